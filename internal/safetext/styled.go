@@ -1,0 +1,159 @@
+package safetext
+
+import (
+	"html"
+	"iter"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"revq/internal/hidden"
+)
+
+// Look is the part of a terminal's state that a stranger may set. Blinking and concealing are not in it.
+type Look struct {
+	Foreground, Background                     string // "0" to "255" or "#rrggbb"; "" is the default
+	Bold, Faint, Italic, Underline, CrossedOut bool
+	Reverse                                    bool
+}
+
+// Coloured splits one line that holds escape sequences into text and its look. Every sequence but
+// a colour is dropped. The text may still hold control characters: pass it on to Pieces.
+func Coloured(line string) iter.Seq2[Look, string] {
+	return func(yield func(Look, string) bool) {
+		var look Look
+		for rest := line; rest != ""; {
+			text, _, _ := strings.Cut(rest, "\x1b")
+			if text != "" && !yield(look, text) {
+				return
+			}
+			if rest = rest[len(text):]; rest == "" {
+				return
+			}
+			sequence := escapeSequence.FindString(rest)
+			if parameters, ok := strings.CutPrefix(sequence, "\x1b["); ok && strings.HasSuffix(parameters, "m") {
+				look = look.apply(strings.Split(strings.TrimSuffix(parameters, "m"), ";"))
+			}
+			rest = rest[len(sequence):]
+		}
+	}
+}
+
+// An unfinished sequence gives up only its ESC, so that it cannot swallow the text after it.
+var escapeSequence = regexp.MustCompile(`^\x1b(\[[0-?]*[ -/]*[@-~]|[\]P_^X][^\x07\x1b]*(\x07|\x1b\\)|[ -/]*[0-~]|)`)
+
+// Uncoloured drops the escape sequences of one line.
+func Uncoloured(line string) string {
+	if !strings.Contains(line, "\x1b") {
+		return line
+	}
+	var out strings.Builder
+	for _, text := range Coloured(line) {
+		out.WriteString(text)
+	}
+	return out.String()
+}
+
+func (l Look) apply(parameters []string) Look {
+	for i := 0; i < len(parameters); i++ {
+		switch code, _ := strconv.Atoi(parameters[i]); {
+		case code == 38 || code == 48:
+			colour, used := extendedColour(parameters[i+1:])
+			if i += used; code == 38 {
+				l.Foreground = colour
+			} else {
+				l.Background = colour
+			}
+		case code >= 30 && code <= 39, code >= 90 && code <= 97:
+			l.Foreground = basicColour(code)
+		case code >= 40 && code <= 49, code >= 100 && code <= 107:
+			l.Background = basicColour(code)
+		default:
+			l = l.attribute(code)
+		}
+	}
+	return l
+}
+
+func (l Look) attribute(code int) Look {
+	switch code {
+	case 0:
+		return Look{}
+	case 1:
+		l.Bold = true
+	case 2:
+		l.Faint = true
+	case 22:
+		l.Bold, l.Faint = false, false
+	case 3, 23:
+		l.Italic = code == 3
+	case 4, 24:
+		l.Underline = code == 4
+	case 7, 27:
+		l.Reverse = code == 7
+	case 9, 29:
+		l.CrossedOut = code == 9
+	}
+	return l
+}
+
+func basicColour(code int) string {
+	switch {
+	case code%10 == 9:
+		return ""
+	case code >= 90:
+		return strconv.Itoa(code%10 + 8)
+	}
+	return strconv.Itoa(code % 10)
+}
+
+func extendedColour(parameters []string) (colour string, used int) {
+	channel := func(i int) uint8 {
+		value, _ := strconv.ParseUint(parameters[i], 10, 8)
+		return uint8(value)
+	}
+	switch {
+	case len(parameters) >= 2 && parameters[0] == "5":
+		return strconv.Itoa(int(channel(1))), 2
+	case len(parameters) >= 4 && parameters[0] == "2":
+		rgb := 1<<24 | int64(channel(1))<<16 | int64(channel(2))<<8 | int64(channel(3))
+		return "#" + strconv.FormatInt(rgb, 16)[1:], 4
+	}
+	return "", len(parameters)
+}
+
+var entity = regexp.MustCompile(`&(amp;)*#?[0-9A-Za-z]+;?`)
+
+// Markdown makes source safe to hand to a renderer, which would turn &#27; into a real escape.
+func Markdown(source string) string {
+	return entity.ReplaceAllStringFunc(Block(source), func(written string) string {
+		meant := html.UnescapeString("&" + strings.ReplaceAll(written[1:], "amp;", ""))
+		if safe := Code(meant); safe != meant {
+			return strings.ReplaceAll(safe, "<", `\<`)
+		}
+		return written
+	})
+}
+
+// WebURL returns the address if it is one that a browser may be given, and "" otherwise.
+func WebURL(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.Scheme != "https" && parsed.Scheme != "http" {
+		return ""
+	}
+	if address = parsed.String(); !hidden.Plain(address) || strings.ContainsAny(address, " \t") {
+		return ""
+	}
+	return address
+}
+
+// Width is the number of cells that safe text takes.
+func Width(safe string) int {
+	if hidden.Plain(safe) {
+		return len(safe)
+	}
+	return ansi.StringWidth(safe)
+}
