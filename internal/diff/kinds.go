@@ -1,0 +1,116 @@
+package diff
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+func (f *File) name() string      { return strings.ToLower(path.Base(f.Path)) }
+func (f *File) extension() string { return path.Ext(f.name()) }
+
+// IsNotebook reports whether the file is a Jupyter notebook.
+func (f *File) IsNotebook() bool { return f.extension() == ".ipynb" }
+
+// IsSubmodule reports whether either side points at another repository.
+func (f *File) IsSubmodule() bool { return f.Old.Mode == Submodule || f.New.Mode == Submodule }
+
+// IsWorkflow reports whether the file decides what GitHub Actions runs.
+func (f *File) IsWorkflow() bool {
+	return strings.HasPrefix(f.Path, ".github/workflows/") || strings.HasPrefix(f.Path, ".github/actions/")
+}
+
+var pickleExtensions = strings.Fields(".pkl .pickle .pt .pth .ckpt .pdparams .pdopt .joblib .dill .sav")
+
+// IsPickle reports whether the change brings a file of a kind that runs code when it is loaded.
+func (f *File) IsPickle() bool {
+	torchWeights := f.extension() == ".bin" && (strings.Contains(f.name(), "model") || strings.Contains(f.name(), "training_args"))
+	return f.New.Exists() && (torchWeights || slices.Contains(pickleExtensions, f.extension()))
+}
+
+var sourceExtensions = strings.Fields(`.py .pyi .pyx .pxd .ipynb .c .cc .cpp .cxx .h .hh .hpp .cu .cuh .cl .m .mm .metal .rs .go
+	.java .kt .kts .scala .groovy .gradle .swift .cs .js .mjs .cjs .jsx .ts .tsx .vue .rb .php .pl .lua .r .jl .sh .bash .zsh .ps1
+	.bat .cmd .cmake .mk .bzl .bazel .proto .sql .tf .yml .yaml .toml .json .cfg .ini .xml .html .css .md .rst .txt .in`)
+
+// IsSource reports whether the file is of a kind that holds text, whatever its bytes suggest.
+func (f *File) IsSource() bool {
+	script := f.extension() == "" && (f.New.Mode == Executable || strings.HasSuffix(f.name(), "file"))
+	return script || slices.Contains(sourceExtensions, f.extension())
+}
+
+var (
+	lockFile      = regexp.MustCompile(`(\.lock|-lock\.(json|ya?ml)|^go\.sum|^npm-shrinkwrap\.json)$`)
+	vocabulary    = regexp.MustCompile(`^(tokenizer\.json|merges\.txt|.*vocab.*\.(txt|json)|.*\.vocab|vocab\.bpe)$`)
+	generatedName = regexp.MustCompile(`(_pb2(_grpc)?\.pyi?|\.pb\.(go|cc|h)|\.min\.(js|css))$`)
+	generatedNote = regexp.MustCompile(`(?i)automatically generated|code generated .* do not edit`)
+)
+
+// Bulk says why nobody reads this file line by line, or is empty if people do.
+func (f *File) Bulk() string {
+	top := f.Patch[:min(len(f.Patch), 600)]
+	switch {
+	case lockFile.MatchString(f.name()):
+		return "lock file"
+	case vocabulary.MatchString(f.name()):
+		return "vocabulary"
+	case f.Generated, generatedName.MatchString(f.name()):
+		return "generated"
+	case (strings.HasPrefix(top, "@@ -0,0 ") || strings.HasPrefix(top, "@@ -1,")) && generatedNote.MatchString(top):
+		return "says it is generated"
+	}
+	return ""
+}
+
+// MarkGenerated applies the linguist-generated lines of a repository's root .gitattributes.
+func (s *Set) MarkGenerated(attributes string) {
+	for line := range strings.Lines(attributes) {
+		fields := strings.Fields(line)
+		at := slices.IndexFunc(fields, func(field string) bool { return strings.Contains(field, "linguist-generated") })
+		if at < 1 || strings.HasPrefix(fields[0], "#") {
+			continue
+		}
+		pattern := strings.TrimPrefix(fields[0], "/")
+		if !strings.Contains(fields[0], "/") {
+			pattern = "**/" + pattern
+		}
+		for i := range s.Files {
+			if doublestar.MatchUnvalidated(pattern, s.Files[i].Path) {
+				s.Files[i].Generated = fields[at] == "linguist-generated" || fields[at] == "linguist-generated=true"
+			}
+		}
+	}
+}
+
+var lfsLine = regexp.MustCompile(`^(version https://git-lfs\.github\.com/spec/v1|oid sha256:[0-9a-f]{64}|size (\d+))$`)
+
+// LFS gives the sizes of the objects behind a change that is all Git LFS pointer.
+func (f *File) LFS() (before, after int64, ok bool) {
+	const longestPointerPatch = 1024
+	if len(f.Patch) > longestPointerPatch || !strings.Contains(f.Patch, "git-lfs.github.com") {
+		return 0, 0, false
+	}
+	hunks, err := Parse(f.Patch)
+	if err != nil || len(hunks) != 1 || hunks[0].NewStart != 1 {
+		return 0, 0, false
+	}
+	for _, line := range hunks[0].Lines {
+		match := lfsLine.FindStringSubmatch(line.Text)
+		if match == nil {
+			return 0, 0, false
+		}
+		if size, err := strconv.ParseInt(match[2], 10, 64); err == nil {
+			ok = true
+			if line.Op != Add {
+				before = size
+			}
+			if line.Op != Delete {
+				after = size
+			}
+		}
+	}
+	return before, after, ok
+}

@@ -1,0 +1,206 @@
+package diff
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+
+	"revq/internal/hidden"
+)
+
+// Op is what happened to a line. Its value is the line's prefix in a patch.
+type Op byte
+
+// The operations.
+const (
+	Keep   Op = ' '
+	Add    Op = '+'
+	Delete Op = '-'
+)
+
+// Line is one line of a hunk.
+type Line struct {
+	Op       Op
+	NoEOL    bool
+	Old, New int    // 0 on the side where it is absent
+	Text     string // with its CR, without its LF
+}
+
+// Hunk is a run of changes with their context.
+type Hunk struct {
+	OldStart, NewStart int // the numbers of the first line on each side, or of the one that would come next
+	Section            string
+	Lines              []Line
+}
+
+// Parse reads hunks that have no file header, as GitHub sends them.
+func Parse(patch string) ([]Hunk, error) {
+	if patch == "" {
+		return nil, nil
+	}
+	files, _, err := gitdiff.Parse(strings.NewReader("--- a/f\n+++ b/f\n" + strings.TrimSuffix(patch, "\n") + "\n"))
+	if err != nil {
+		return nil, fmt.Errorf("unreadable patch: %w", err)
+	}
+	if len(files) != 1 || len(files[0].TextFragments) == 0 {
+		return nil, errors.New("unreadable patch: it is not the hunks of one file")
+	}
+	hunks := make([]Hunk, len(files[0].TextFragments))
+	for i, fragment := range files[0].TextFragments {
+		hunks[i] = hunkOf(fragment)
+	}
+	return hunks, nil
+}
+
+func hunkOf(fragment *gitdiff.TextFragment) Hunk {
+	at := numbering{int(fragment.OldPosition), int(fragment.NewPosition)}
+	if fragment.OldLines == 0 {
+		at.old++
+	}
+	if fragment.NewLines == 0 {
+		at.new++
+	}
+	hunk := Hunk{OldStart: at.old, NewStart: at.new, Section: fragment.Comment, Lines: make([]Line, len(fragment.Lines))}
+	for i, line := range fragment.Lines {
+		hunk.Lines[i] = at.next(Op(line.Op.String()[0]), line.Line)
+	}
+	return hunk
+}
+
+// numbering gives each line its numbers.
+type numbering struct{ old, new int }
+
+func (n *numbering) next(op Op, raw string) Line {
+	text, ended := strings.CutSuffix(raw, "\n")
+	line := Line{Op: op, Text: text, NoEOL: !ended}
+	if op != Add {
+		line.Old = n.old
+		n.old++
+	}
+	if op != Delete {
+		line.New = n.new
+		n.new++
+	}
+	return line
+}
+
+func (l Line) raw() string {
+	if l.NoEOL {
+		return l.Text
+	}
+	return l.Text + "\n"
+}
+
+// Count gives the numbers of added and deleted lines.
+func Count(hunks []Hunk) (added, deleted int) {
+	for _, hunk := range hunks {
+		for _, line := range hunk.Lines {
+			switch line.Op {
+			case Add:
+				added++
+			case Delete:
+				deleted++
+			}
+		}
+	}
+	return added, deleted
+}
+
+// Header is the hunk's @@ line.
+func (h Hunk) Header() string {
+	added, deleted := Count([]Hunk{h})
+	span := func(start, length int) string {
+		switch length {
+		case 0:
+			return fmt.Sprintf("%d,0", start-1)
+		case 1:
+			return fmt.Sprint(start)
+		}
+		return fmt.Sprintf("%d,%d", start, length)
+	}
+	return strings.TrimSpace(fmt.Sprintf("@@ -%s +%s @@ %s", span(h.OldStart, len(h.Lines)-added), span(h.NewStart, len(h.Lines)-deleted), h.Section))
+}
+
+// Format writes hunks as a patch.
+func Format(hunks []Hunk) string {
+	var out strings.Builder
+	for _, hunk := range hunks {
+		out.WriteString(hunk.Header() + "\n")
+		for _, line := range hunk.Lines {
+			out.WriteByte(byte(line.Op))
+			out.WriteString(line.Text)
+			out.WriteByte('\n')
+			if line.NoEOL {
+				out.WriteString("\\ No newline at end of file\n")
+			}
+		}
+	}
+	return out.String()
+}
+
+// Git writes the file's change as git diff does.
+func (f *File) Git() string {
+	before, after := quotePath("a/"+f.OldPath), quotePath("b/"+f.Path)
+	lines := []string{"diff --git " + before + " " + after}
+	switch {
+	case !f.Old.Exists():
+		lines, before = append(lines, "new file mode "+f.New.Mode.String()), "/dev/null"
+	case !f.New.Exists():
+		lines, after = append(lines, "deleted file mode "+f.Old.Mode.String()), "/dev/null"
+	case f.ModeChanged():
+		lines = append(lines, "old mode "+f.Old.Mode.String(), "new mode "+f.New.Mode.String())
+	}
+	if f.Renamed() {
+		if f.Old.ID == f.New.ID {
+			lines = append(lines, "similarity index 100%")
+		}
+		lines = append(lines, "rename from "+quotePath(f.OldPath), "rename to "+quotePath(f.Path))
+	}
+	if f.Old.ID != f.New.ID {
+		lines = append(lines, f.indexLine())
+	}
+	switch {
+	case f.Binary:
+		lines = append(lines, "Binary files "+before+" and "+after+" differ")
+	case f.Patch != "":
+		lines = append(lines, "--- "+endName(before), "+++ "+endName(after), strings.TrimSuffix(f.Patch, "\n"))
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func (f *File) indexLine() string {
+	short := func(id OID) string { return (id + "0000000").Short() }
+	line := "index " + short(f.Old.ID) + ".." + short(f.New.ID)
+	if f.Old.Mode == f.New.Mode {
+		line += " " + f.New.Mode.String()
+	}
+	return line
+}
+
+// endName adds the tab by which patch tools find the end of a name with spaces.
+func endName(name string) string {
+	if strings.Contains(name, " ") {
+		return name + "\t"
+	}
+	return name
+}
+
+func quotePath(path string) string {
+	if hidden.Plain(path) && !strings.ContainsAny(path, "\t\"\\") {
+		return path
+	}
+	var out strings.Builder
+	for _, b := range []byte(path) {
+		switch {
+		case b == '"' || b == '\\':
+			out.WriteString(`\` + string(b))
+		case b < ' ' || b > '~':
+			fmt.Fprintf(&out, `\%03o`, b)
+		default:
+			out.WriteByte(b)
+		}
+	}
+	return `"` + out.String() + `"`
+}

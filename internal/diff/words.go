@@ -1,0 +1,73 @@
+package diff
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Span is a range of bytes in a line.
+type Span struct{ Start, End int }
+
+var word = regexp.MustCompile(`[\pL\pN\pM_]+|\s+|(?s:.)`)
+
+// Words finds the parts that differ between two versions of a line. It finds none when so much
+// differs that marking it would not help.
+func Words(before, after string) (deleted, added []Span) {
+	oldWords, newWords := word.FindAllString(before, -1), word.FindAllString(after, -1)
+	oldAt, newAt := offsets(oldWords), offsets(newWords)
+	changed := 0
+	for _, e := range edits(oldWords, newWords) {
+		deleted = appendSpan(deleted, Span{oldAt[e.oldStart], oldAt[e.oldEnd]})
+		added = appendSpan(added, Span{newAt[e.newStart], newAt[e.newEnd]})
+		changed += oldAt[e.oldEnd] - oldAt[e.oldStart]
+	}
+	if ink := len(strings.TrimSpace(before)); changed*4 > ink*3 && strings.TrimSpace(before) != strings.TrimSpace(after) {
+		return nil, nil
+	}
+	return deleted, added
+}
+
+func offsets(words []string) []int {
+	at := make([]int, len(words)+1)
+	for i, w := range words {
+		at[i+1] = at[i] + len(w)
+	}
+	return at
+}
+
+// appendSpan joins spans that are one byte apart, which read as one change.
+func appendSpan(spans []Span, next Span) []Span {
+	switch last := len(spans) - 1; {
+	case next.Start == next.End:
+	case last >= 0 && next.Start-spans[last].End <= 1:
+		spans[last].End = next.End
+	default:
+		spans = append(spans, next)
+	}
+	return spans
+}
+
+// Pair is the indexes of the lines that stand side by side; -1 is an empty half.
+type Pair struct{ Old, New int }
+
+// Pairs sets each deleted line beside the added line that took its place.
+func Pairs(lines []Line) []Pair {
+	pairs := make([]Pair, 0, len(lines))
+	unpaired := 0
+	for i, line := range lines {
+		switch {
+		case line.Op == Keep:
+			pairs = append(pairs, Pair{i, i})
+			unpaired = len(pairs)
+		case line.Op == Delete:
+			pairs = append(pairs, Pair{i, -1})
+		case unpaired < len(pairs):
+			pairs[unpaired].New = i
+			unpaired++
+		default:
+			pairs = append(pairs, Pair{-1, i})
+			unpaired++
+		}
+	}
+	return pairs
+}
