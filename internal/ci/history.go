@@ -1,0 +1,81 @@
+package ci
+
+import "slices"
+
+// WithHistory gives each job its attempts. Past holds every check run and status of the commit;
+// origins maps a check suite to the Origin of its jobs, which GitHub's history does not name.
+func WithHistory(jobs, past []Job, origins map[int64]string) []Job {
+	byKey := map[Key][]Job{}
+	for _, report := range past {
+		if report.Source != Status {
+			report.Origin = origins[report.Suite]
+		}
+		byKey[report.Key()] = append(byKey[report.Key()], report)
+	}
+	jobs = slices.Clone(jobs)
+	for i := range jobs {
+		job := &jobs[i]
+		reports := byKey[job.Key()]
+		slices.SortStableFunc(reports, olderFirst)
+		if job.Source == Status {
+			job.statusAttempts(reports)
+		} else {
+			job.runAttempts(reports)
+		}
+	}
+	return jobs
+}
+
+// statusAttempts reads a stream of statuses, in which one attempt may report many times.
+func (j *Job) statusAttempts(reports []Job) {
+	j.Attempts = nil
+	var last Job
+	for _, report := range reports {
+		switch {
+		case last.State == Running:
+			j.Attempts[len(j.Attempts)-1] = report.State
+		case report.State == last.State && report.URL == last.URL && report.URL != "":
+		default:
+			j.Attempts, j.Started = append(j.Attempts, report.State), report.Started
+		}
+		last = report
+	}
+}
+
+// runAttempts skips the copies that Actions makes, under new ids, of the jobs that a re-run left alone.
+func (j *Job) runAttempts(reports []Job) {
+	j.Attempts = nil
+	for _, report := range slices.CompactFunc(reports, func(a, b Job) bool {
+		return a.State == b.State && a.Suite == b.Suite && a.Started.Equal(b.Started) && a.Ended.Equal(b.Ended)
+	}) {
+		j.Attempts = append(j.Attempts, report.State)
+	}
+}
+
+// WithBlame notes, on each failing job, where else it fails. Jobs are matched by title, since the
+// base branch runs them for another event.
+func WithBlame(jobs []Job, onBase []string, onOthers [][]string) []Job {
+	jobs = slices.Clone(jobs)
+	for i := range jobs {
+		job := &jobs[i]
+		if job.State != Failing {
+			continue
+		}
+		job.Blame = Blame{OnBase: slices.Contains(onBase, job.Title()), Compared: len(onOthers)}
+		for _, failing := range onOthers {
+			job.Blame.Others += one(slices.Contains(failing, job.Title()))
+		}
+	}
+	return jobs
+}
+
+// FailingTitles names the jobs that fail.
+func FailingTitles(jobs []Job) []string {
+	var titles []string
+	for _, job := range jobs {
+		if job.State == Failing {
+			titles = append(titles, job.Title())
+		}
+	}
+	return titles
+}

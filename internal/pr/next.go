@@ -1,0 +1,152 @@
+package pr
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"revq/internal/ci"
+)
+
+// Trailer is a repository's sign-off rule.
+type Trailer struct {
+	Name     string // such as Signed-off-by; "" if none is wanted
+	OnceOnly bool   // one signed commit is enough
+}
+
+// Unsigned counts the commits that lack the sign-off that the repository wants.
+func (d *Detail) Unsigned() int {
+	if d.Trailer.Name == "" {
+		return 0
+	}
+	signed := regexp.MustCompile(`(?im)^` + regexp.QuoteMeta(d.Trailer.Name) + `: *\S`)
+	missing := 0
+	for _, commit := range d.Commits() {
+		switch {
+		case commit.IsMerge:
+		case !signed.MatchString(commit.Text):
+			missing++
+		case d.Trailer.OnceOnly:
+			return 0
+		}
+	}
+	return missing
+}
+
+// Unresolved counts the published threads that are still open.
+func (d *Detail) Unresolved() (count int) {
+	for _, thread := range d.Threads {
+		if !thread.Resolved && len(thread.Comments) > 0 && !thread.Comments[0].Pending {
+			count++
+		}
+	}
+	return count
+}
+
+var stackBranch = regexp.MustCompile(`^gh/[^/]+/\d+/(head|base)$`)
+
+// IsStacked reports whether ghstack made the pull request, so that its base is not where it should land.
+func (d *Detail) IsStacked() bool {
+	return stackBranch.MatchString(d.Branch) || stackBranch.MatchString(d.Base) || strings.Contains(d.Body, "Stack from [ghstack]")
+}
+
+// Turn is who has to act.
+type Turn string
+
+// The turns.
+const (
+	NobodysTurn     Turn = ""
+	YourTurn        Turn = "your turn"
+	AuthorsTurn     Turn = "the author's turn"
+	ReviewersTurn   Turn = "the reviewers' turn"
+	CIsTurn         Turn = "waiting for CI"
+	MaintainersTurn Turn = "a maintainer's turn"
+)
+
+// Step says whose turn it is and what stands between the pull request and its merge.
+type Step struct {
+	Turn     Turn
+	Blockers []string
+	Note     string // said when nothing blocks
+}
+
+func (s Step) String() string {
+	what := cmp.Or(strings.Join(s.Blockers, "; "), s.Note)
+	if s.Turn == NobodysTurn {
+		return what
+	}
+	return string(s.Turn) + ": " + what
+}
+
+// Next works out the next step, as the user with this login sees it.
+func (d *Detail) Next(viewer string) Step {
+	switch {
+	case d.State != Open:
+		return Step{Note: "nothing: it is " + string(d.State)}
+	case d.Archived:
+		return Step{Note: "nothing: the repository is archived"}
+	case !d.Loaded():
+		return Step{Note: "not read yet"}
+	case d.Queued:
+		return Step{Turn: CIsTurn, Note: "it is in the merge queue"}
+	}
+	var step Step
+	block := func(when bool, turn Turn, what string) {
+		if when {
+			step.Turn, step.Blockers = cmp.Or(step.Turn, turn), append(step.Blockers, what)
+		}
+	}
+	author, reviewer := AuthorsTurn, ReviewersTurn
+	if d.Mine {
+		author = YourTurn
+	} else if d.awaits(viewer) {
+		reviewer = YourTurn
+	}
+	objector, answered := d.objection()
+	block(d.Draft, author, "still a draft")
+	block(objector != "" && !answered, author, objector+" requested changes")
+	block(d.Merge == MergeConflict, author, "conflicts with "+d.Base)
+	block(objector != "" && answered, reviewer, objector+" requested changes, and it has changed since")
+	block(objector == "" && (d.Decision == ReviewRequired || d.Decision == NoRule && len(d.Requests) > 0), reviewer, "needs a review")
+	block(d.CI.RequiredRed > 0, author, Plural(d.CI.RequiredRed, "required job")+" failing")
+	block(d.Merge == MergeBehind, author, "behind "+d.Base)
+	block(d.Unresolved() > 0, author, Plural(d.Unresolved(), "unresolved thread"))
+	block(d.Unsigned() > 0, author, Plural(d.Unsigned(), "commit")+" without "+d.Trailer.Name)
+	block(slices.ContainsFunc(d.Jobs, func(j ci.Job) bool { return j.Source == ci.Held || j.Source == ci.Gated }), MaintainersTurn, "CI has to be started")
+	block(d.CI.RequiredUnfinished > 0, CIsTurn, Plural(d.CI.RequiredUnfinished, "required job")+" not finished")
+	block(len(step.Blockers) == 0 && d.Merge == MergeBlocked, MaintainersTurn, "blocked by a rule of "+d.Base)
+	if len(step.Blockers) > 0 {
+		return step
+	}
+	return d.unblocked()
+}
+
+func (d *Detail) unblocked() Step {
+	step := Step{Turn: MaintainersTurn, Note: "ready to merge"}
+	if d.Permission == Write {
+		step.Turn = YourTurn
+	}
+	switch {
+	case d.Merge == MergeUnknown:
+		return Step{Note: "GitHub has not yet worked out whether it can merge"}
+	case d.CI.State != ci.Passing:
+		step.Note = "can be merged, but CI is " + strings.Replace(string(d.CI.State), string(ci.None), "absent", 1)
+	}
+	return step
+}
+
+func (d *Detail) awaits(viewer string) bool {
+	mine, reviewed := d.ReviewBy(viewer)
+	return reviewed && mine.Stale() || slices.ContainsFunc(d.Requests, func(r Request) bool { return strings.EqualFold(r.Reviewer, viewer) })
+}
+
+// objection finds a standing request for changes, and whether the author has changed anything since.
+func (d *Detail) objection() (login string, answered bool) {
+	for _, review := range d.Reviews {
+		if review.Verdict == ChangesRequested && !review.Dismissed {
+			return review.Author, review.Freshness == Changed
+		}
+	}
+	return "", false
+}

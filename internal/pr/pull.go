@@ -1,0 +1,219 @@
+// Package pr is the model of a pull request, and the rules that read it: standing reviews, the
+// hidden-Unicode scan, the folded timeline and the next step.
+package pr
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"revq/internal/ci"
+	"revq/internal/diff"
+)
+
+// ID is a GraphQL node id.
+type ID string
+
+// State is where a pull request is in its life.
+type State string
+
+// The states.
+const (
+	Open   State = "open"
+	Closed State = "closed"
+	Merged State = "merged"
+)
+
+// Brief is what a cheap listing knows.
+type Brief struct {
+	ID               ID
+	Ref              Ref
+	URL              string
+	Title, Author    string
+	State            State
+	Draft, Archived  bool `json:",omitempty"`
+	Base, Branch     string
+	BaseCommit, Head diff.OID
+	Created, Updated time.Time
+}
+
+// MergeState is GitHub's word on whether the pull request can merge.
+type MergeState string
+
+// The merge states.
+const (
+	MergeUnknown  MergeState = ""
+	MergeReady    MergeState = "ready"
+	MergeBlocked  MergeState = "blocked"
+	MergeBehind   MergeState = "behind"
+	MergeConflict MergeState = "conflict"
+)
+
+// Decision is what the branch's review rule says.
+type Decision string
+
+// The decisions.
+const (
+	NoRule         Decision = ""
+	ReviewRequired Decision = "required"
+	ReviewApproved Decision = "approved"
+	ReviewRejected Decision = "changes_requested"
+)
+
+// Pull is one row: a pull request and its three signals. Stored values are shared, so copy before changing.
+type Pull struct {
+	Brief
+	ReadAt time.Time // when the request that brought the signals left; zero until then
+	Pulse  string    // a digest of what may change without Updated moving; "" asks for a new read
+
+	Mine, AutoMerge, Queued         bool `json:",omitempty"`
+	Additions, Deletions, FileCount int
+	Labels                          []string `json:",omitempty"`
+	Decision                        Decision `json:",omitempty"`
+	Merge                           MergeState
+	Reviews                         []Review  `json:",omitempty"`
+	Requests                        []Request `json:",omitempty"`
+	CI                              ci.Summary
+	Hidden                          Scan
+}
+
+// Loaded reports whether the signals have been read for this head.
+func (p *Pull) Loaded() bool { return !p.ReadAt.IsZero() }
+
+// SameCommits reports whether work that was done for one holds for the other.
+func (b Brief) SameCommits(other Brief) bool {
+	return b.Head == other.Head && b.BaseCommit == other.BaseCommit
+}
+
+// ReviewBy finds someone's standing verdict.
+func (p *Pull) ReviewBy(login string) (Review, bool) {
+	i := slices.IndexFunc(p.Reviews, func(r Review) bool { return strings.EqualFold(r.Author, login) })
+	if i < 0 {
+		return Review{}, false
+	}
+	return p.Reviews[i], true
+}
+
+// Waited is how long the oldest open review request has stood.
+func (p *Pull) Waited(now time.Time) (longest time.Duration) {
+	for _, request := range p.Requests {
+		longest = max(longest, now.Sub(request.Since), 1)
+	}
+	return longest
+}
+
+// Finished reports whether the per-commit work, the scan and the review verdicts, has been tried.
+func (p *Pull) Finished() bool {
+	return p.Hidden.Status != Unscanned && !p.Hidden.Retry && !slices.ContainsFunc(p.Reviews, Review.Unjudged)
+}
+
+// Request is an open request for a review.
+type Request struct {
+	Reviewer string // a login, or org/team
+	Since    time.Time
+}
+
+// Permission is what the user may do in a repository.
+type Permission uint8
+
+// The permissions, in rising order.
+const (
+	Read Permission = iota
+	Triage
+	Write
+)
+
+// MergeMethod is how commits reach the base.
+type MergeMethod string
+
+// The merge methods.
+const (
+	Squash      MergeMethod = "squash"
+	MergeCommit MergeMethod = "merge"
+	Rebase      MergeMethod = "rebase"
+)
+
+// Detail is a pull request, whole, but for its diff.
+type Detail struct {
+	Pull
+	Body      string
+	Assignees []string
+	Milestone string
+	HeadRepo  string // "" once a fork is deleted
+	Release   bool   // the base is a release branch
+
+	Permission                                      Permission
+	CanPush, CanAutoMerge, HasQueue, WantsResolving bool
+	WantsSignOff                                    bool // on commits made through the API
+	Methods                                         []MergeMethod
+	Trailer                                         Trailer
+
+	Events      []Event
+	Entries     []Entry // Events, folded
+	Threads     []Thread
+	Pending     *PendingReview
+	Viewed      map[string]bool
+	Jobs        []ci.Job
+	Origins     map[int64]string // of the jobs in each check suite
+	Annotations []ci.Annotation
+	Gaps        []string // what could not be read
+}
+
+// FromFork reports whether the branch lives in another repository.
+func (d *Detail) FromFork() bool { return !strings.EqualFold(d.HeadRepo, d.Ref.Repo) }
+
+// Commits lists the pull request's commits, oldest first.
+func (d *Detail) Commits() []Event {
+	return slices.DeleteFunc(slices.Clone(d.Events), func(e Event) bool { return e.Kind != Committed })
+}
+
+// Refusal is a guard's reason for posting nothing.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// Refuse formats a Refusal.
+func Refuse(format string, values ...any) error { return Refusal(fmt.Sprintf(format, values...)) }
+
+// Writable refuses what an archived repository would.
+func (b Brief) Writable() error {
+	if b.Archived {
+		return Refuse("%s is archived, so its pull requests are read-only", b.Ref.Repo)
+	}
+	return nil
+}
+
+// At refuses unless the head is the commit that was shown, which may be abbreviated.
+func (b Brief) At(shown diff.OID) error {
+	if shown == "" || !strings.HasPrefix(string(b.Head), string(shown)) {
+		return Refuse("the head of %s moved from %s to %s; look at the new commits first", b.Ref, shown.Short(), b.Head.Short())
+	}
+	return nil
+}
+
+// Plural writes a count with its noun.
+func Plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+// Age writes a length of time in its largest unit.
+func Age(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", max(d, 0)/time.Second)
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	case d < day:
+		return fmt.Sprintf("%dh", d/time.Hour)
+	case d < 100*day:
+		return fmt.Sprintf("%dd", d/day)
+	case d < 730*day:
+		return fmt.Sprintf("%dmo", d/(30*day))
+	}
+	return fmt.Sprintf("%dy", d/(365*day))
+}

@@ -1,0 +1,277 @@
+package pr
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"revq/internal/diff"
+)
+
+// Verdict is what a review says.
+type Verdict string
+
+// The verdicts.
+const (
+	Approved         Verdict = "approved"
+	ChangesRequested Verdict = "changes_requested"
+	Commented        Verdict = "commented"
+)
+
+// Past is the verdict as something that a reviewer did.
+func (v Verdict) Past() string {
+	switch v {
+	case Approved:
+		return "approved"
+	case ChangesRequested:
+		return "requested changes"
+	}
+	return "reviewed"
+}
+
+// Freshness says whether a review still speaks of the head.
+type Freshness string
+
+// The kinds of freshness.
+const (
+	Current Freshness = "current"
+	Rebased Freshness = "rebased"
+	Changed Freshness = "changed"
+	Unknown Freshness = "unknown"
+)
+
+// Point is a pull request at one time: its head, and what that was to be merged into.
+type Point struct {
+	Head diff.OID `json:"head"`
+	Base string   `json:"base"` // a commit, or a branch that the pull request has left; "" is the present base
+}
+
+// Judgement is a review's freshness, with its grounds.
+type Judgement struct {
+	Freshness    Freshness
+	ChangedFiles []string `json:",omitempty"`
+	Reason       string   `json:",omitempty"` // why it is Unknown
+	Retry        bool     `json:",omitempty"` // the reason may pass
+}
+
+// Review is someone's standing approval or request for changes.
+type Review struct {
+	ID        ID
+	Author    string
+	Verdict   Verdict
+	Dismissed bool `json:",omitempty"`
+	At        time.Time
+	Of        Point // what was reviewed; no Head if that cannot be told
+	Judgement
+	CoAuthor bool `json:",omitempty"` // the reviewer also wrote or pushed commits
+}
+
+// Stale reports whether the head has moved since.
+func (r Review) Stale() bool { return r.Freshness != Current }
+
+// Unjudged reports whether working out the freshness is still worth a try.
+func (r Review) Unjudged() bool { return r.Freshness == Unknown && (r.Reason == "" || r.Retry) }
+
+// Against gives the review the freshness that needs no diff.
+func (r Review) Against(head diff.OID) Review {
+	switch r.Of.Head {
+	case head:
+		r.Judgement = Judgement{Freshness: Current}
+	case "":
+		r.Judgement = Judgement{Freshness: Unknown, Reason: "GitHub no longer says which commit was reviewed"}
+	default:
+		r.Judgement = Judgement{Freshness: Unknown}
+	}
+	return r
+}
+
+// Standing finds each reviewer's latest verdict, dismissed ones included. Events are oldest first.
+func Standing(events []Event, head diff.OID) []Review {
+	before := map[ID]Verdict{}
+	for _, event := range events {
+		if event.Kind == Dismissed {
+			before[event.Review] = event.Verdict
+		}
+	}
+	var reviews []Review
+	for _, event := range events {
+		if event.Kind != Reviewed {
+			continue
+		}
+		verdict := event.Verdict
+		if event.Dismissed {
+			verdict = before[event.Review]
+		}
+		if verdict != Approved && verdict != ChangesRequested {
+			continue
+		}
+		reviews = slices.DeleteFunc(reviews, func(r Review) bool { return r.Author == event.Actor })
+		reviews = append(reviews, Review{ID: event.Review, Author: event.Actor, Verdict: verdict, Dismissed: event.Dismissed, At: event.At, Of: Point{Head: event.Commit}})
+	}
+	for i, review := range reviews {
+		review.Of = Point{Head: reviewedHead(review, events), Base: baseAt(review.At, events)}
+		reviews[i] = review.Against(head)
+	}
+	return reviews
+}
+
+// reviewedHead distrusts the commit that GitHub names: it moves approvals to later heads.
+func reviewedHead(review Review, events []Event) diff.OID {
+	claimed := review.Of.Head
+	var firstPush *Event
+	var latest diff.OID // the last commit that existed at the time
+	arrivedLater := false
+	for i, event := range events {
+		switch later := event.At.After(review.At); {
+		case event.Kind == ForcePushed && later:
+			if firstPush == nil {
+				firstPush = &events[i]
+			}
+			arrivedLater = arrivedLater || event.Commit == claimed
+		case event.Kind == Reviewed && event.Review == review.ID:
+			arrivedLater = arrivedLater || event.CommitMade.After(review.At)
+		case event.Kind == Committed && !later:
+			latest = event.Commit
+		}
+	}
+	switch {
+	case claimed != "" && !arrivedLater:
+		return claimed
+	case firstPush != nil && !firstPush.CommitMade.After(review.At):
+		return firstPush.Before
+	case firstPush == nil && claimed != "" && latest != claimed:
+		return latest
+	}
+	return ""
+}
+
+// baseAt names the base of that time, if it has since been swapped or rewritten.
+func baseAt(when time.Time, events []Event) string {
+	for _, event := range events {
+		switch {
+		case !event.At.After(when):
+		case event.Kind == Retargeted:
+			return event.From
+		case event.Kind == BaseForcePushed:
+			return string(event.Before)
+		}
+	}
+	return ""
+}
+
+// Requested dates each open review request by the last time it was made.
+func Requested(reviewers []string, events []Event, created time.Time) []Request {
+	var requests []Request
+	for _, reviewer := range reviewers {
+		request := Request{reviewer, created}
+		for _, event := range events {
+			if event.Kind == ReviewRequested && event.Text == reviewer {
+				request.Since = event.At
+			}
+		}
+		requests = append(requests, request)
+	}
+	return requests
+}
+
+// Contributed reports whether someone wrote or pushed any of the commits.
+func Contributed(login string, events []Event) bool {
+	return slices.ContainsFunc(events, func(e Event) bool {
+		return e.Kind == ForcePushed && e.Actor == login || e.Kind == Committed && slices.Contains(e.Writers, login)
+	})
+}
+
+// Side is a side of a diff.
+type Side string
+
+// The sides.
+const (
+	Left  Side = "LEFT"
+	Right Side = "RIGHT"
+)
+
+// Anchor is where a comment sits. With no Line it is on the whole file; with no StartLine, on one line.
+type Anchor struct {
+	Path      string `json:"path"`
+	Side      Side   `json:"side,omitempty"`
+	Line      int    `json:"line,omitempty"`
+	StartSide Side   `json:"start_side,omitempty"`
+	StartLine int    `json:"start_line,omitempty"`
+}
+
+// First is the anchor's first line.
+func (a Anchor) First() int {
+	if a.StartLine > 0 {
+		return a.StartLine
+	}
+	return a.Line
+}
+
+// Comment is one message of a thread.
+type Comment struct {
+	ID            ID
+	Author, Body  string
+	AuthorID      int64
+	At            time.Time
+	Mine, Pending bool
+}
+
+// Thread is a discussion on a line or a file.
+type Thread struct {
+	ID                 ID
+	Anchor             Anchor // for an outdated thread, where it was
+	Outdated, Resolved bool
+	CanResolve         bool // or reopen
+	Hunk               string
+	Review             ID
+	Comments           []Comment
+}
+
+// PendingReview is the user's review that was begun and not submitted, usually in the browser.
+type PendingReview struct {
+	ID       ID
+	Commit   diff.OID
+	Body     string
+	Comments []PendingComment
+}
+
+// PendingComment is a comment of a pending review.
+type PendingComment struct {
+	ID   ID
+	Path string
+	Line int
+	Body string
+}
+
+// Suggestion returns the lines that a comment proposes, and the text around them.
+func Suggestion(body string) (lines []string, before, after string, ok bool) {
+	all := strings.Split(strings.ReplaceAll(body, "\r\n", "\n"), "\n")
+	fence, start, suggests := "", 0, false
+	for i, line := range all {
+		line = strings.TrimSpace(line)
+		info := strings.TrimLeft(line, "`")
+		ticks := line[:len(line)-len(info)]
+		switch {
+		case fence == "" && len(ticks) >= 3:
+			fence, start, suggests = ticks, i, strings.TrimSpace(info) == "suggestion"
+		case fence != "" && info == "" && len(ticks) >= len(fence):
+			if suggests {
+				return all[start+1 : i], strings.Join(all[:start], "\n"), strings.Join(all[i+1:], "\n"), true
+			}
+			fence = ""
+		}
+	}
+	return nil, "", "", false
+}
+
+// Suggest writes a comment that proposes the text, fenced so that backticks in it stay text.
+func Suggest(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if text != "" {
+		text += "\n"
+	}
+	return fence + "suggestion\n" + text + fence
+}

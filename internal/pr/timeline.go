@@ -1,0 +1,204 @@
+package pr
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"revq/internal/diff"
+)
+
+// Kind is the kind of a timeline event.
+type Kind string
+
+// The kinds. Folded stands for a run of events of several kinds.
+const (
+	Spoke           Kind = "comment"
+	Reviewed        Kind = "review"
+	Committed       Kind = "commit"
+	ForcePushed     Kind = "force_push"
+	BaseForcePushed Kind = "base_force_push"
+	Dismissed       Kind = "dismissal"
+	Retitled        Kind = "title_change"
+	Retargeted      Kind = "base_change"
+	Referenced      Kind = "reference"
+	ReviewRequested Kind = "review_request"
+	Labelled        Kind = "label"
+	Assigned        Kind = "assignment"
+	Landed          Kind = "merge"
+	StateChanged    Kind = "state_change"
+	BranchDeleted   Kind = "branch_deletion"
+	Folded          Kind = "folded"
+)
+
+// Event is one thing that happened to a pull request.
+type Event struct {
+	Kind       Kind
+	Actor      string
+	Bot        bool `json:",omitempty"`
+	At         time.Time
+	Text       string    `json:",omitempty"` // a body, a message, a name, or the words for a change of state
+	From       string    `json:",omitempty"` // the former title or base; whose review was dismissed
+	Undone     bool      `json:",omitempty"` // a label or an assignee was removed
+	Commit     diff.OID  `json:",omitempty"`
+	Before     diff.OID  `json:",omitempty"` // the head before a force-push; a commit's first parent
+	CommitMade time.Time `json:",omitzero"`  // the date of a review's Commit, or of a force-push's Before
+	IsMerge    bool      `json:",omitempty"`
+	Writers    []string  `json:",omitempty"`
+	Review     ID        `json:",omitempty"`
+	Verdict    Verdict   `json:",omitempty"`
+	Dismissed  bool      `json:",omitempty"`
+	Link       *Link     `json:",omitempty"`
+}
+
+// Link is another pull request, or an issue, that mentions this one.
+type Link struct {
+	Ref    Ref
+	Title  string
+	State  State
+	IsPull bool
+}
+
+// FirstLine is the first line of a text that has anything on it.
+func FirstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.TrimSpace(line)
+}
+
+// Summary says in a line what happened, without saying who did it.
+func (e Event) Summary() string {
+	pick := func(done, undone string) string {
+		if e.Undone {
+			return undone + e.Text
+		}
+		return done + e.Text
+	}
+	switch e.Kind {
+	case Spoke:
+		return FirstLine(e.Text)
+	case Reviewed:
+		return strings.TrimSuffix(e.Did()+": "+FirstLine(e.Text), ": ")
+	case Committed:
+		return e.Commit.Short() + " " + FirstLine(e.Text)
+	case ForcePushed:
+		return fmt.Sprintf("force-pushed from %s to %s", orGone(e.Before), orGone(e.Commit))
+	case BaseForcePushed:
+		return "force-pushed the base branch"
+	case Dismissed:
+		return strings.TrimSuffix("dismissed the review by "+e.From+": "+FirstLine(e.Text), ": ")
+	case Retitled:
+		return `changed the title from "` + e.From + `" to "` + e.Text + `"`
+	case Retargeted:
+		return "changed the base from " + e.From + " to " + e.Text
+	case Referenced:
+		if e.Link == nil {
+			return "referenced this in commit " + orGone(e.Commit) + " " + FirstLine(e.Text)
+		}
+		return fmt.Sprintf("mentioned this in %s (%s) %s", e.Link.Ref, e.Link.State, e.Link.Title)
+	case ReviewRequested:
+		return "requested a review from " + e.Text
+	case Labelled:
+		return pick("added the label ", "removed the label ")
+	case Assigned:
+		return pick("assigned ", "unassigned ")
+	case Landed:
+		return "merged " + orGone(e.Commit) + " into " + e.Text
+	case BranchDeleted:
+		return "deleted the branch " + e.Text
+	}
+	return e.Text
+}
+
+// Did says what a review was.
+func (e Event) Did() string {
+	if e.Dismissed {
+		return e.Verdict.Past() + " (dismissed)"
+	}
+	return e.Verdict.Past()
+}
+
+func orGone(commit diff.OID) string {
+	if commit == "" {
+		return "a lost commit"
+	}
+	return commit.Short()
+}
+
+// Voice is how much a comment deserves to be read.
+type Voice uint8
+
+// The voices.
+const (
+	Person  Voice = iota // never folded
+	Report               // a bot's finding: only its latest stays open
+	Chatter              // greetings and build notices
+	Command              // addressed to a bot, and nothing else
+)
+
+// Entry is a line of the folded timeline: Count events, from the one at index First.
+type Entry struct {
+	Kind            Kind
+	Author, Summary string
+	First, Count    int
+	Quiet           bool // shown as one line until it is opened
+}
+
+// Fold turns each run of noise into one entry.
+func Fold(events []Event, voice func(Event) Voice) []Entry {
+	voices, latestReport := make([]Voice, len(events)), map[string]int{}
+	for i, event := range events {
+		if event.Kind == Spoke {
+			if voices[i] = voice(event); voices[i] == Report {
+				latestReport[event.Actor] = i
+			}
+		}
+	}
+	var entries []Entry
+	for i, event := range events {
+		quiet := event.Kind == ForcePushed || voices[i] > Report || voices[i] == Report && latestReport[event.Actor] != i
+		if last := len(entries) - 1; quiet && last >= 0 && entries[last].Quiet {
+			entries[last].Count++
+			continue
+		}
+		entries = append(entries, Entry{Kind: event.Kind, Author: event.Actor, Summary: event.Summary(), First: i, Count: 1, Quiet: quiet})
+	}
+	for i := range entries {
+		if entry := &entries[i]; entry.Count > 1 {
+			entry.describeRun(events[entry.First:][:entry.Count], voices[entry.First:])
+		}
+	}
+	return entries
+}
+
+func (e *Entry) describeRun(events []Event, voices []Voice) {
+	var pushes, commands, notices int
+	var actors []string
+	for i, event := range events {
+		switch {
+		case event.Kind == ForcePushed:
+			pushes++
+		case voices[i] == Command:
+			commands++
+		default:
+			notices++
+		}
+		if !slices.Contains(actors, event.Actor) {
+			actors = append(actors, event.Actor)
+		}
+	}
+	var parts []string
+	if pushes > 0 {
+		parts = append(parts, "force-pushed "+Plural(pushes, "time"))
+	}
+	if commands > 0 {
+		parts = append(parts, Plural(commands, "bot command"))
+	}
+	if notices > 0 {
+		parts = append(parts, Plural(notices, "bot comment"))
+	}
+	if pushes < len(events) {
+		e.Kind = Folded
+	}
+	e.Author, e.Summary = strings.Join(actors, ", "), strings.Join(parts, ", ")
+}
