@@ -94,7 +94,9 @@ type File struct {
 func (f *File) Renamed() bool { return f.Path != f.OldPath }
 
 // ModeChanged reports whether a file on both sides has another mode.
-func (f *File) ModeChanged() bool { return f.Old.Exists() && f.New.Exists() && f.Old.Mode != f.New.Mode }
+func (f *File) ModeChanged() bool {
+	return f.Old.Exists() && f.New.Exists() && f.Old.Mode != f.New.Mode
+}
 
 // SetContent computes the patch from the two sides.
 func (f *File) SetContent(before, after Blob) {

@@ -51,7 +51,9 @@ func isWord(r rune) bool      { return isLatin(r) || between(r, '0', '9') || r =
 
 func isLookAlike(r rune) bool { return between(r, 0x391, 0x501) && strings.ContainsRune(lookAlikes, r) }
 
-func isLetterOrMark(r rune) bool { return r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsMark(r)) }
+func isLetterOrMark(r rune) bool {
+	return r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsMark(r))
+}
 
 func isControl(r rune) bool {
 	return between(r, 0, 0x1F) && r != '\t' || between(r, 0x7F, 0x9F) || r == 0x2028 || r == 0x2029

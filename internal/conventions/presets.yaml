@@ -1,0 +1,127 @@
+# How well-known ML repositories re-run CI, merge, and sign off. The form is that of `conventions:`
+# in the config (docs/conventions.md). The first match wins, so general rules come last.
+conventions:
+  - repo: apache/*mxnet
+    actions:
+      - {kind: rerun, check: '^ci/jenkins/.*/([^/]+)$', comment: '@mxnet-bot run ci [{jobs}]', join: ', ', who: author_or_write}
+    bots:
+      - {login: mxnet-bot, body: 'Unauthorized access|None of the', show: all}
+      - {login: mxnet-bot, body: '(?i)thanks for submitting|CI supported jobs|successfully triggered', show: fold}
+      - {login: mxnet-bot, show: latest}
+
+  - repo: apache/tvm
+    actions:
+      - {kind: rerun, comment: '@tvm-bot rerun', who: allowlist}
+      - {kind: merge, comment: '@tvm-bot merge'}
+    bots:
+      - {login: tvm-bot, body: Cannot merge, show: all}
+      - {login: tvm-bot, body: '<!---bot-comment-->', show: fold}
+      - {login: tvm-bot, show: latest}
+
+  - repo: PaddlePaddle/Paddle
+    actions:
+      - {kind: rerun, comment: /re-run all-failed, who: author}
+
+  - repo: PaddlePaddle/*
+    bots:
+      - {login: paddle-bot, body: Thanks for your contribution, show: fold}
+      - {login: paddle-bot-old, body: Thanks for your contribution, show: fold}
+
+  - repo: Samsung/ONE
+    signoff: {trailer: ONE-DCO-1.0-Signed-off-by, on: any}
+    bots:
+      - {body: '^@nnfw-bot test( [a-z]+-[\w-]+)+$', show: fold}
+
+  - repo: onnx/onnx
+    signoff: {trailer: Signed-off-by, on: each}
+    actions:
+      - {kind: start, name: release CI, label: run release CIs}
+
+  - repo: onnxbot/*
+    actions:
+      - {kind: rerun, comment: retest this please}
+      - {kind: start, name: Jenkins, comment: ok to test, who: allowlist}
+
+  - repo: pytorch/pytorch
+    merged_label: Merged
+    actions:
+      - {kind: merge, comment: '@pytorchbot merge'}
+    bots:
+      - {login: pytorch-bot, body: drci-comment-start, show: all}
+      - {login: pytorch-bot, body: Helpful Links, show: fold}
+      - {login: pytorchmergebot, body: Merge started, show: fold}
+      - {login: pytorchmergebot, show: latest}
+
+  - repo: microsoft/onnxruntime
+    actions:
+      - {kind: rerun, check: '^(.+? Pipeline)(?: \(.*\))?$', comment: '/azp run {jobs}', join: ',', max: 10}
+
+  - repo: huggingface/transformers
+    bots:
+      - {body: '^run-slow: [\w-]+(, ?[\w-]+)*$', show: fold}
+
+  - repo: vllm-project/vllm
+    signoff: {trailer: Signed-off-by, on: each}
+    actions:
+      - {kind: rerun, check: '^buildkite/', comment: /ci retry, who: author_or_write}
+      - {kind: start, name: Buildkite CI, check: '^buildkite/ci/', comment: /ci run, who: author_or_write}
+
+  - repo: sgl-project/sglang
+    actions:
+      - {kind: rerun, comment: /rerun-failed-ci, who: allowlist}
+      - {kind: start, name: GPU CI, label: run-ci}
+
+  - repo: NVIDIA/TensorRT-LLM
+    signoff: {trailer: Signed-off-by, on: each}
+    actions:
+      - {kind: start, name: Jenkins (stops any running jobs), comment: /bot run, who: allowlist}
+
+  - repo: NVIDIA/NeMo
+    actions:
+      - {kind: start, name: CICD, label: Run CICD}
+
+  - repo: NVIDIA-NeMo/*
+    actions:
+      - {kind: start, name: CI on a copy, comment: '/ok to test {sha}', who: allowlist}
+
+  - repo: rapidsai/*
+    actions:
+      - {kind: start, name: CI on a copy, comment: '/ok to test {sha}', who: allowlist}
+      - {kind: merge, comment: /merge}
+
+  - repo: kubeflow/*
+    actions:
+      - {kind: rerun, comment: /retest}
+      - {kind: start, name: Prow, comment: /ok-to-test}
+      - {kind: merge, comment: "/lgtm\n/approve"}
+    bots:
+      - {body: '^/test [\w-]+$', show: fold}
+      - {body: '^\[APPROVALNOTIFIER\]', show: latest}
+
+  - repo: tensorflow/tensorflow
+    actions:
+      - {kind: rerun, check: '(?i)kokoro', label: 'kokoro:force-run'}
+      - {kind: start, name: Kokoro, label: 'kokoro:force-run'}
+      - {kind: merge, label: ready to pull}
+
+  - repo: jax-ml/jax
+    actions:
+      - {kind: merge, label: pull ready}
+
+  - repo: ray-project/ray
+    actions:
+      - {kind: start, name: the full suite, label: go}
+
+  - repo: openvinotoolkit/openvino
+    actions:
+      - {kind: rerun, check: '^ci/jenkins', comment: build_jenkins, who: allowlist}
+      - {kind: start, name: Jenkins, check: '^ci/jenkins', comment: build_jenkins, who: allowlist}
+
+  - repo: '*/*'
+    release_branches: ['release/*', 'release-*', 'rel-*', 'v[0-9]*', 'branch-[0-9]*']
+    bots:
+      - {body: '^(Merged b|B)uild (triggered|started|finished)\.?( sha1 is (merged|original commit)\.| Test (PASS|FAIL)ed\.)?$', show: fold}
+      - {login: azure-pipelines, body: successfully started running, show: fold}
+      - {login: github-actions, body: '(?i)^\W*welcome|Linting Passed', show: fold}
+      - {login: mergify, body: '(?i)^Documentation preview', show: fold}
+      - {login: HuggingFaceDocBuilderDev, show: fold}

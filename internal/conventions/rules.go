@@ -1,0 +1,178 @@
+package conventions
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"revq/internal/ci"
+	"revq/internal/diff"
+	"revq/internal/pr"
+)
+
+// Rules are one repository's conventions, ready to apply.
+type Rules struct {
+	LogPatterns []*regexp.Regexp
+
+	signOff     *SignOff
+	mergedLabel string
+	releases    []string
+	ways        []*Way
+	bots        []bot
+}
+
+// Way is an Action, ready to apply.
+type Way struct {
+	Action
+	check, command *regexp.Regexp
+}
+
+type bot struct {
+	BotRule
+	body *regexp.Regexp
+}
+
+func (r *Rules) add(c Convention) {
+	r.signOff, r.mergedLabel = cmp.Or(r.signOff, c.SignOff), cmp.Or(r.mergedLabel, c.MergedLabel)
+	r.releases = append(r.releases, c.ReleaseBranches...)
+	for _, pattern := range c.LogPatterns {
+		r.LogPatterns = append(r.LogPatterns, regexp.MustCompile(pattern))
+	}
+	for _, action := range c.Actions {
+		r.ways = append(r.ways, &Way{action, regexp.MustCompile(action.Check), commandPattern(action)})
+	}
+	for _, rule := range c.Bots {
+		r.bots = append(r.bots, bot{rule, regexp.MustCompile(rule.Body)})
+	}
+}
+
+// commandPattern matches a comment that is the command and nothing else. Where the jobs end the
+// command, a word with no digit or punctuation could be a person's, so the match stops short of it.
+func commandPattern(action Action) *regexp.Regexp {
+	jobs := `[\w ,./()-]*`
+	if strings.HasSuffix(action.Comment, "{jobs}") {
+		jobs = `[\w./-]+( \w*[\d./_-][\w./-]*)*`
+		if strings.Contains(action.Join, ",") {
+			jobs = `[\w./-]+( [A-Z(][\w./()-]*)*(, ?[\w./-]+( [A-Z(][\w./()-]*)*)*`
+		}
+	}
+	holes := strings.NewReplacer(`\{jobs\}`, jobs, `\{sha\}`, `[0-9a-f]{7,40}`)
+	return regexp.MustCompile(`^` + holes.Replace(regexp.QuoteMeta(action.Comment)) + `$`)
+}
+
+// Voice says how much a comment deserves to be read.
+func (r *Rules) Voice(comment pr.Event) pr.Voice {
+	body := strings.TrimSpace(comment.Text)
+	login := strings.TrimSuffix(comment.Actor, "[bot]")
+	for _, rule := range r.bots {
+		if (rule.Login == "" || strings.EqualFold(strings.TrimSuffix(rule.Login, "[bot]"), login)) && rule.body.MatchString(body) {
+			return map[Show]pr.Voice{ShowAll: pr.Person, ShowLatest: pr.Report, Fold: pr.Chatter}[rule.Show]
+		}
+	}
+	switch {
+	case slices.ContainsFunc(r.ways, func(w *Way) bool {
+		return (w.Kind == Rerun || w.Kind == Start) && w.Comment != "" && w.command.MatchString(body)
+	}):
+		return pr.Command
+	case comment.Bot:
+		return pr.Report
+	}
+	return pr.Person
+}
+
+// Ways lists the ways to do one kind of thing, the preferred one first.
+func (r *Rules) Ways(kind Kind) []*Way {
+	return slices.DeleteFunc(slices.Clone(r.ways), func(w *Way) bool { return w.Kind != kind })
+}
+
+// Gates lists the suites that this repository starts only when asked, and that have not started.
+func (r *Rules) Gates(jobs []ci.Job) []ci.Job {
+	var gated []ci.Job
+	for _, way := range r.Ways(Start) {
+		started := slices.ContainsFunc(jobs, func(job ci.Job) bool { return job.Source != ci.Missing && way.Covers(job) })
+		if way.Check != "" && !started {
+			gated = append(gated, ci.Job{Name: way.Title(), Source: ci.Gated, State: ci.Waiting, Summary: "never started: this repo runs it only when asked"})
+		}
+	}
+	return gated
+}
+
+// Trailer is the sign-off that commits must carry.
+func (r *Rules) Trailer() pr.Trailer {
+	if r.signOff == nil {
+		return pr.Trailer{}
+	}
+	return pr.Trailer{Name: strings.TrimSuffix(r.signOff.Trailer, ":"), OnceOnly: r.signOff.On == AnyCommit}
+}
+
+// State sees through a bot that lands pull requests by closing them.
+func (r *Rules) State(p *pr.Pull) pr.State {
+	if p.State == pr.Closed && slices.ContainsFunc(p.Labels, func(label string) bool { return strings.EqualFold(label, r.mergedLabel) }) {
+		return pr.Merged
+	}
+	return p.State
+}
+
+// IsRelease reports whether a branch is one that releases are cut from.
+func (r *Rules) IsRelease(branch string) bool {
+	return slices.ContainsFunc(r.releases, func(glob string) bool {
+		matches, _ := path.Match(glob, branch)
+		return matches
+	})
+}
+
+// ByAPI reports whether GitHub's own API does it.
+func (a Action) ByAPI() bool { return a.Comment == "" && a.Label == "" }
+
+// Title names what a start starts.
+func (a Action) Title() string { return cmp.Or(a.Name, a.Comment, a.Label) }
+
+// Covers reports whether the way applies to a job.
+func (w *Way) Covers(job ci.Job) bool {
+	return w.check.MatchString(job.Name) || w.check.MatchString(job.Title())
+}
+
+// A check's name is chosen by whoever edits a workflow, and must not smuggle a second command into a comment.
+var safeJobName = regexp.MustCompile(`^\w[\w .,:()+=/-]*$`)
+
+// JobName is what the bot calls a job. It fails for a name that is not safe to put in a comment.
+func (w *Way) JobName(job ci.Job) (string, bool) {
+	name := job.Name
+	if match := w.check.FindStringSubmatch(job.Name); len(match) > 1 {
+		name = match[1]
+	}
+	return name, safeJobName.MatchString(name) && !strings.Contains(name, " /") || !strings.Contains(w.Comment, "{jobs}")
+}
+
+// Comments writes the comments that ask for these jobs.
+func (w *Way) Comments(names []string, head diff.OID) []string {
+	text := strings.ReplaceAll(w.Comment, "{sha}", string(head))
+	if !strings.Contains(text, "{jobs}") {
+		return []string{text}
+	}
+	var comments []string
+	for chunk := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(names))), cmp.Or(w.Max, len(names), 1)) {
+		comments = append(comments, strings.ReplaceAll(text, "{jobs}", strings.Join(chunk, cmp.Or(w.Join, ", "))))
+	}
+	return comments
+}
+
+// Heeds refuses a user whom the bot would ignore. The caveat is for a list that revq cannot read.
+func (w *Way) Heeds(d *pr.Detail) (caveat string, err error) {
+	writes := d.Permission == pr.Write
+	switch {
+	case w.Label != "" && d.Permission < pr.Triage:
+		return "", pr.Refuse("this needs the label %q, and you may not set labels in %s", w.Label, d.Ref.Repo)
+	case w.Who == Author && !d.Mine:
+		return "", pr.Refuse("the bot would ignore you: it listens only to the author, %s", d.Author)
+	case w.Who == Writers && !writes:
+		return "", pr.Refuse("the bot would ignore you: it listens only to people who can write to %s", d.Ref.Repo)
+	case w.Who == AuthorOrWriter && !writes && !d.Mine:
+		return "", pr.Refuse("the bot would ignore you: it listens only to the author and to people who can write to %s", d.Ref.Repo)
+	case w.Who == Allowlist:
+		return "the bot listens only to people on its own list, which revq cannot read", nil
+	}
+	return "", nil
+}

@@ -1,0 +1,99 @@
+package query
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"revq/internal/pr"
+)
+
+// Haystack is the text that a filter's words are looked for in.
+func Haystack(p *pr.Pull) string {
+	return strings.ToLower(p.Ref.Repo + "#" + strconv.Itoa(p.Ref.Number) + " " + p.Title + " " + p.Author)
+}
+
+// Filter narrows rows that are already here, as the user types.
+type Filter struct {
+	words      []string
+	fields     []token
+	conditions []condition
+	Remote     bool // it holds a qualifier that only GitHub can apply
+}
+
+var fields = map[string]func(*pr.Pull) []string{
+	"repo":   func(p *pr.Pull) []string { return []string{p.Ref.Repo} },
+	"author": func(p *pr.Pull) []string { return []string{p.Author} },
+	"base":   func(p *pr.Pull) []string { return []string{p.Base} },
+	"label":  func(p *pr.Pull) []string { return p.Labels },
+}
+
+// ParseFilter never fails: a half-typed qualifier filters nothing yet.
+func ParseFilter(text string) Filter {
+	var f Filter
+	for _, t := range tokenize(strings.ToLower(text)) {
+		_, own := qualifiers[t.key]
+		switch {
+		case t.key == "":
+			f.words = append(f.words, t.value)
+		case own:
+			if c, err := parseCondition(t); err == nil {
+				f.conditions = append(f.conditions, c)
+			}
+		case t.value == "":
+		case fields[t.key] != nil:
+			f.fields = append(f.fields, t)
+		default:
+			f.Remote = true
+		}
+	}
+	return f
+}
+
+// Apply returns the indexes of the matching rows, and how many more cannot be judged yet. Words
+// match loosely, with letters between theirs, only when no row holds them as typed.
+func (f Filter) Apply(rows []*pr.Pull, haystacks []string, from Viewpoint) (matches []int, unjudged int) {
+	for _, has := range []func(haystack, word string) bool{strings.Contains, holdsInOrder} {
+		for i, row := range rows {
+			if slices.ContainsFunc(f.words, func(word string) bool { return !has(haystacks[i], word) }) {
+				continue
+			}
+			switch min(f.judgeFields(row, from), judgeAll(f.conditions, row, from)) {
+			case Yes:
+				matches = append(matches, i)
+			case Unjudged:
+				unjudged++
+			}
+		}
+		if len(matches)+unjudged > 0 || len(f.words) == 0 {
+			break
+		}
+	}
+	return matches, unjudged
+}
+
+func (f Filter) judgeFields(p *pr.Pull, from Viewpoint) Answer {
+	for _, t := range f.fields {
+		if t.value == "@me" {
+			t.value = strings.ToLower(from.Login)
+		}
+		if t.key == "label" && !p.Loaded() {
+			return Unjudged
+		}
+		if slices.ContainsFunc(fields[t.key](p), func(text string) bool { return strings.Contains(strings.ToLower(text), t.value) }) == t.negated {
+			return No
+		}
+	}
+	return Yes
+}
+
+func holdsInOrder(haystack, word string) bool {
+	for _, r := range word {
+		at := strings.IndexRune(haystack, r)
+		if at < 0 {
+			return false
+		}
+		haystack = haystack[at+1:]
+	}
+	return true
+}

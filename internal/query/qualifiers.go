@@ -1,0 +1,163 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"revq/internal/ci"
+	"revq/internal/hidden"
+	"revq/internal/pr"
+)
+
+// Answer is whether a row belongs in a query.
+type Answer uint8
+
+// The answers, ordered so that the least of several is their conjunction.
+const (
+	No Answer = iota
+	Unjudged
+	Yes
+)
+
+func answer(matches, known bool) Answer {
+	switch {
+	case matches:
+		return Yes
+	case known:
+		return No
+	}
+	return Unjudged
+}
+
+// Viewpoint is who is asking, and when.
+type Viewpoint struct {
+	Login string
+	Now   time.Time
+	mine  bool // stale:mine narrows the other stale: qualifiers
+}
+
+// Need is what has to be fetched before a qualifier can be judged.
+type Need uint8
+
+// The needs, each including those before it.
+const (
+	NeedsNothing Need = iota
+	NeedsSignals
+	NeedsDiffs
+	NeedsHistory
+)
+
+type qualifier struct {
+	usage string // the values it takes, between bars
+	valid func(value string) bool
+	need  func(value string) Need
+	judge func(value string, p *pr.Pull, from Viewpoint) Answer
+}
+
+var qualifiers = map[string]qualifier{
+	"hidden":  {usage: "danger|warning", need: needs(NeedsDiffs, "danger", "warning"), judge: judgeHidden},
+	"stale":   {usage: "any|mine|rebased|changed", need: needs(NeedsDiffs, "rebased", "changed"), judge: judgeStale},
+	"ci":      {usage: "failing|running|waiting|passing|none|flaky", need: needs(NeedsHistory, "flaky"), judge: judgeCI},
+	"merge":   {usage: "ready|conflict|blocked", need: needs(NeedsSignals), judge: judgeMerge},
+	"waiting": {usage: ">3d|<12h", valid: validWait, need: needs(NeedsSignals), judge: judgeWait},
+}
+
+// needs gives these values a greater need than the row's signals.
+func needs(need Need, values ...string) func(string) Need {
+	return func(value string) Need {
+		if slices.Contains(values, value) {
+			return need
+		}
+		return NeedsSignals
+	}
+}
+
+func judgeHidden(value string, p *pr.Pull, _ Viewpoint) Answer {
+	level := p.Hidden.Level()
+	return answer(level == hidden.Danger || level.String() == value, p.Hidden.Status == pr.Complete)
+}
+
+func judgeStale(value string, p *pr.Pull, from Viewpoint) Answer {
+	best := answer(false, p.Loaded())
+	for _, review := range p.Reviews {
+		switch {
+		case from.mine && !strings.EqualFold(review.Author, from.Login), value == "mine" && !strings.EqualFold(review.Author, from.Login):
+		case value == "any", value == "mine":
+			best = max(best, answer(review.Stale(), true))
+		default:
+			best = max(best, answer(string(review.Freshness) == value, review.Freshness != pr.Unknown))
+		}
+	}
+	return best
+}
+
+func judgeCI(value string, p *pr.Pull, _ Viewpoint) Answer {
+	if value == "flaky" {
+		return answer(p.CI.Flaky > 0, p.CI.HasHistory)
+	}
+	return answer(string(p.CI.State) == value, p.CI.State != ci.Unknown)
+}
+
+func judgeMerge(value string, p *pr.Pull, _ Viewpoint) Answer {
+	state := p.Merge
+	if state == pr.MergeBehind || state == pr.MergeReady && p.Draft {
+		state = pr.MergeBlocked
+	}
+	return answer(string(state) == value, state != pr.MergeUnknown || p.State != pr.Open)
+}
+
+func validWait(value string) bool {
+	_, ok := parseSpan(strings.TrimLeft(value, "<>="))
+	return ok
+}
+
+func judgeWait(value string, p *pr.Pull, from Viewpoint) Answer {
+	limit, _ := parseSpan(strings.TrimLeft(value, "<>="))
+	waited := p.Waited(from.Now)
+	return answer(waited > 0 && (waited < limit) == strings.HasPrefix(value, "<"), p.Loaded())
+}
+
+type condition struct {
+	token
+	qualifier
+}
+
+func parseCondition(t token) (condition, error) {
+	t.value = strings.ToLower(t.value)
+	c := condition{t, qualifiers[t.key]}
+	if c.valid != nil && c.valid(t.value) || slices.Contains(strings.Split(c.usage, "|"), t.value) {
+		return c, nil
+	}
+	return c, fmt.Errorf("%s is not known: write %s:%s", t.text, t.key, c.usage)
+}
+
+func judgeAll(conditions []condition, p *pr.Pull, from Viewpoint) Answer {
+	from.mine = slices.ContainsFunc(conditions, func(c condition) bool { return c.key == "stale" && c.value == "mine" && !c.negated })
+	result := Yes
+	for _, c := range conditions {
+		found := c.judge(c.value, p, from)
+		if c.negated {
+			found = Yes - found
+		}
+		result = min(result, found)
+	}
+	return result
+}
+
+// Judge applies revq's own qualifiers. It also drops what GitHub's lagging index wrongly lists as open.
+func (q Query) Judge(p *pr.Pull, from Viewpoint) Answer {
+	if p.State != pr.Open && q.onlyOpen() {
+		return No
+	}
+	return judgeAll(q.conditions, p, from)
+}
+
+// Needs is the most that any of the query's qualifiers needs.
+func (q Query) Needs() (need Need) {
+	for _, c := range q.conditions {
+		need = max(need, c.need(c.value))
+	}
+	return need
+}
