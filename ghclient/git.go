@@ -1,0 +1,212 @@
+package ghclient
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/google/go-github/v62/github"
+	"golang.org/x/sync/errgroup"
+
+	"revq/internal/diff"
+	"revq/internal/pr"
+)
+
+const (
+	compareFileCap = 300
+	pullFileCap    = 3000
+	filesPerPage   = 50 // larger pages lose patches
+
+	// LargestBlob is the size past which a file's content is not fetched.
+	LargestBlob = 50_000_000
+)
+
+// Compare lists what head changes since its merge base with base. Files hold the paths, GitHub's
+// patch where it is whole, and the new blob id; the modes and the old id are in the trees.
+func (c *Client) Compare(ctx context.Context, repo, base string, head diff.OID) (*diff.Set, error) {
+	owner, name := ownerAndName(repo)
+	var comparison *github.CommitsComparison
+	err := c.read(ctx, func() (err error) {
+		comparison, _, err = c.rest.Repositories.CompareCommits(ctx, owner, name, base, string(head), &github.ListOptions{Page: 1, PerPage: 1})
+		if err == nil && comparison.GetMergeBaseCommit().GetSHA() == "" {
+			return errNullNodes
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	files := filesOf(comparison.Files)
+	return &diff.Set{From: diff.OID(comparison.GetMergeBaseCommit().GetSHA()), To: head, Files: files, Cut: len(comparison.Files) >= compareFileCap}, nil
+}
+
+// PullFiles lists up to 3,000 files. The listing cannot be pinned, so it fails if the head has moved.
+func (c *Client) PullFiles(ctx context.Context, pull pr.Brief) (files []diff.File, cut bool, err error) {
+	owner, name := ownerAndName(pull.Ref.Repo)
+	listed := make([][]*github.CommitFile, pullFileCap/filesPerPage)
+	fetch := func(page int) (last int, err error) {
+		err = c.read(ctx, func() error {
+			found, reply, err := c.rest.PullRequests.ListFiles(ctx, owner, name, pull.Ref.Number, &github.ListOptions{Page: page, PerPage: filesPerPage})
+			if err == nil {
+				listed[page-1], last = found, min(reply.LastPage, len(listed))
+			}
+			return err
+		})
+		return last, err
+	}
+	last, err := fetch(1)
+	var group errgroup.Group
+	for page := 2; page <= last; page++ {
+		group.Go(func() error { _, err := fetch(page); return err })
+	}
+	if err = cmp.Or(err, group.Wait()); err != nil {
+		return nil, false, err
+	}
+	now, _, err := c.Pulses(ctx, []pr.ID{pull.ID})
+	if err == nil && (len(now) != 1 || !now[0].SameCommits(pull)) {
+		err = &Error{Fault: Unsteady, message: "the pull request was pushed to while its files were read", advice: "refresh"}
+	}
+	all := slices.Concat(listed...)
+	return filesOf(all), len(all) >= pullFileCap, err
+}
+
+func filesOf(listed []*github.CommitFile) []diff.File {
+	var files []diff.File
+	for _, f := range listed {
+		file := diff.File{Path: f.GetFilename(), OldPath: f.GetFilename(), New: diff.Entry{ID: diff.OID(f.GetSHA())}, Added: f.GetAdditions(), Deleted: f.GetDeletions()}
+		switch f.GetStatus() {
+		case "renamed":
+			file.OldPath = f.GetPreviousFilename()
+		case "removed":
+			file.New.ID = ""
+		}
+		// JSON cannot carry bytes that are not UTF-8, and a copy's patch is against another file.
+		if f.GetStatus() != "copied" && !strings.ContainsRune(f.GetPatch(), '\uFFFD') {
+			file.Patch = f.GetPatch()
+		}
+		files = append(files, file)
+	}
+	return files
+}
+
+// objects looks up git objects by expression, a document's worth of aliases to a request. An absent one is nil.
+func objects[T any](ctx context.Context, c *Client, operation, repo string, aliases int, expressions []string) (map[string]*T, error) {
+	all := make(map[string]*T, len(expressions))
+	var mu sync.Mutex
+	fetch := func(batch []string) error {
+		values := repoVariables(repo, variables{})
+		for n := range aliases {
+			values[fmt.Sprint("on_", n)], values[alias(n)] = n < len(batch), ""
+			if n < len(batch) {
+				values[alias(n)] = batch[n]
+			}
+		}
+		var data struct{ Repository map[string]*T }
+		found, err := ask(ctx, c, operation, values, &data)
+		if err = cmp.Or(err, found.first()); err != nil || data.Repository == nil {
+			return cmp.Or(err, errGone)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		for n, expression := range batch {
+			all[expression] = data.Repository[alias(n)]
+		}
+		return nil
+	}
+	group, _ := errgroup.WithContext(ctx)
+	group.SetLimit(graphInFlight)
+	for batch := range slices.Chunk(expressions, aliases) {
+		group.Go(func() error { _, err := inBatches(ctx, c, batch, aliases, fetch); return err })
+	}
+	return all, group.Wait()
+}
+
+// Trees lists directories. One that does not exist is nil.
+func (c *Client) Trees(ctx context.Context, repo string, folders []diff.Folder) (map[diff.Folder]diff.Tree, error) {
+	const aliases = 100
+	expressions := make([]string, len(folders))
+	for i, folder := range folders {
+		expressions[i] = string(folder.Commit) + ":" + folder.Path
+	}
+	nodes, err := objects[struct {
+		Entries []struct {
+			Name string
+			Oid  diff.OID
+			Mode diff.Mode
+		}
+	}](ctx, c, "Trees", repo, aliases, expressions)
+	if err != nil {
+		return nil, err
+	}
+	trees := make(map[diff.Folder]diff.Tree, len(folders))
+	for i, folder := range folders {
+		if node := nodes[expressions[i]]; node != nil {
+			trees[folder] = make(diff.Tree, len(node.Entries))
+			for _, entry := range node.Entries {
+				trees[folder][entry.Name] = diff.Entry{ID: entry.Oid, Mode: entry.Mode}
+			}
+		}
+	}
+	return trees, nil
+}
+
+// Blobs reads files by id; one that GitHub no longer has is left out. GraphQL's text may be cut or
+// re-encoded, so whatever does not hash to its id is fetched again, raw.
+func (c *Client) Blobs(ctx context.Context, repo string, ids []diff.OID) (map[diff.OID]diff.Blob, error) {
+	const aliases, mostRawBytes = 50, 4 * LargestBlob
+	expressions := make([]string, len(ids))
+	for i, id := range ids {
+		expressions[i] = string(id)
+	}
+	nodes, err := objects[struct {
+		ByteSize int64
+		IsBinary bool
+		Text     string
+	}](ctx, c, "Blobs", repo, aliases, expressions)
+	if err != nil {
+		return nil, err
+	}
+	read, rawBytes := make([]*diff.Blob, len(ids)), int64(0)
+	var group errgroup.Group
+	for i, id := range ids {
+		switch node := nodes[string(id)]; {
+		case node == nil:
+		case node.IsBinary:
+			read[i] = &diff.Blob{Size: node.ByteSize, Binary: true}
+		case diff.BlobID(node.Text) == id:
+			read[i] = new(diff.BlobOf(node.Text))
+		case node.ByteSize > LargestBlob || rawBytes+node.ByteSize > mostRawBytes:
+			read[i] = &diff.Blob{Size: node.ByteSize, TooLarge: true}
+		default:
+			rawBytes += node.ByteSize
+			group.Go(func() (err error) { read[i], err = c.rawBlob(ctx, repo, id); return err })
+		}
+	}
+	err = group.Wait()
+	blobs := make(map[diff.OID]diff.Blob, len(ids))
+	for i, blob := range read {
+		if blob != nil {
+			blobs[ids[i]] = *blob
+		}
+	}
+	return blobs, err
+}
+
+func (c *Client) rawBlob(ctx context.Context, repo string, id diff.OID) (blob *diff.Blob, err error) {
+	owner, name := ownerAndName(repo)
+	err = c.read(ctx, func() error {
+		raw, _, err := c.rest.Git.GetBlobRaw(ctx, owner, name, string(id))
+		if err != nil {
+			return err
+		}
+		if text := string(raw); diff.BlobID(text) == id {
+			blob = new(diff.BlobOf(text))
+			return nil
+		}
+		return fmt.Errorf("blob %s does not match its id", id.Short())
+	})
+	return blob, err
+}
