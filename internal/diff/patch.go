@@ -204,3 +204,26 @@ func quotePath(path string) string {
 	}
 	return `"` + out.String() + `"`
 }
+
+// Apply rebuilds a file's new text from its old text and its patch.
+func Apply(before, patch string) (string, error) {
+	hunks, err := Parse(patch)
+	lines, done := splitLines(before), 0
+	var out strings.Builder
+	for _, hunk := range hunks {
+		if hunk.OldStart-1 < done || hunk.OldStart-1 > len(lines) {
+			return "", errors.New("the patch is for another text")
+		}
+		out.WriteString(strings.Join(lines[done:hunk.OldStart-1], ""))
+		done = hunk.OldStart - 1
+		for _, line := range hunk.Lines {
+			if line.Op != Delete {
+				out.WriteString(line.raw())
+			}
+			if line.Op != Add {
+				done++
+			}
+		}
+	}
+	return out.String() + strings.Join(lines[min(done, len(lines)):], ""), err
+}
