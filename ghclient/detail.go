@@ -73,8 +73,8 @@ func (r *repositoryNode) detail() *pr.Detail {
 	d := &pr.Detail{
 		Body: node.Body, Milestone: node.Milestone.Title, HeadRepo: node.HeadRepository.NameWithOwner, Viewed: map[string]bool{},
 		CanPush: node.ViewerCanApplySuggestion, CanAutoMerge: r.AutoMergeAllowed, HasQueue: node.IsMergeQueueEnabled,
-		WantsSignOff: r.WebCommitSignoffRequired, WantsResolving: node.BaseRef.RefUpdateRule.RequiresConversationResolution,
-		Permission: map[string]pr.Permission{"ADMIN": pr.Write, "MAINTAIN": pr.Write, "WRITE": pr.Write, "TRIAGE": pr.Triage}[r.ViewerPermission],
+		WantsSignOff: r.WebCommitSignoffRequired,
+		Permission:   map[string]pr.Permission{"ADMIN": pr.Write, "MAINTAIN": pr.Write, "WRITE": pr.Write, "TRIAGE": pr.Triage}[r.ViewerPermission],
 	}
 	for _, assignee := range node.Assignees.Nodes {
 		d.Assignees = append(d.Assignees, assignee.name())

@@ -108,8 +108,7 @@ type signalsNode struct {
 	Verdicts, History, Recent          connection[eventNode]
 	BaseRef                            struct {
 		RefUpdateRule struct {
-			RequiredStatusCheckContexts    []string
-			RequiresConversationResolution bool
+			RequiredStatusCheckContexts []string
 		}
 		Rules connection[struct {
 			Parameters struct{ RequiredStatusChecks []struct{ Context string } }

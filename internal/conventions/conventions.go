@@ -119,6 +119,7 @@ func (c Convention) Check() *Mistake {
 		flag(!slices.Contains([]Who{"", Anyone, Author, Writers, AuthorOrWriter, Allowlist}, action.Who), place+".who", "who must be any, author, write, author_or_write or allowlist")
 		flag(action.Comment != "" && action.Label != "", place+".label", "give a comment or a label, not both")
 		flag(action.Kind == Start && action.ByAPI(), place+".kind", "a start needs a comment or a label")
+		flag(action.Kind == Approve && action.Comment == "", place+".kind", "an approve needs a comment")
 		flag(action.Max < 0, place+".max", "max must be 0 (no limit) or more")
 	}
 	for i, bot := range c.Bots {

@@ -143,11 +143,11 @@ type Detail struct {
 	HeadRepo  string // "" once a fork is deleted
 	Release   bool   // the base is a release branch
 
-	Permission                                      Permission
-	CanPush, CanAutoMerge, HasQueue, WantsResolving bool
-	WantsSignOff                                    bool // on commits made through the API
-	Methods                                         []MergeMethod
-	Trailer                                         Trailer
+	Permission                      Permission
+	CanPush, CanAutoMerge, HasQueue bool
+	WantsSignOff                    bool // on commits made through the API
+	Methods                         []MergeMethod
+	Trailer                         Trailer
 
 	Events      []Event
 	Entries     []Entry // Events, folded
@@ -166,6 +166,24 @@ func (d *Detail) FromFork() bool { return !strings.EqualFold(d.HeadRepo, d.Ref.R
 // Commits lists the pull request's commits, oldest first.
 func (d *Detail) Commits() []Event {
 	return slices.DeleteFunc(slices.Clone(d.Events), func(e Event) bool { return e.Kind != Committed })
+}
+
+// Thread finds a thread, or returns nil.
+func (d *Detail) Thread(id ID) *Thread {
+	if at := slices.IndexFunc(d.Threads, func(t Thread) bool { return t.ID == id }); at >= 0 {
+		return &d.Threads[at]
+	}
+	return nil
+}
+
+// Comment finds a comment of any thread, or returns nil.
+func (d *Detail) Comment(id ID) *Comment {
+	for _, thread := range d.Threads {
+		if at := slices.IndexFunc(thread.Comments, func(c Comment) bool { return c.ID == id }); at >= 0 {
+			return &thread.Comments[at]
+		}
+	}
+	return nil
 }
 
 // Refusal is a guard's reason for posting nothing.

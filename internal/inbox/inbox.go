@@ -1,0 +1,185 @@
+// Package inbox turns saved queries into rows, and keeps them fresh within the rate budget.
+//
+// One mechanism serves every query: list cheaply, fetch the signals of what changed, poll for what
+// changes unannounced, and do the per-commit work once.
+package inbox
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"revq/ghclient"
+	"revq/internal/pr"
+	"revq/internal/pulls"
+	"revq/internal/query"
+	"revq/internal/store"
+)
+
+// Service is safe for concurrent use.
+type Service struct {
+	github *ghclient.Client
+	store  *store.Store
+	pulls  *pulls.Service
+
+	mu       sync.Mutex
+	listings map[string]*listing // by login and query key
+	fronts   map[string]View     // as last stored
+}
+
+// New makes a Service.
+func New(github *ghclient.Client, st *store.Store, p *pulls.Service) *Service {
+	return &Service{github: github, store: st, pulls: p, listings: map[string]*listing{}, fronts: map[string]View{}}
+}
+
+// Change says which pull requests have changed.
+type Change = store.Change
+
+// NextChange waits until something on screen may be out of date.
+func (s *Service) NextChange(ctx context.Context) (Change, error) { return s.store.Next(ctx) }
+
+// listing is which pull requests a search found. Values are replaced, never changed.
+type listing struct {
+	Keys     []string
+	Doubted  []string // missing from the last search, though nothing about them had changed
+	Total    int
+	Cut      bool
+	SyncedAt time.Time
+
+	loading bool
+	err     error
+}
+
+var (
+	listingTable = store.Table[*listing]{Name: "listing"}
+	frontTable   = store.Table[View]{Name: "front"}
+)
+
+func (s *Service) listing(q query.Query) *listing {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key := s.store.Login() + " " + q.Key()
+	if s.listings[key] == nil {
+		stored, ok := listingTable.Get(s.store, q.Key())
+		if !ok {
+			stored = &listing{}
+		}
+		s.listings[key] = stored
+	}
+	return s.listings[key]
+}
+
+func (s *Service) setListing(q query.Query, l listing) {
+	s.mu.Lock()
+	s.listings[s.store.Login()+" "+q.Key()] = &l
+	s.mu.Unlock()
+	s.store.Announce()
+}
+
+func (s *Service) rows(keys []string) []*pr.Pull {
+	return slices.DeleteFunc(s.store.Rows(keys), func(row *pr.Pull) bool { return row == nil })
+}
+
+// View is a query's rows, as far as they are known.
+type View struct {
+	Rows     []*pr.Pull
+	Count    int // of rows; more than len(Rows) in a Front
+	Unjudged int // rows that may yet join
+	Total    int // what GitHub found, if the list is Cut
+	Cut      bool
+	SyncedAt time.Time // zero if it was never listed whole
+
+	Loading bool  `json:"-"`
+	Err     error `json:"-"` // why the last refresh failed, in whole or in part
+}
+
+// Offline reports whether the last refresh failed for want of a network.
+func (v View) Offline() bool { return ghclient.Is(v.Err, ghclient.Offline) }
+
+// Front is the top of a query as it last stood. It reads one record, however many rows there are.
+func (s *Service) Front(q query.Query) View {
+	view, _ := frontTable.Get(s.store, q.Identity())
+	view.Loading = true
+	return view
+}
+
+// View reads a query's rows from the store.
+func (s *Service) View(q query.Query) View {
+	l := s.listing(q)
+	view := s.viewOf(q, l, l.Keys)
+	s.keepFront(q, view)
+	return view
+}
+
+func (s *Service) viewOf(q query.Query, l *listing, keys []string) View {
+	view := View{Total: l.Total, Cut: l.Cut, SyncedAt: l.SyncedAt, Err: l.err, Loading: l.loading || l.SyncedAt.IsZero() && l.err == nil}
+	from := query.Viewpoint{Login: s.store.Login(), Now: time.Now()}
+	for _, row := range s.rows(keys) {
+		switch q.Judge(row, from) {
+		case query.Yes:
+			view.Rows = append(view.Rows, row)
+		case query.Unjudged:
+			view.Unjudged++
+		}
+	}
+	slices.SortFunc(view.Rows, q.Sort.Compare(from.Now))
+	view.Count = len(view.Rows)
+	return view
+}
+
+func (s *Service) keepFront(q query.Query, view View) {
+	const screenful = 50
+	view.Rows = slices.Clone(view.Rows[:min(len(view.Rows), screenful)])
+	s.mu.Lock()
+	last := s.fronts[q.Identity()]
+	s.fronts[q.Identity()] = view
+	s.mu.Unlock()
+	if last.Count != view.Count || last.Unjudged != view.Unjudged || !last.SyncedAt.Equal(view.SyncedAt) || !slices.Equal(last.Rows, view.Rows) {
+		frontTable.Put(s.store, q.Identity(), view)
+	}
+}
+
+// Marks are what the user has noted about rows.
+type Marks struct {
+	opened   map[pr.ID]time.Time
+	watching map[pr.ID]bool
+}
+
+// News reports whether something has happened since the user last opened the pull request.
+func (m Marks) News(p *pr.Pull) bool {
+	then, opened := m.opened[p.ID]
+	return opened && p.Updated.After(then)
+}
+
+// Watching reports whether the user gets notices of it.
+func (m Marks) Watching(p *pr.Pull) bool { return m.watching[p.ID] }
+
+// Marks reads the marks.
+func (s *Service) Marks() (Marks, error) {
+	m := Marks{map[pr.ID]time.Time{}, map[pr.ID]bool{}}
+	marks, marksErr := store.Marks.List(s.store, store.Everywhere)
+	for _, mark := range marks {
+		m.opened[mark.Pull] = mark.Updated
+	}
+	watches, watchesErr := store.Watches.List(s.store, store.Everywhere)
+	for _, watch := range watches {
+		m.watching[watch.Pull] = true
+	}
+	return m, errors.Join(marksErr, watchesErr)
+}
+
+// Trouble says what is holding back all the work, or is empty.
+func (s *Service) Trouble() string {
+	until, byGitHub := s.github.Paused()
+	switch problem := s.store.CacheProblem(); {
+	case byGitHub:
+		return "GitHub's rate limit is reached; work resumes at " + until.Local().Format(time.TimeOnly)
+	case time.Until(until) > time.Minute:
+		return "revq has used its half of the rate limit; refreshing resumes at " + until.Local().Format(time.TimeOnly)
+	case problem != nil:
+		return problem.Error()
+	}
+	return ""
+}

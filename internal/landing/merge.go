@@ -1,0 +1,183 @@
+package landing
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"revq/internal/ci"
+	"revq/internal/conventions"
+	"revq/internal/diff"
+	"revq/internal/pr"
+)
+
+// MergeOptions are the user's choices for a merge.
+type MergeOptions struct {
+	Method       pr.MergeMethod // "" for the repository's usual one
+	Message      string         // "" for GitHub's
+	Auto         bool           // if it is blocked, have GitHub merge once it is not
+	DeleteBranch bool
+}
+
+// Merge plans to land a pull request in the way that its repository does. It refuses a blocked one
+// even for an admin, whom GitHub would let through without a word.
+func (s *Service) Merge(ctx context.Context, d *pr.Detail, options MergeOptions) (Plan, error) {
+	return planned(ctx, d, func(ctx context.Context, d *pr.Detail) (plan Plan, err error) {
+		if d, err = s.awaitMergeability(ctx, d); err != nil {
+			return plan, err
+		}
+		switch ways := s.book.For(d.Ref.Repo).Ways(conventions.Merge); {
+		case d.State != pr.Open:
+			return plan, mustBeOpen(d)
+		case d.Draft:
+			return plan, pr.Refuse("%s is a draft; mark it ready first", d.Ref)
+		case d.Merge == pr.MergeConflict:
+			return plan, pr.Refuse("%s conflicts with %s", d.Ref, d.Base)
+		case len(ways) > 0 && !ways[0].ByAPI():
+			err = s.mergeByBot(&plan, d, ways[0])
+		default:
+			err = s.mergeByAPI(ctx, &plan, d, options)
+		}
+		if err == nil {
+			plan.Scan, plan.Grave = new(s.pulls.Scan(ctx, d.Brief)), true
+			plan.Warnings = append(plan.Warnings, mergeWarnings(d)...)
+		}
+		return plan, err
+	})
+}
+
+// awaitMergeability asks again while GitHub is still working it out.
+func (s *Service) awaitMergeability(ctx context.Context, d *pr.Detail) (*pr.Detail, error) {
+	const tries = 4
+	for try := 0; d.Merge == pr.MergeUnknown && d.State == pr.Open && try < tries; try++ {
+		time.Sleep(time.Duration(try) * time.Second)
+		now, err := s.pulls.Refresh(ctx, d.Ref)
+		if err == nil {
+			err = now.At(d.Head)
+		}
+		if err != nil {
+			return nil, err
+		}
+		d = now
+	}
+	return d, nil
+}
+
+func (s *Service) blocked(d *pr.Detail) error {
+	return pr.Refuse("%s is blocked: %s", d.Ref, cmp.Or(strings.Join(d.Next(s.pulls.Login()).Blockers, "; "), "GitHub has not said that it can merge"))
+}
+
+// mergeByBot ignores GitHub's own verdict: such repositories block everyone but the bot.
+func (s *Service) mergeByBot(plan *Plan, d *pr.Detail, way *conventions.Way) error {
+	if d.Decision == pr.ReviewRequired || d.Decision == pr.ReviewRejected || d.CI.RequiredRed > 0 {
+		return s.blocked(d)
+	}
+	plan.heed(d, way, s.byConvention(d, way, nil))
+	plan.Warnings = append(plan.Warnings, "this cannot be pinned: the bot merges whatever the head is when it acts")
+	return nil
+}
+
+func (s *Service) mergeByAPI(ctx context.Context, plan *Plan, d *pr.Detail, options MergeOptions) error {
+	method := cmp.Or(options.Method, cmp.Or(d.Methods...))
+	step := Step{}
+	switch {
+	case d.IsStacked():
+		return pr.Refuse("%s is part of a ghstack, and merging it here would land it on %s; use `ghstack land`, or the repo's merge command", d.Ref, d.Base)
+	case d.Permission < pr.Write:
+		return pr.Refuse("merging needs write access to %s", d.Ref.Repo)
+	case d.Queued:
+		return pr.Refuse("%s is already in the merge queue", d.Ref)
+	case !slices.Contains(d.Methods, method) && !d.HasQueue:
+		return pr.Refuse("%s does not allow the method %q; it allows %v", d.Ref.Repo, method, d.Methods)
+	case d.Merge != pr.MergeReady && !options.Auto:
+		return s.blocked(d)
+	case d.Merge != pr.MergeReady && (d.AutoMerge || !d.CanAutoMerge):
+		return pr.Refuse("auto-merge is already on for %s, or its repository does not allow it", d.Ref)
+	case d.Merge != pr.MergeReady:
+		step.What, step.done = fmt.Sprintf("enable auto-merge (%s) into %s", method, d.Base), func(now *pr.Detail) bool { return now.AutoMerge || now.State == pr.Merged }
+		step.send = func(ctx context.Context) error { return s.github.AutoMerge(ctx, d.Brief, method, options.Message) }
+		plan.Warnings = append(plan.Warnings, "later pushes by people with write access are merged too")
+	case d.HasQueue:
+		step.What, step.done = "join the merge queue of "+d.Base, func(now *pr.Detail) bool { return now.Queued || now.State == pr.Merged }
+		step.send = func(ctx context.Context) error { return s.github.Enqueue(ctx, d.Brief) }
+	default:
+		step.What, step.done = fmt.Sprintf("merge %s into %s (%s)", d.Head.Short(), d.Base, method), func(now *pr.Detail) bool { return now.State == pr.Merged }
+		step.send = func(ctx context.Context) error { return s.github.Merge(ctx, d.Brief, method, options.Message) }
+	}
+	if plan.Steps = []Step{step}; options.DeleteBranch {
+		s.planDeletion(ctx, plan, d)
+	}
+	return nil
+}
+
+func (s *Service) planDeletion(ctx context.Context, plan *Plan, d *pr.Detail) {
+	if why := s.mustKeepBranch(ctx, d); why != "" {
+		plan.Notes = append(plan.Notes, "the branch "+d.Branch+" is kept: "+why)
+		return
+	}
+	plan.Steps = append(plan.Steps, Step{
+		What: "delete the branch " + d.Branch,
+		send: func(ctx context.Context) error { return s.github.DeleteBranch(ctx, d.Ref.Repo, d.Branch) },
+		done: func(now *pr.Detail) bool {
+			return slices.ContainsFunc(now.Events[min(len(d.Events), len(now.Events)):], func(e pr.Event) bool { return e.Kind == pr.BranchDeleted })
+		},
+	})
+}
+
+// mustKeepBranch matters because deleting a branch by the API closes the pull requests that use it.
+func (s *Service) mustKeepBranch(ctx context.Context, d *pr.Detail) string {
+	switch {
+	case d.FromFork():
+		return "it is in a fork"
+	case d.HasQueue || d.Merge != pr.MergeReady:
+		return "the merge has yet to happen"
+	}
+	numbers, err := s.github.OpenFor(ctx, d.Ref.Repo, d.Branch)
+	if err != nil {
+		return "revq could not check what is based on it (" + err.Error() + ")"
+	}
+	if numbers = slices.DeleteFunc(numbers, func(n int) bool { return n == d.Ref.Number }); len(numbers) > 0 {
+		return fmt.Sprintf("#%d is open and uses it", numbers[0])
+	}
+	return ""
+}
+
+func mergeWarnings(d *pr.Detail) (warnings []string) {
+	if d.CI.State != ci.Passing {
+		warnings = append(warnings, "CI is not passing: "+string(d.CI.State))
+	}
+	if d.Release {
+		warnings = append(warnings, d.Base+" is a release branch")
+	}
+	if unsigned := d.Unsigned(); unsigned > 0 {
+		warnings = append(warnings, pr.Plural(unsigned, "commit")+" without "+d.Trailer.Name)
+	}
+	for _, review := range d.Reviews {
+		if review.Verdict == pr.Approved && !review.Dismissed && (review.Freshness == pr.Changed || review.Freshness == pr.Unknown) {
+			warnings = append(warnings, "the approval by "+review.Author+" is of an earlier version")
+		}
+	}
+	return warnings
+}
+
+// MergeUnattended merges under the guards of an approval, with flags where the UI would ask.
+func (s *Service) MergeUnattended(ctx context.Context, ref pr.Ref, head diff.OID, allowHidden bool, options MergeOptions) (plan Plan, did []string, err error) {
+	d, err := s.pulls.Refresh(ctx, ref)
+	if err != nil {
+		return plan, nil, err
+	}
+	mark, err := s.pulls.Seen(d.ID)
+	if err = cmp.Or(err, d.At(cmp.Or(head, mark.Seen.Head, d.Head))); err != nil {
+		return plan, nil, err
+	}
+	if plan, err = s.Merge(ctx, d, options); err == nil && !allowHidden {
+		err = plan.Scan.Guard()
+	}
+	if err == nil {
+		did, err = s.Run(ctx, plan)
+	}
+	return plan, did, err
+}

@@ -1,0 +1,74 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"revq/ghclient"
+	"revq/internal/diff"
+	"revq/internal/outbox"
+	"revq/internal/pr"
+	"revq/internal/store"
+)
+
+// Order is a review given in one go, with flags where the UI would ask.
+type Order struct {
+	Ref                     pr.Ref
+	Verdict                 pr.Verdict
+	Message                 string
+	Head                    diff.OID // else the head that the user saw, if any
+	AllowHidden, WithDrafts bool
+}
+
+// Post carries out an order. If it is refused, its message is kept as a draft.
+func (s *Service) Post(ctx context.Context, order Order) (Plan, error) {
+	d, _, err := s.pulls.Current(ctx, order.Ref)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan, err := s.Prepare(ctx, d, order.Verdict)
+	if err = cmp.Or(err, order.guard(plan)); err != nil {
+		return plan, s.keep(d.ID, pr.MessageDraft, order.Message, err)
+	}
+	return plan, s.Send(ctx, plan, order.Message)
+}
+
+func (o Order) guard(plan Plan) error {
+	if err := plan.Pull.At(cmp.Or(o.Head, plan.Seen, plan.Pull.Head)); err != nil {
+		return err
+	}
+	if o.Verdict == pr.Approved && !o.AllowHidden && !plan.Scan.Safe() {
+		return plan.Scan.Guard()
+	}
+	unseenText := plan.Pull.Pending != nil && plan.Pull.Pending.Body != ""
+	if count := len(plan.Drafts) + len(plan.Pending()); (count > 0 || unseenText) && !o.WithDrafts {
+		return pr.Refuse("this would also publish %s of yours; pass --with-drafts if it should", pr.Plural(max(count, 1), "draft comment"))
+	}
+	return nil
+}
+
+func (s *Service) keep(pull pr.ID, kind pr.DraftKind, text string, cause error) error {
+	if text == "" {
+		return cause
+	}
+	if err := s.store.Write(func(tx *store.Tx) { outbox.Keep(tx, pull, kind, text) }); err != nil {
+		return errors.Join(cause, err)
+	}
+	return fmt.Errorf("%w. Nothing was posted; your text is kept as a draft", cause)
+}
+
+// CommentOn comments on a pull request by its reference, also one that has never been read.
+func (s *Service) CommentOn(ctx context.Context, ref pr.Ref, text string) error {
+	d, _, err := s.pulls.Current(ctx, ref)
+	switch {
+	case ghclient.Passing(err):
+		return s.Comment(ctx, pr.Brief{Ref: ref}, text)
+	case err != nil:
+		return err
+	case d.Archived:
+		return s.keep(d.ID, pr.CommentDraft, text, d.Writable())
+	}
+	return s.Comment(ctx, d.Brief, text)
+}
