@@ -1,0 +1,127 @@
+package local
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"revq/internal/diff"
+	"revq/internal/pr"
+)
+
+// git runs no hooks: a repository may keep them among the files that a pull request can change.
+func git(dir string, args ...string) (string, error) {
+	command := exec.Command("git", slices.Concat([]string{"-C", dir, "-c", "core.hooksPath=" + os.DevNull}, args)...)
+	out, err := command.Output()
+	if failure := new(exec.ExitError); errors.As(err, &failure) {
+		err = fmt.Errorf("git %s: %s", args[0], cmp.Or(pr.FirstLine(string(failure.Stderr)), failure.Error()))
+	}
+	return strings.TrimSpace(string(out)), err
+}
+
+type remote struct{ name, repo, host string }
+
+// remotes puts first those that are most likely to be where pull requests go.
+func remotes(dir string) (found []remote) {
+	listing, _ := git(dir, "config", "--get-regexp", `^remote\..*\.url$`)
+	for line := range strings.Lines(listing) {
+		key, address, _ := strings.Cut(line, " ")
+		if repo, host, err := pr.ParseRepo(address); err == nil {
+			found = append(found, remote{strings.TrimSuffix(strings.TrimPrefix(key, "remote."), ".url"), repo, host})
+		}
+	}
+	rank := func(r remote) int { return slices.Index([]string{"origin", "github", "upstream"}, r.name) }
+	slices.SortStableFunc(found, func(a, b remote) int { return rank(b) - rank(a) })
+	return found
+}
+
+// RepoHere names the repository that the current folder is a clone of.
+func RepoHere() (repo, host string, err error) {
+	found := remotes(".")
+	if len(found) == 0 {
+		return "", "", errors.New("this folder is not a clone of a GitHub repository; write owner/repo#123 instead")
+	}
+	return found[0].repo, found[0].host, nil
+}
+
+// Clones maps owner/repo, owner/* or */* to a folder. In the folder, {owner} and {repo} are filled in.
+type Clones map[string]string
+
+// Of finds a repository's clone: the configured one, else the current folder's. It is "" if there is none.
+func (c Clones) Of(repo string) string {
+	owner, name, _ := strings.Cut(repo, "/")
+	for _, pattern := range []string{repo, owner + "/*", "*/*"} {
+		for key, dir := range c {
+			if !strings.EqualFold(key, pattern) {
+				continue
+			}
+			if home, err := os.UserHomeDir(); err == nil && (dir == "~" || strings.HasPrefix(dir, "~/")) {
+				dir = home + dir[1:]
+			}
+			return strings.NewReplacer("{owner}", owner, "{repo}", name).Replace(dir)
+		}
+	}
+	if remoteFor(".", repo) == "" {
+		return ""
+	}
+	root, _ := git(".", "rev-parse", "--show-toplevel")
+	return root
+}
+
+func remoteFor(dir, repo string) string {
+	for _, r := range remotes(dir) {
+		if strings.EqualFold(r.repo, repo) {
+			return r.name
+		}
+	}
+	return ""
+}
+
+// CheckOut puts the head that was shown in the clone, or in a worktree beside it if the clone has
+// uncommitted work. It never moves a branch away from commits of the user's. It says where it put it.
+func CheckOut(b pr.Brief, clone string) (string, error) {
+	if clone == "" {
+		return "", fmt.Errorf("revq knows no clone of %s; start it inside one, or add the folder under repo_paths in the config", b.Ref.Repo)
+	}
+	number, head := strconv.Itoa(b.Ref.Number), string(b.Head)
+	if _, err := git(clone, "fetch", "--no-recurse-submodules", "--", cmp.Or(remoteFor(clone, b.Ref.Repo), "origin"), "refs/pull/"+number+"/head"); err != nil {
+		return "", err
+	}
+	fetched, err := git(clone, "rev-parse", "FETCH_HEAD")
+	if err = cmp.Or(err, pr.Brief{Ref: b.Ref, Head: diff.OID(fetched)}.At(b.Head)); err != nil {
+		return "", err
+	}
+	if isClean(clone) {
+		return switchTo(clone, "pr-"+number, head)
+	}
+	worktree := filepath.Clean(clone) + "-pr-" + number
+	if _, absent := os.Stat(worktree); absent != nil {
+		_, err = git(clone, "worktree", "add", "--detach", "--", worktree, head)
+	} else if isClean(worktree) {
+		_, err = git(worktree, "switch", "--no-overwrite-ignore", "--detach", head)
+	} else {
+		err = fmt.Errorf("both %s and %s have uncommitted work; commit or stash it first", clone, worktree)
+	}
+	return "the worktree " + worktree + ", since the clone has uncommitted work", err
+}
+
+func isClean(dir string) bool {
+	status, err := git(dir, "status", "--porcelain")
+	return err == nil && status == ""
+}
+
+func switchTo(clone, branch, head string) (string, error) {
+	_, absent := git(clone, "rev-parse", "--verify", "refs/heads/"+branch)
+	if _, diverged := git(clone, "merge-base", "--is-ancestor", "refs/heads/"+branch, head); absent == nil && diverged != nil {
+		_, err := git(clone, "switch", "--no-overwrite-ignore", "--detach", head)
+		return clone + ", detached, since " + branch + " has other commits", err
+	}
+	_, err := git(clone, "switch", "--no-overwrite-ignore", "--force-create", branch, head)
+	return clone + ", as " + branch, err
+}

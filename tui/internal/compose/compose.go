@@ -1,0 +1,184 @@
+// Package compose is the editor for comments, messages and suggestions. What is typed is on disk at once.
+package compose
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+
+	"github.com/charmbracelet/bubbles/cursor"
+	"github.com/charmbracelet/bubbles/textarea"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"revq/internal/local"
+	"revq/internal/review"
+	"revq/tui/internal/keys"
+	"revq/tui/internal/present"
+	"revq/tui/internal/ui"
+)
+
+// Task is a text to write.
+type Task struct {
+	Title string
+	Text  string
+	Verb  string // what finishing does, for the footer
+	// Keep saves the text. It runs off the UI's goroutine, in order.
+	Keep func(text string) error
+	// Done gets the text once it is saved. Finished is false if the user only left.
+	Done func(text string, finished bool)
+	// Markdown turns the text into what will be posted, for the preview; nil if it is that already.
+	Markdown func(text string) string
+	Replaced []string // the lines that a suggestion replaces
+}
+
+// The text area holds this many lines and drops the rest.
+const mostLines = 9999
+
+type editor struct {
+	Task
+	host    ui.Host
+	area    textarea.Model
+	tab     string // stands for a tab, which the text area would turn into spaces
+	preview bool
+	unsaved atomic.Pointer[string]
+}
+
+// Open shows the editor.
+func Open(host ui.Host, task Task) {
+	e := &editor{Task: task, host: host, area: textarea.New(), tab: "⇥"}
+	e.area.FocusedStyle, e.area.BlurredStyle = textarea.Style{}, textarea.Style{}
+	e.area.Prompt, e.area.ShowLineNumbers, e.area.MaxHeight, e.area.MaxWidth = "", false, 0, 0
+	e.area.Cursor.SetMode(cursor.CursorStatic)
+	e.area.Focus()
+	if e.set(task.Text) {
+		host.Push(e)
+	}
+}
+
+func (e *editor) set(text string) bool {
+	if strings.Count(text, "\n") > mostLines {
+		e.host.Fail(fmt.Errorf("the editor holds %d lines, and this has more", mostLines))
+		return false
+	}
+	for _, stand := range "⇥→»¬" {
+		if e.tab = string(stand); !strings.Contains(text, e.tab) {
+			break
+		}
+	}
+	e.area.SetValue(e.disguise(text))
+	return true
+}
+
+func (e *editor) disguise(text string) string {
+	return strings.NewReplacer("\t", e.tab, "\r\n", "\n").Replace(text)
+}
+
+func (e *editor) text() string { return strings.ReplaceAll(e.area.Value(), e.tab, "\t") }
+
+func (e *editor) IsSheet()             {}
+func (e *editor) Scopes() []keys.Scope { return []keys.Scope{keys.Editor} }
+
+func (e *editor) Hints() []ui.Hint {
+	return append([]ui.Hint{{Action: keys.Done, Word: e.Verb}}, ui.Hints(keys.Leave, keys.External, keys.Rendered)...)
+}
+
+func (e *editor) Type(key tea.KeyMsg) {
+	if key.Type == tea.KeyTab {
+		key = tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{'\t'}}
+	}
+	before := e.text()
+	if pasted := string(key.Runes); key.Type == tea.KeyRunes && !key.Alt {
+		if strings.Count(before, "\n")+max(strings.Count(pasted, "\n"), strings.Count(pasted, "\r")) > mostLines || len(pasted) > 4*review.LongestBody {
+			e.host.Fail(errors.New("that is more than a comment can hold, so it was not pasted"))
+			return
+		}
+		e.area.InsertString(e.disguise(pasted)) // as text, or a burst that spells "end" would be that key
+		key = tea.KeyMsg{Type: tea.KeyNull}
+	}
+	e.preview = false
+	if e.area, _ = e.area.Update(key); e.text() != before {
+		e.keep(nil)
+	}
+}
+
+// keep saves the newest text only, however far typing has run ahead of the disk.
+func (e *editor) keep(then func()) {
+	e.unsaved.Store(new(e.text()))
+	e.host.Save(func(context.Context) func() {
+		if text := e.unsaved.Swap(nil); text != nil {
+			if err := e.Keep(*text); err != nil {
+				e.unsaved.CompareAndSwap(nil, text)
+				return func() { e.failed(err, then != nil) }
+			}
+		}
+		return then
+	})
+}
+
+// failed brings the editor back, since it now holds the only copy.
+func (e *editor) failed(err error, closed bool) {
+	if closed {
+		e.host.Push(e)
+	}
+	e.host.Fail(fmt.Errorf("your text is not saved: %w", err))
+}
+
+func (e *editor) Act(press keys.Press) bool {
+	switch press.Action {
+	case keys.Rendered:
+		e.preview = !e.preview
+	case keys.External:
+		e.external()
+	case keys.Done, keys.Leave:
+		text, finished := e.text(), press.Action == keys.Done
+		if err := review.CheckBody(text); err != nil && finished {
+			e.host.Fail(err)
+			break
+		}
+		e.host.Pop(e)
+		e.keep(func() { e.Done(text, finished) })
+	}
+	return true
+}
+
+func (e *editor) external() {
+	text := e.text()
+	e.host.Lend(func(t ui.Terminal) (err error) {
+		text, err = local.EditText(text, local.Streams(t))
+		return err
+	}, func(err error) {
+		if err != nil {
+			e.host.Fail(fmt.Errorf("%w; your text is still here", err))
+		}
+		if e.set(text) {
+			e.keep(nil)
+		}
+	})
+}
+
+func (e *editor) Draw(width, height int) []ui.Line {
+	rows := max(min(height-1, max(height/3, 6), 14), 1)
+	title := ui.Text(ui.Title, e.Title)
+	var body []ui.Line
+	if e.preview {
+		text := e.text()
+		if e.Markdown != nil {
+			text = e.Markdown(text)
+		}
+		title, body = title.Add(ui.Faint, "  preview"), present.Body(e.host, text, e.Replaced, width-2)
+		rows = max(rows, min(len(body), height-1))
+	} else {
+		if e.area.Width() != width-2 || e.area.Height() != rows {
+			e.area.SetWidth(width - 2)
+			e.area.SetHeight(rows)
+		}
+		e.area.View() // it scrolls to the cursor only within what it last drew
+		e.area, _ = e.area.Update(tea.KeyMsg{Type: tea.KeyNull})
+		for row := range strings.SplitSeq(e.area.View(), "\n") {
+			body = append(body, ui.Coloured(row))
+		}
+	}
+	return append([]ui.Line{ui.Rule(title, width)}, ui.Fill(ui.Prefix(ui.Space(1), body), rows)...)
+}

@@ -1,0 +1,188 @@
+// Package dialog holds the small screens that ask or tell one thing: prompts, pickers, confirmations and pages of text.
+package dialog
+
+import (
+	"fmt"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/sahilm/fuzzy"
+
+	"revq/tui/internal/keys"
+	"revq/tui/internal/ui"
+)
+
+// typed is what prompts and pickers share.
+type typed struct {
+	host  ui.Host
+	input *ui.Input
+}
+
+func (typed) IsSheet()             {}
+func (typed) Scopes() []keys.Scope { return []keys.Scope{keys.Prompt} }
+
+type prompt struct {
+	typed
+	label string
+	done  func(string)
+}
+
+// Ask asks for a line of text.
+func Ask(host ui.Host, label, text string, done func(string)) {
+	host.Push(&prompt{typed{host, ui.NewInput(text)}, label, done})
+}
+
+func (p *prompt) Type(key tea.KeyMsg) { p.input.Type(key) }
+func (p *prompt) Hints() []ui.Hint    { return ui.Hints(keys.Accept, keys.Dismiss) }
+
+func (p *prompt) Act(press keys.Press) bool {
+	if press.Action == keys.Accept || press.Action == keys.Dismiss {
+		p.host.Pop(p)
+	}
+	if press.Action == keys.Accept && strings.TrimSpace(p.input.Value()) != "" {
+		p.done(p.input.Value())
+	}
+	return true
+}
+
+func (p *prompt) Draw(width, _ int) []ui.Line {
+	label := ui.Text(ui.Title, " "+p.label+" ")
+	return []ui.Line{ui.Join(label, p.input.Draw(width-label.Width()))}
+}
+
+// Item is one choice of a picker.
+type Item struct {
+	Text, Detail string
+	Marked       bool
+}
+
+type picker struct {
+	typed
+	title   string
+	items   []Item
+	matches []int
+	pager   ui.Pager
+	one     func(int)
+	many    func([]Item)
+	open    bool // what is typed may be chosen, though it is not listed
+	touched bool
+}
+
+// Pick asks for one item.
+func Pick(host ui.Host, title string, items []Item, done func(index int)) {
+	show(&picker{typed: typed{host: host}, title: title, items: items, one: done})
+}
+
+// PickMany asks for marks. Accepting without having changed any changes the one under the cursor.
+// If open, a text that matches nothing becomes a new item.
+func PickMany(host ui.Host, title string, items []Item, open bool, done func([]Item)) {
+	show(&picker{typed: typed{host: host}, title: title, items: items, many: done, open: open})
+}
+
+func show(p *picker) {
+	p.input = ui.NewInput("")
+	p.match()
+	p.host.Push(p)
+}
+
+func (p *picker) String(i int) string { return p.items[i].Text }
+func (p *picker) Len() int            { return len(p.items) }
+
+func (p *picker) match() {
+	p.matches = p.matches[:0]
+	listed := map[int]bool{}
+	for _, match := range fuzzy.FindFrom(p.input.Value(), p) {
+		p.matches, listed[match.Index] = append(p.matches, match.Index), true
+	}
+	for i, item := range p.items {
+		if !listed[i] && ui.Holds(item.Detail, p.input.Value()) {
+			p.matches = append(p.matches, i)
+		}
+	}
+	p.pager = ui.Pager{Count: len(p.matches)}
+}
+
+func (p *picker) Type(key tea.KeyMsg) {
+	p.input.Type(key)
+	p.match()
+}
+
+func (p *picker) Hints() []ui.Hint {
+	if p.many != nil {
+		return ui.Hints(keys.Accept, keys.Mark, keys.Dismiss)
+	}
+	return ui.Hints(keys.Accept, keys.Dismiss)
+}
+
+func (p *picker) Act(press keys.Press) bool {
+	switch press.Action {
+	case keys.NextItem:
+		p.pager.Move(1)
+	case keys.PrevItem:
+		p.pager.Move(-1)
+	case keys.Mark:
+		p.mark()
+	case keys.Dismiss:
+		p.host.Pop(p)
+	case keys.Accept:
+		p.accept()
+	}
+	return true
+}
+
+func (p *picker) mark() {
+	if text := strings.TrimSpace(p.input.Value()); len(p.matches) == 0 && p.open && text != "" {
+		p.items = append(p.items, Item{Text: text})
+		p.match()
+	}
+	if len(p.matches) > 0 && p.many != nil {
+		item := &p.items[p.matches[p.pager.Cursor.Item]]
+		item.Marked, p.touched = !item.Marked, true
+	}
+}
+
+func (p *picker) accept() {
+	if !p.touched {
+		p.mark()
+	}
+	switch {
+	case p.touched:
+		p.host.Pop(p)
+		p.many(p.items)
+	case len(p.matches) > 0:
+		p.host.Pop(p)
+		p.one(p.matches[p.pager.Cursor.Item])
+	}
+}
+
+const pickerHead = 2
+
+func (p *picker) Point(mouse ui.Mouse) {
+	if mouse.Y -= pickerHead; p.pager.Point(mouse) {
+		p.accept()
+	}
+}
+
+func (p *picker) Draw(width, height int) []ui.Line {
+	rows := max(min(len(p.items), 12, height-pickerHead), 1)
+	lines := []ui.Line{
+		ui.Rule(ui.Text(ui.Title, p.title).Add(ui.Faint, fmt.Sprintf("  %d of %d", len(p.matches), len(p.items))), width),
+		ui.Join(ui.Text(ui.Accent, " > "), p.input.Draw(width-4)),
+	}
+	visible, column := p.pager.Visible(rows), 0
+	for _, at := range visible {
+		column = max(column, ui.Text(ui.Plain, p.items[p.matches[at.Item]].Text).Width())
+	}
+	for _, at := range visible {
+		item, mark := p.items[p.matches[at.Item]], ui.Space(2)
+		if item.Marked {
+			mark = ui.Text(ui.Good, "✓ ")
+		}
+		text := ui.Text(ui.Plain, item.Text).ClipMiddle(width - 4).Fit(min(column, width-4))
+		lines = append(lines, ui.Cursor(ui.Join(mark, text).Add(ui.Faint, "  "+item.Detail), at == p.pager.Cursor, width))
+	}
+	if len(p.matches) == 0 {
+		lines = append(lines, ui.Text(ui.Faint, "   nothing matches"))
+	}
+	return ui.Fill(lines, pickerHead+rows)
+}

@@ -1,0 +1,70 @@
+package present
+
+import (
+	"strings"
+
+	"revq/internal/pr"
+	"revq/tui/internal/theme"
+	"revq/tui/internal/ui"
+)
+
+// Prose is wrapped at this width at most, past which it is hard to read.
+const Prose = 110
+
+// Body draws a comment's text. A suggestion is a small diff against the lines that it would replace.
+func Body(host ui.Host, text string, replaced []string, width int) []ui.Line {
+	width = min(width, Prose)
+	suggested, before, after, ok := pr.Suggestion(text)
+	if !ok {
+		return host.Markdown(text, width)
+	}
+	lines := append([]ui.Line{}, host.Markdown(before, width)...)
+	side := func(sign string, style ui.Style, tint string, texts []string) {
+		for _, text := range texts {
+			for _, row := range ui.Hang(ui.Text(style, sign), ui.Code(ui.Plain, strings.TrimSuffix(text, "\r")), width) {
+				lines = append(lines, row.Fit(width).On(tint))
+			}
+		}
+	}
+	lines = append(lines, ui.Text(ui.Faint, "suggested change"))
+	side("- ", ui.Bad, theme.Deleted, replaced)
+	side("+ ", ui.Good, theme.Added, suggested)
+	return append(lines, host.Markdown(after, width)...)
+}
+
+// ThreadState says why a thread is folded, or is empty.
+func ThreadState(thread pr.Thread) string {
+	var words []string
+	if thread.Resolved {
+		words = append(words, "resolved")
+	}
+	if thread.Outdated {
+		words = append(words, "outdated")
+	}
+	return strings.Join(words, ", ")
+}
+
+// FoldedThread is a thread in one line.
+func FoldedThread(thread pr.Thread) ui.Line {
+	first := thread.Comments[0]
+	return ui.Text(ui.Faint, "▸ "+strings.TrimPrefix(ThreadState(thread)+" · ", " · ")+pr.Plural(len(thread.Comments), "comment")+" · "+first.Author+": "+pr.FirstLine(first.Body))
+}
+
+// Byline says who wrote a comment, and when.
+func Byline(comment pr.Comment) ui.Line {
+	line := ui.Text(ui.Bold, comment.Author).Add(ui.Faint, " · "+Ago(comment.At))
+	if comment.Pending {
+		line = line.Add(ui.Warn, " · pending: your next review publishes it")
+	}
+	return line
+}
+
+// Hunk draws the lines that a thread was made on.
+func Hunk(hunk string) (lines []ui.Line) {
+	const longest = 500
+	for line := range strings.Lines(hunk) {
+		line = strings.TrimRight(line, "\r\n")
+		lines = append(lines, ui.Code(ui.Faint, strings.ToValidUTF8(line[:min(len(line), longest)], "")))
+	}
+	return lines
+}

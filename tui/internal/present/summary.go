@@ -1,0 +1,99 @@
+package present
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"revq/internal/ci"
+	"revq/internal/pr"
+	"revq/tui/internal/ui"
+)
+
+// Branches says who wants what merged where.
+func Branches(d *pr.Detail) ui.Line {
+	line := ui.Text(ui.Accent, d.Base)
+	if d.Release {
+		line = line.Add(ui.Warn, " (release)")
+	}
+	return line.Add(ui.Faint, " ← ").Add(ui.Plain, d.Branch).Add(ui.Faint, "  "+d.Head.Short())
+}
+
+// Labelled sets lines beside a label.
+func Labelled(label string, lines []ui.Line, width int) (out []ui.Line) {
+	const labelWidth = 9
+	for _, line := range lines {
+		out, label = append(out, ui.Hang(ui.Text(ui.Faint, label).Fit(labelWidth), line, width)...), ""
+	}
+	return out
+}
+
+// Summary is the next step and the three signals, in full.
+func Summary(d *pr.Detail, login string, width int) []ui.Line {
+	step := d.Next(login)
+	next := ui.Text(ui.Plain, step.String())
+	if turn, what, _ := strings.Cut(step.String(), ":"); step.Turn == pr.YourTurn {
+		next = ui.Text(ui.Title, turn).Add(ui.Plain, ":"+what)
+	}
+	lines := Labelled("Next", []ui.Line{next}, width)
+	lines = append(lines, Labelled("Reviews", reviews(d), width)...)
+	lines = append(lines, Labelled("CI", []ui.Line{Jobs(d)}, width)...)
+	return append(lines, Labelled("Unicode", Scan(d.Hidden, 2), width)...)
+}
+
+func reviews(d *pr.Detail) (lines []ui.Line) {
+	for _, review := range d.Reviews {
+		lines = append(lines, Review(review))
+	}
+	var waiting []string
+	for _, request := range d.Requests {
+		waiting = append(waiting, request.Reviewer+" ("+pr.Age(time.Since(request.Since))+")")
+	}
+	if len(waiting) > 0 {
+		lines = append(lines, ui.Text(ui.Faint, "○ ").Add(ui.Plain, "waiting for "+strings.Join(waiting, ", ")))
+	}
+	if len(lines) == 0 {
+		return []ui.Line{ReviewCell(&d.Pull, "")}
+	}
+	return lines
+}
+
+// Jobs names the jobs that need a look, and counts the rest.
+func Jobs(d *pr.Detail) ui.Line {
+	const most = 4
+	var parts []ui.Line
+	rest := map[ci.State]int{}
+	for _, job := range d.Jobs {
+		if len(parts) == most || !job.State.Red() && job.State != ci.Waiting && !job.Flaky() {
+			rest[job.State]++
+			continue
+		}
+		name := job.Name
+		if job.Source == ci.Status {
+			name = name[strings.LastIndexByte(name, '/')+1:]
+		}
+		parts = append(parts, ui.JoinWith(" ", Glyph(job.State), ui.Text(ui.Plain, name), Attempts(job), ui.Text(ui.Faint, shortBlame(job))))
+	}
+	for _, state := range []ci.State{ci.Failing, ci.Cancelled, ci.Running, ci.Waiting, ci.Passing, ci.Skipped} {
+		if rest[state] > 0 {
+			parts = append(parts, Glyph(state).Add(ui.Plain, fmt.Sprintf(" %d %s", rest[state], state)))
+		}
+	}
+	if d.CI.Problem != "" {
+		parts = append(parts, ui.Text(ui.Warn, "? not all could be read: ").Add(ui.Plain, d.CI.Problem))
+	}
+	if len(parts) == 0 {
+		return CICell(d.CI)
+	}
+	return ui.JoinWith("   ", parts...)
+}
+
+func shortBlame(job ci.Job) string {
+	switch {
+	case job.Blame.OnBase:
+		return "(base too)"
+	case job.Blame.Others > 0:
+		return "(" + pr.Plural(job.Blame.Others, "other PR") + " too)"
+	}
+	return ""
+}

@@ -1,0 +1,133 @@
+package ui
+
+import (
+	"context"
+	"io"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"revq/internal/ci"
+	"revq/internal/inbox"
+	"revq/internal/pr"
+	"revq/tui/internal/keys"
+)
+
+// Screen is one layer of the UI. Its methods run on the UI's goroutine and never wait.
+type Screen interface {
+	Scopes() []keys.Scope
+	// Act reports whether the screen dealt with the action.
+	Act(keys.Press) bool
+	Draw(width, height int) []Line
+	// Hints are the actions for the footer, most useful first.
+	Hints() []Hint
+}
+
+// Hint is an action in the footer. With no Word, the key table's is used.
+type Hint struct {
+	Action keys.Action
+	Word   string
+}
+
+// Hints makes hints with their usual words.
+func Hints(actions ...keys.Action) []Hint {
+	hints := make([]Hint, len(actions))
+	for i, action := range actions {
+		hints[i].Action = action
+	}
+	return hints
+}
+
+// Typist is a screen that takes text: every key that is no action, while its scope is Editor or Prompt.
+type Typist interface{ Type(tea.KeyMsg) }
+
+// Sheet is a screen that takes only the rows it draws, under the screen that it was opened from.
+type Sheet interface{ IsSheet() }
+
+// Watcher is a screen that shows stored data.
+type Watcher interface{ Changed(inbox.Change) }
+
+// Closer is a screen with something to release.
+type Closer interface{ Close() }
+
+// Mouse is a click, or a turn of the wheel by some rows, in a screen's own coordinates.
+type Mouse struct{ X, Y, Wheel int }
+
+// Pointer is a screen that takes the mouse.
+type Pointer interface{ Point(Mouse) }
+
+// Target is a pull request as it is shown.
+type Target struct {
+	Pull   *pr.Pull
+	Detail *pr.Detail // if it is open
+	Jobs   []ci.Key   // those selected
+	URL    string     // of what is under the cursor
+}
+
+// Targeter is a screen on which actions on pull requests can be asked for.
+type Targeter interface{ Targets() []Target }
+
+// Terminal is the real one, lent to another program.
+type Terminal struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// Work runs off the UI's goroutine, and returns what to do back on it.
+type Work func(context.Context) func()
+
+// Host is what a screen may ask of the program.
+type Host interface {
+	Push(Screen)
+	Pop(Screen)
+	// Say shows a note that fades; Fail shows an error that stays.
+	Say(string)
+	Fail(error)
+	// Go starts a read, which quitting abandons. Write starts a write, which quitting waits for.
+	// Save is Write for the disk alone, done in the order asked.
+	Go(Work)
+	Write(Work)
+	Save(Work)
+	// Lend suspends the UI while run has the terminal.
+	Lend(run func(Terminal) error, done func(error))
+	Key(keys.Action) string
+	// Markdown gives the text plain until it has been rendered.
+	Markdown(text string, width int) []Line
+}
+
+// Load reads something, and hands it to done on the UI's goroutine.
+func Load[T any](host Host, read func(context.Context) (T, error), done func(T, error)) {
+	host.Go(func(ctx context.Context) func() {
+		value, err := read(ctx)
+		return func() { done(value, err) }
+	})
+}
+
+// Do writes something. It shows the error, or calls done.
+func Do(host Host, write func(context.Context) error, done func()) {
+	host.Write(func(ctx context.Context) func() {
+		if err := write(ctx); err != nil {
+			return func() { host.Fail(err) }
+		}
+		return done
+	})
+}
+
+// Notice is a screen's whole content when it has nothing else: what is so, and the next step.
+func Notice(style Style, what, next string, width, height int) []Line {
+	const measure = 76
+	text := Text(style, what).Wrap(min(width-4, measure))
+	if next != "" {
+		text = append(append(text, Line{}), Text(Faint, next).Wrap(min(width-4, measure))...)
+	}
+	lines := make([]Line, max((height-len(text))/3, 0))
+	for _, line := range text {
+		lines = append(lines, Join(Space((width-line.Width())/2), line))
+	}
+	return Fill(lines, height)
+}
+
+// Fill makes exactly this many lines.
+func Fill(lines []Line, height int) []Line {
+	height = max(height, 0)
+	return append(lines[:min(len(lines), height):min(len(lines), height)], make([]Line, max(height-len(lines), 0))...)
+}
