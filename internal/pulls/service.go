@@ -156,6 +156,15 @@ func (s *Service) Seen(id pr.ID) (store.Mark, error) {
 	return marks[0], err
 }
 
+// LastOpened is the last head that the user opened other than this one.
+func (s *Service) LastOpened(b pr.Brief) (pr.Point, bool) {
+	mark, _ := s.Seen(b.ID)
+	if mark.Seen.Head == b.Head {
+		mark.Seen = mark.Before
+	}
+	return mark.Seen, mark.Seen.Head != ""
+}
+
 // MarkSeen records that the user was shown this head.
 func (s *Service) MarkSeen(b pr.Brief) error {
 	if mark, err := s.Seen(b.ID); err != nil || mark.Seen.Head == b.Head && !b.Updated.After(mark.Updated) {

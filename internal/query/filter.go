@@ -97,3 +97,36 @@ func holdsInOrder(haystack, word string) bool {
 	}
 	return true
 }
+
+// Refine is the query that finds what a filter shows of another. A filter's repo: matches any part
+// of a name, which GitHub's does not, so it becomes the repositories of the rows that are shown.
+func (q Query) Refine(filter string, shown []*pr.Pull) Saved {
+	saved := q.Saved
+	var words, repos []string
+	for _, t := range tokenize(filter) {
+		switch {
+		case t.key != "repo" || t.negated:
+			words = append(words, t.text)
+		case len(shown) == 0:
+			repos = append(repos, t.value)
+		default:
+			for _, row := range shown {
+				repos = append(repos, row.Ref.Repo)
+			}
+		}
+	}
+	var kept []string
+	for _, t := range tokenize(q.Search) {
+		if len(repos) == 0 || !t.isScope() {
+			kept = append(kept, t.text)
+		}
+	}
+	for _, repo := range slices.Compact(slices.Sorted(slices.Values(repos))) {
+		words = append(words, "repo:"+repo)
+	}
+	saved.Name, saved.Search = "", strings.Join(append(kept, words...), " ")
+	return saved
+}
+
+// Qualified reports whether the filter holds a qualifier of GitHub's.
+func (f Filter) Qualified() bool { return f.Remote || len(f.fields) > 0 }

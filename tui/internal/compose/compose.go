@@ -13,6 +13,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"revq/internal/local"
+	"revq/internal/pr"
 	"revq/internal/review"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/present"
@@ -43,10 +44,15 @@ type editor struct {
 	tab     string // stands for a tab, which the text area would turn into spaces
 	preview bool
 	unsaved atomic.Pointer[string]
+
+	resuming    bool // the earlier text is still being read, and must not be overwritten
+	afterResume func()
 }
 
 // Open shows the editor.
-func Open(host ui.Host, task Task) {
+func Open(host ui.Host, task Task) { open(host, task) }
+
+func open(host ui.Host, task Task) *editor {
 	e := &editor{Task: task, host: host, area: textarea.New(), tab: "⇥"}
 	e.area.FocusedStyle, e.area.BlurredStyle = textarea.Style{}, textarea.Style{}
 	e.area.Prompt, e.area.ShowLineNumbers, e.area.MaxHeight, e.area.MaxWidth = "", false, 0, 0
@@ -55,6 +61,7 @@ func Open(host ui.Host, task Task) {
 	if e.set(task.Text) {
 		host.Push(e)
 	}
+	return e
 }
 
 func (e *editor) set(text string) bool {
@@ -105,6 +112,10 @@ func (e *editor) Type(key tea.KeyMsg) {
 
 // keep saves the newest text only, however far typing has run ahead of the disk.
 func (e *editor) keep(then func()) {
+	if e.resuming {
+		e.afterResume = then
+		return
+	}
 	e.unsaved.Store(new(e.text()))
 	e.host.Save(func(context.Context) func() {
 		if text := e.unsaved.Swap(nil); text != nil {
@@ -132,13 +143,13 @@ func (e *editor) Act(press keys.Press) bool {
 	case keys.External:
 		e.external()
 	case keys.Done, keys.Leave:
-		text, finished := e.text(), press.Action == keys.Done
-		if err := review.CheckBody(text); err != nil && finished {
+		finished := press.Action == keys.Done
+		if err := review.CheckBody(e.text()); err != nil && finished {
 			e.host.Fail(err)
 			break
 		}
 		e.host.Pop(e)
-		e.keep(func() { e.Done(text, finished) })
+		e.keep(func() { e.Done(e.text(), finished) })
 	}
 	return true
 }
@@ -181,4 +192,38 @@ func (e *editor) Draw(width, height int) []ui.Line {
 		}
 	}
 	return append([]ui.Line{ui.Rule(title, width)}, ui.Fill(ui.Prefix(ui.Space(1), body), rows)...)
+}
+
+// Drafts is where a draft is kept between keystrokes, and between runs.
+type Drafts interface {
+	Resume(pr.Draft) (pr.Draft, error)
+	Save(pr.Draft) error
+}
+
+// Resume opens the editor on what was typed before for the same purpose, or on the fresh draft.
+func Resume(host ui.Host, drafts Drafts, fresh pr.Draft, title, verb string, done func(draft pr.Draft, finished bool)) {
+	with := func(text string) pr.Draft {
+		draft := fresh
+		draft.Body = text
+		return draft
+	}
+	// The editor opens at once, so that no key typed ahead lands on the screen behind it.
+	e := open(host, Task{
+		Title: title, Verb: verb,
+		Keep: func(text string) error { return drafts.Save(with(text)) },
+		Done: func(text string, finished bool) { done(with(text), finished) },
+	})
+	e.resuming = true
+	host.Save(func(context.Context) func() {
+		stored, err := drafts.Resume(fresh)
+		return func() {
+			typed := e.text()
+			if e.resuming = false; err != nil {
+				host.Fail(err)
+			}
+			if e.set(stored.Body + typed); typed != "" || e.afterResume != nil {
+				e.keep(e.afterResume)
+			}
+		}
+	})
 }

@@ -97,3 +97,11 @@ func shortBlame(job ci.Job) string {
 	}
 	return ""
 }
+
+// Subject names the pull request and the commit that a confirmation is bound to.
+func Subject(b pr.Brief) []ui.Line {
+	return []ui.Line{
+		ui.Text(ui.Bold, b.Ref.String()+"  "+b.Title),
+		ui.Text(ui.Faint, "commit ").Add(ui.Accent, b.Head.Short()).Add(ui.Faint, " by "+b.Author+" into "+b.Base),
+	}
+}

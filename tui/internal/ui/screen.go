@@ -79,8 +79,9 @@ type Work func(context.Context) func()
 type Host interface {
 	Push(Screen)
 	Pop(Screen)
-	// Say shows a note that fades; Fail shows an error that stays.
+	// Say shows a note that fades. Tell shows one that stays until the next, as Fail does for an error.
 	Say(string)
+	Tell(Style, string)
 	Fail(error)
 	// Go starts a read, which quitting abandons. Write starts a write, which quitting waits for.
 	// Save is Write for the disk alone, done in the order asked.
