@@ -152,3 +152,9 @@ func mustBeOpen(d *pr.Detail) error {
 	}
 	return nil
 }
+
+// Within limits a plan to the steps of one that was shown.
+func (p Plan) Within(shown Plan) Plan {
+	p.Steps = shown.Steps
+	return p
+}

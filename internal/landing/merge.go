@@ -169,8 +169,8 @@ func (s *Service) MergeUnattended(ctx context.Context, ref pr.Ref, head diff.OID
 	if err != nil {
 		return plan, nil, err
 	}
-	mark, err := s.pulls.Seen(d.ID)
-	if err = cmp.Or(err, d.At(cmp.Or(head, mark.Seen.Head, d.Head))); err != nil {
+	seen, err := s.pulls.Unseen(d.Brief)
+	if err = cmp.Or(err, d.At(cmp.Or(head, seen, d.Head))); err != nil {
 		return plan, nil, err
 	}
 	if plan, err = s.Merge(ctx, d, options); err == nil && !allowHidden {
@@ -180,4 +180,25 @@ func (s *Service) MergeUnattended(ctx context.Context, ref pr.Ref, head diff.OID
 		did, err = s.Run(ctx, plan)
 	}
 	return plan, did, err
+}
+
+// MergeChoices lists the ways in which the pull request might be merged, the usual one first.
+func (s *Service) MergeChoices(d *pr.Detail) (names []string, choices []MergeOptions) {
+	methods := d.Methods
+	ways := s.book.For(d.Ref.Repo).Ways(conventions.Merge)
+	if len(ways) > 0 && !ways[0].ByAPI() || len(methods) == 0 {
+		return nil, []MergeOptions{{}}
+	}
+	if d.HasQueue {
+		methods = methods[:1]
+	}
+	for _, method := range methods {
+		names, choices = append(names, string(method)), append(choices, MergeOptions{Method: method})
+	}
+	for _, method := range methods {
+		if d.CanAutoMerge && !d.AutoMerge && d.Merge != pr.MergeReady {
+			names, choices = append(names, "auto-"+string(method)), append(choices, MergeOptions{Method: method, Auto: true})
+		}
+	}
+	return names, choices
 }

@@ -211,3 +211,14 @@ func (s *Service) warnOfCode(ctx context.Context, d *pr.Detail, plan *Plan) {
 		}
 	}
 }
+
+// RerunOrStart is Start if all that there is to run has never been started, and Rerun otherwise.
+func (s *Service) RerunOrStart(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Plan, error) {
+	meant := slices.DeleteFunc(slices.Clone(d.Jobs), func(job ci.Job) bool {
+		return !slices.Contains(chosen, job.Key()) && (len(chosen) > 0 || !job.State.Red() && !Unstarted(job))
+	})
+	if len(meant) > 0 && !slices.ContainsFunc(meant, func(job ci.Job) bool { return !Unstarted(job) }) {
+		return s.Start(ctx, d, chosen)
+	}
+	return s.Rerun(ctx, d, chosen)
+}

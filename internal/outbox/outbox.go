@@ -6,6 +6,7 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -55,6 +56,9 @@ func Describe(a Action) string {
 	}
 	return what
 }
+
+// HasText reports whether the action's Body is the user's own words.
+func HasText(a Action) bool { return a.Kind == store.CommentAction || a.Kind == store.ReviewAction }
 
 // List returns what is not yet on GitHub, oldest first.
 func (o *Outbox) List() ([]Action, error) { return store.Actions.List(o.store, store.Everywhere) }
@@ -239,7 +243,7 @@ func (o *Outbox) edit(ctx context.Context, a Action, change func(tx *store.Tx, s
 func (o *Outbox) Cancel(ctx context.Context, a Action) error {
 	return o.edit(ctx, a, func(tx *store.Tx, a Action) error {
 		store.Actions.Delete(tx, a.Ref.Key(), a.ID)
-		if a.Kind == store.CommentAction || a.Kind == store.ReviewAction {
+		if HasText(a) {
 			Keep(tx, a.Pull, messageKind(a), a.Body)
 		}
 		for _, draft := range a.Drafts {
@@ -262,13 +266,13 @@ func Keep(tx *store.Tx, pull pr.ID, kind pr.DraftKind, text string) {
 	store.Drafts.Put(tx, string(pull), string(kind), pr.Draft{ID: string(kind), Pull: pull, Kind: kind, Body: text})
 }
 
-// Rewrite changes an action's text, unless it may already be on GitHub under the old one.
+// Rewrite changes an action's text and holds it, unless it may already be on GitHub under the old text.
 func (o *Outbox) Rewrite(ctx context.Context, a Action, body string) error {
 	return o.edit(ctx, a, func(tx *store.Tx, a Action) error {
 		if !a.Left.IsZero() && !a.Held {
 			return pr.Refuse("it may be on GitHub already; wait until revq has looked")
 		}
-		a.Body = body
+		a.Body, a.Held, a.Problem = body, true, cmp.Or(a.Problem, "you were editing it")
 		store.Actions.Put(tx, a.Ref.Key(), a.ID, a)
 		return nil
 	})

@@ -13,6 +13,7 @@ import (
 	"revq/ghclient"
 	"revq/internal/ci"
 	"revq/internal/conventions"
+	"revq/internal/diff"
 	"revq/internal/pr"
 	"revq/internal/store"
 )
@@ -147,8 +148,7 @@ func (s *Service) Poll(ctx context.Context, rows []*pr.Pull) (gone []pr.ID, err 
 	return gone, err
 }
 
-// Seen is what the user has opened of a pull request.
-func (s *Service) Seen(id pr.ID) (store.Mark, error) {
+func (s *Service) mark(id pr.ID) (store.Mark, error) {
 	marks, err := store.Marks.List(s.store, string(id))
 	if len(marks) == 0 {
 		return store.Mark{}, err
@@ -156,9 +156,18 @@ func (s *Service) Seen(id pr.ID) (store.Mark, error) {
 	return marks[0], err
 }
 
+// Unseen is the head that the user last opened, if the pull request has moved on from it.
+func (s *Service) Unseen(b pr.Brief) (seen diff.OID, err error) {
+	mark, err := s.mark(b.ID)
+	if mark.Seen.Head == b.Head {
+		return "", err
+	}
+	return mark.Seen.Head, err
+}
+
 // LastOpened is the last head that the user opened other than this one.
 func (s *Service) LastOpened(b pr.Brief) (pr.Point, bool) {
-	mark, _ := s.Seen(b.ID)
+	mark, _ := s.mark(b.ID)
 	if mark.Seen.Head == b.Head {
 		mark.Seen = mark.Before
 	}
@@ -167,7 +176,7 @@ func (s *Service) LastOpened(b pr.Brief) (pr.Point, bool) {
 
 // MarkSeen records that the user was shown this head.
 func (s *Service) MarkSeen(b pr.Brief) error {
-	if mark, err := s.Seen(b.ID); err != nil || mark.Seen.Head == b.Head && !b.Updated.After(mark.Updated) {
+	if mark, err := s.mark(b.ID); err != nil || mark.Seen.Head == b.Head && !b.Updated.After(mark.Updated) {
 		return err
 	}
 	defer s.store.Announce()

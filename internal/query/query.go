@@ -260,3 +260,6 @@ func parseSpan(text string) (time.Duration, bool) {
 	unit := map[string]time.Duration{"m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day, "mo": 30 * day, "y": 365 * day}[match[2]]
 	return time.Duration(count) * unit, time.Duration(count) < 200*365*day/unit
 }
+
+// NamesState reports whether a search says which of open, closed and merged it wants.
+func NamesState(search string) bool { return slices.ContainsFunc(tokenize(search), token.namesState) }

@@ -42,15 +42,12 @@ type Plan struct {
 	Message      string     // kept from earlier
 	Drafts, Lost []pr.Draft // those that go out, and those that need a new place and stay
 	Scan         pr.Scan    // of an approval
-	Seen         diff.OID   // the head that the user last opened, if any
+	Seen         diff.OID   // the head that the user last opened, if it is not this one
 	Command      string     // what this repository's bot needs to hear after an approval
 }
 
-// Unseen reports whether the head is newer than the one that the user opened.
-func (p Plan) Unseen() bool { return p.Seen != "" && p.Seen != p.Pull.Head }
-
 // Risky reports whether the user must confirm with more than a reflex.
-func (p Plan) Risky() bool { return p.Verdict == pr.Approved && (!p.Scan.Safe() || p.Unseen()) }
+func (p Plan) Risky() bool { return p.Verdict == pr.Approved && (!p.Scan.Safe() || p.Seen != "") }
 
 // Pending lists the comments begun in the browser that this review will publish.
 func (p Plan) Pending() []pr.PendingComment {
@@ -76,7 +73,7 @@ func Allowed(p *pr.Pull, verdict pr.Verdict) error {
 // Prepare works out what a review would publish. For an approval it waits for the scan.
 func (s *Service) Prepare(ctx context.Context, d *pr.Detail, verdict pr.Verdict) (Plan, error) {
 	plan := Plan{Pull: d, Verdict: verdict}
-	mark, markErr := s.pulls.Seen(d.ID)
+	seen, markErr := s.pulls.Unseen(d.Brief)
 	if err := cmp.Or(Allowed(&d.Pull, verdict), markErr); err != nil {
 		return plan, err
 	}
@@ -91,7 +88,7 @@ func (s *Service) Prepare(ctx context.Context, d *pr.Detail, verdict pr.Verdict)
 			plan.Lost = append(plan.Lost, draft)
 		}
 	}
-	if plan.Seen = mark.Seen.Head; verdict == pr.Approved {
+	if plan.Seen = seen; verdict == pr.Approved {
 		plan.Scan = s.pulls.Scan(ctx, d.Brief)
 		if ways := s.book.For(d.Ref.Repo).Ways(conventions.Approve); len(ways) > 0 {
 			plan.Command = ways[0].Comments(nil, d.Head)[0]
@@ -203,4 +200,23 @@ func (s *Service) DeleteComment(ctx context.Context, b pr.Brief, comment pr.ID) 
 	return s.direct(ctx, b, "deleting a comment",
 		func() error { return s.github.DeleteComment(ctx, comment) },
 		func(d *pr.Detail) bool { return d.Comment(comment) == nil })
+}
+
+// PrepareAgain plans an approval for a pull request that the user approved and that was only rebased since.
+func (s *Service) PrepareAgain(ctx context.Context, d *pr.Detail) (Plan, error) {
+	plan, err := s.Prepare(ctx, d, pr.Approved)
+	if err != nil {
+		return plan, err
+	}
+	switch mine, _ := s.pulls.Finish(ctx, &d.Pull).ReviewBy(s.pulls.Login()); {
+	case mine.Verdict != pr.Approved:
+		return plan, pr.Refuse("you have not approved it before")
+	case mine.Freshness != pr.Rebased:
+		return plan, pr.Refuse("your approval is %s, not rebased", mine.Freshness)
+	case !plan.Scan.Safe():
+		return plan, pr.Refuse("it has hidden Unicode, or could not be scanned; approve it by itself")
+	case len(plan.Drafts) > 0 || d.Pending != nil:
+		return plan, pr.Refuse("it has drafts of yours; approve it by itself")
+	}
+	return plan, nil
 }

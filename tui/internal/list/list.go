@@ -65,7 +65,7 @@ type Screen struct {
 	tabs    []*tab
 	at      int
 	typing  *ui.Input
-	chosen  map[pr.ID]*pr.Pull
+	chosen  map[pr.ID]bool
 	marks   inbox.Marks
 	trouble string
 	preview preview
@@ -78,7 +78,7 @@ type Screen struct {
 
 // New starts on the front of the first query, which is all that the first frame waits for.
 func New(host ui.Host, options Options, queries []query.Query, repos []string, every time.Duration, front inbox.View) *Screen {
-	s := &Screen{Options: options, host: host, chosen: map[pr.ID]*pr.Pull{}}
+	s := &Screen{Options: options, host: host, chosen: map[pr.ID]bool{}}
 	s.Use(queries, repos, every)
 	s.show(s.tabs[0], front, haystacks(front.Rows))
 	return s
@@ -256,11 +256,12 @@ func (s *Screen) Type(key tea.KeyMsg) {
 // Targets implements ui.Targeter.
 func (s *Screen) Targets() (targets []ui.Target) {
 	for _, row := range s.tab().view.Rows {
-		if s.chosen[row.ID] != nil {
-			targets = append(targets, ui.Target{Pull: row, URL: row.URL})
+		if s.chosen[row.ID] {
+			targets = append(targets, ui.Target{Pull: row, URL: row.URL, Selected: true})
 		}
 	}
 	if row := s.tab().selected(); len(targets) == 0 && row != nil {
+		clear(s.chosen) // any that were marked have left the query
 		return []ui.Target{{Pull: row, URL: row.URL}}
 	}
 	return targets
@@ -356,10 +357,10 @@ func (s *Screen) open(press *keys.Press) {
 func (s *Screen) choose() {
 	switch row := s.tab().selected(); {
 	case row == nil:
-	case s.chosen[row.ID] != nil:
+	case s.chosen[row.ID]:
 		delete(s.chosen, row.ID)
 	default:
-		s.chosen[row.ID] = row
+		s.chosen[row.ID] = true
 	}
 	s.Step(1)
 }

@@ -126,7 +126,7 @@ func (s *Screen) drawTable(visible []ui.Position, width int) []ui.Line {
 
 func (s *Screen) mark(p *pr.Pull) ui.Line {
 	switch {
-	case s.chosen[p.ID] != nil:
+	case s.chosen[p.ID]:
 		return ui.Text(ui.Title, "✓")
 	case s.marks.News(p):
 		return ui.Text(ui.Accent, "•")

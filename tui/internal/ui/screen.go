@@ -57,10 +57,11 @@ type Pointer interface{ Point(Mouse) }
 
 // Target is a pull request as it is shown.
 type Target struct {
-	Pull   *pr.Pull
-	Detail *pr.Detail // if it is open
-	Jobs   []ci.Key   // those selected
-	URL    string     // of what is under the cursor
+	Pull     *pr.Pull
+	Detail   *pr.Detail // if it is open
+	Jobs     []ci.Key   // those selected
+	URL      string     // of what is under the cursor
+	Selected bool       // it is one of those marked for an action on several
 }
 
 // Targeter is a screen on which actions on pull requests can be asked for.

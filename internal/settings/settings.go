@@ -1,0 +1,43 @@
+// Package settings is the config file once it has been read and checked: what is handed down to the rest.
+package settings
+
+import (
+	"time"
+
+	"revq/internal/conventions"
+	"revq/internal/query"
+)
+
+// Settings are complete: defaults are filled in.
+type Settings struct {
+	Repos       []string
+	Queries     []query.Query
+	Refresh     time.Duration
+	Conventions []conventions.Convention
+	Mode        Mode
+	ASCII       bool
+	Colors      map[string]string
+	Keys        map[string][]string
+	Commands    []Command
+	RepoPaths   map[string]string
+}
+
+// Mode is which palette is used.
+type Mode string
+
+// The modes.
+const (
+	Auto  Mode = "auto"
+	Dark  Mode = "dark"
+	Light Mode = "light"
+)
+
+// Command is one of the user's own.
+type Command struct {
+	Key  string `yaml:"key,omitempty"`
+	Name string `yaml:"name,omitempty"`
+	Run  string `yaml:"run"`
+}
+
+// Mistake is an invalid value, and its path in the file, such as queries[1].search.
+type Mistake struct{ Path, Problem string }

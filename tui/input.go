@@ -1,0 +1,113 @@
+package tui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"revq/tui/internal/dialog"
+	"revq/tui/internal/keys"
+	"revq/tui/internal/ui"
+)
+
+// typist is the top screen, while it takes text.
+func (m *model) typist() (ui.Typist, bool) {
+	typist, ok := m.top().(ui.Typist)
+	scope := m.top().Scopes()[0]
+	return typist, ok && (scope == keys.Editor || scope == keys.Prompt)
+}
+
+// onKeys takes apart what the terminal delivered at once.
+func (m *model) onKeys(msg tea.KeyMsg) {
+	typist, typing := m.typist()
+	_, bound := m.keys.Lookup(msg.String(), m.top().Scopes()...)
+	switch {
+	case msg.Type == tea.KeyCtrlC:
+		m.commands = append(m.commands, tea.Quit)
+	case msg.Type == tea.KeyCtrlZ:
+		m.commands = append(m.commands, tea.Suspend)
+	case msg.Paste && !typing:
+		m.Say("Pasted text is not taken as keys.")
+	case typing && (msg.Paste || !bound || msg.Type == tea.KeyRunes && !msg.Alt):
+		m.typeInto(typist, msg)
+	case msg.Alt && !bound: // esc, and the next key in the same read
+		msg.Alt = false
+		m.onKeys(tea.KeyMsg{Type: tea.KeyEsc})
+		m.onKeys(msg)
+	case msg.Type == tea.KeyRunes && len(msg.Runes) > 1:
+		m.onKeys(tea.KeyMsg{Type: tea.KeyRunes, Runes: msg.Runes[:1], Alt: msg.Alt})
+		m.onKeys(tea.KeyMsg{Type: tea.KeyRunes, Runes: msg.Runes[1:]})
+	case bound:
+		press, _ := m.keys.Lookup(msg.String(), m.top().Scopes()...)
+		m.act(press)
+	}
+}
+
+func (m *model) typeInto(typist ui.Typist, msg tea.KeyMsg) {
+	// Marked as pasted, a burst of letters that spells "home" is not taken for that key.
+	msg.Paste = msg.Paste || msg.Type == tea.KeyRunes && !msg.Alt
+	typist.Type(msg)
+}
+
+// act offers an action to the top screen, then to the pull requests that it shows, then to the program.
+func (m *model) act(press keys.Press) {
+	if press.Action == keys.Back || press.Action == keys.Refresh {
+		m.Tell(ui.Plain, "")
+	}
+	screen := m.top()
+	if screen.Act(press) {
+		return
+	}
+	if targeter, ok := screen.(ui.Targeter); ok {
+		if targets := targeter.Targets(); m.actions.Act(press.Action, targets) || len(targets) > 0 && m.actLocally(press.Action, targets[0]) {
+			return
+		}
+	}
+	switch press.Action {
+	case keys.Quit:
+		m.Pop(screen)
+	case keys.Back:
+		if len(m.stack) > 1 {
+			m.Pop(screen)
+		}
+	case keys.Help:
+		scopes := append(screen.Scopes(), keys.Confirmation, keys.Editor)
+		dialog.Show(m, "Keys", func(width int) []ui.Line { return dialog.Keys(m.keys, scopes, width) })
+	case keys.Palette:
+		m.openPalette()
+	case keys.ShowOutbox:
+		m.openOutbox()
+	case keys.EditConfig:
+		m.editConfig()
+	}
+}
+
+func (m *model) openPalette() {
+	var bindings keys.Map
+	for _, scope := range m.top().Scopes() {
+		bindings = append(bindings, m.keys.In(scope)...)
+	}
+	bindings = slices.DeleteFunc(bindings, func(b keys.Binding) bool { return b.Action == keys.Palette || b.Action == keys.GoToTab })
+	items := make([]dialog.Item, len(bindings))
+	for i, binding := range bindings {
+		items[i] = dialog.Item{Text: string(binding.Action), Detail: ui.Text(ui.Plain, binding.AllKeys()).Fit(9).String() + " " + binding.Help}
+	}
+	dialog.Pick(m, "Actions", items, func(i int) { m.act(keys.Press{Action: bindings[i].Action}) })
+}
+
+func (m *model) onMouse(msg tea.MouseMsg) {
+	const wheelRows = 3
+	mouse := ui.Mouse{X: msg.X, Y: msg.Y - m.topRow}
+	pointer, ok := m.top().(ui.Pointer)
+	switch {
+	case !ok || msg.Action != tea.MouseActionPress:
+		return
+	case msg.Button == tea.MouseButtonWheelUp:
+		mouse.Wheel = -wheelRows
+	case msg.Button == tea.MouseButtonWheelDown:
+		mouse.Wheel = wheelRows
+	case msg.Button != tea.MouseButtonLeft:
+		return
+	}
+	pointer.Point(mouse)
+}

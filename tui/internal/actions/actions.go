@@ -1,0 +1,155 @@
+// Package actions is what can be done to a pull request from any screen, each with its confirmation.
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"revq/internal/ci"
+	"revq/internal/diff"
+	"revq/internal/landing"
+	"revq/internal/outbox"
+	"revq/internal/pr"
+	"revq/internal/review"
+	"revq/tui/internal/keys"
+	"revq/tui/internal/ui"
+)
+
+// Pulls gives the details that an action needs.
+type Pulls interface {
+	Login() string
+	Stored(pr.Ref) (*pr.Detail, bool)
+	Current(context.Context, pr.Ref) (d *pr.Detail, unreachable, err error)
+	Refresh(context.Context, pr.Ref) (*pr.Detail, error)
+	Finish(context.Context, *pr.Pull) *pr.Pull
+	Row(pr.Ref) *pr.Pull
+	Unseen(pr.Brief) (seen diff.OID, err error)
+	Watch(*pr.Pull) (bool, error)
+}
+
+// Actions runs them.
+type Actions struct {
+	Host    ui.Host
+	Pulls   Pulls
+	Reviews *review.Service
+	Landing *landing.Service
+}
+
+// Act reports whether the action is one of those on pull requests.
+func (a *Actions) Act(action keys.Action, targets []ui.Target) bool {
+	one := map[keys.Action]func(ui.Target){
+		keys.Approve:      func(t ui.Target) { a.review(t, pr.Approved) },
+		keys.Reject:       func(t ui.Target) { a.review(t, pr.ChangesRequested) },
+		keys.SendDrafts:   func(t ui.Target) { a.review(t, pr.Commented) },
+		keys.Comment:      a.comment,
+		keys.Merge:        a.merge,
+		keys.Rerun:        func(t ui.Target) { a.rerun([]ui.Target{t}) },
+		keys.StartCI:      a.Start,
+		keys.UpdateBranch: func(t ui.Target) { a.simple("Update the branch", t, a.Landing.UpdateBranch) },
+		keys.Nudge:        func(t ui.Target) { a.simple("Nudge the reviewers", t, a.Landing.Nudge) },
+		keys.ToggleDraft:  func(t ui.Target) { a.simple("Ready or draft", t, a.Landing.ToggleDraft) },
+		keys.ToggleOpen:   func(t ui.Target) { a.simple("Close or reopen", t, a.Landing.ToggleOpen) },
+		keys.Labels:       func(t ui.Target) { a.edit(landing.Labels, []ui.Target{t}) },
+		keys.Assignees:    func(t ui.Target) { a.edit(landing.Assignees, []ui.Target{t}) },
+		keys.Reviewers:    func(t ui.Target) { a.edit(landing.Reviewers, []ui.Target{t}) },
+	}[action]
+	switch {
+	case action == keys.Watch && len(targets) > 0:
+		a.watch(targets)
+	case one == nil:
+		return false
+	case len(targets) == 0:
+		a.Host.Say("There is no pull request here.")
+	case !targets[0].Selected && targets[0].Pull.Archived:
+		a.Host.Fail(targets[0].Pull.Writable())
+	case !targets[0].Selected:
+		one(targets[0])
+	case action == keys.Approve:
+		a.approveRebased(targets)
+	case action == keys.Rerun:
+		a.rerun(targets)
+	case action == keys.Labels:
+		a.edit(landing.Labels, targets)
+	case len(targets) == 1:
+		one(targets[0])
+	default:
+		a.Host.Fail(errors.New("several pull requests can be approved again, re-run or labelled at once; for this, clear the selection"))
+	}
+	return true
+}
+
+// detail gives the details of the head that was shown, or refuses if GitHub has another.
+func (a *Actions) detail(ctx context.Context, target ui.Target) (*pr.Detail, error) {
+	d, whole := a.Pulls.Stored(target.Pull.Ref)
+	switch {
+	case target.Detail != nil && (!whole || d.Head != target.Pull.Head):
+		d = target.Detail
+	case !whole || d.Head != target.Pull.Head || target.Detail == nil && d.Pulse != target.Pull.Pulse:
+		var err error
+		if d, _, err = a.Pulls.Current(ctx, target.Pull.Ref); err != nil {
+			return nil, err
+		}
+	}
+	if row := a.Pulls.Row(d.Ref); row != nil && !row.Updated.Before(d.Updated) && row.Head != target.Pull.Head {
+		return d, row.At(target.Pull.Head)
+	}
+	return d, d.At(target.Pull.Head)
+}
+
+// report shows what became of an action, and refreshes what it touched.
+func (a *Actions) report(targets ...ui.Target) func(string, error) {
+	return func(said string, err error) {
+		switch {
+		case errors.As(err, new(*outbox.Waiting)):
+			a.Host.Tell(ui.Warn, fmt.Sprintf("Not sent yet. It is %v. %s shows the outbox.", err, a.Host.Key(keys.ShowOutbox)))
+		case err != nil:
+			a.Host.Fail(err)
+		default:
+			a.Host.Say("✓ " + said)
+		}
+		for _, target := range targets {
+			a.Host.Go(func(ctx context.Context) func() {
+				_, _ = a.Pulls.Refresh(ctx, target.Pull.Ref) // the next refresh would show it too
+				return nil
+			})
+		}
+	}
+}
+
+func (a *Actions) watch(targets []ui.Target) {
+	for _, target := range targets {
+		var watching bool
+		ui.Do(a.Host, func(context.Context) (err error) { watching, err = a.Pulls.Watch(target.Pull); return err }, func() {
+			if a.Host.Say("No longer watching " + target.Pull.Ref.String() + "."); watching {
+				a.Host.Say("Watching " + target.Pull.Ref.String() + ": you will be told when its CI ends or it is pushed to.")
+			}
+		})
+	}
+}
+
+func warning(text string) ui.Line { return ui.Text(ui.Warn, "! "+text) }
+
+func ciStake(summary ci.Summary) ui.Line {
+	switch summary.State {
+	case ci.Failing:
+		return ui.Text(ui.Bad, fmt.Sprintf("✗ CI is failing: %d of %s", summary.Red, pr.Plural(summary.Total, "job")))
+	case ci.Passing:
+		return ui.Text(ui.Good, "✓ ").Add(ui.Plain, "CI is passing")
+	case ci.None:
+		return warning("no checks have run")
+	}
+	return warning("CI is " + string(summary.State))
+}
+
+// inParallel prepares something for each target.
+func inParallel[T any](targets []ui.Target, prepare func(ui.Target) (T, error)) ([]T, []error) {
+	values, problems := make([]T, len(targets)), make([]error, len(targets))
+	var group sync.WaitGroup
+	for i, target := range targets {
+		group.Go(func() { values[i], problems[i] = prepare(target) })
+	}
+	group.Wait()
+	return values, problems
+}

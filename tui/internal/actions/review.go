@@ -1,0 +1,142 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"revq/internal/outbox"
+	"revq/internal/pr"
+	"revq/internal/review"
+	"revq/tui/internal/compose"
+	"revq/tui/internal/dialog"
+	"revq/tui/internal/keys"
+	"revq/tui/internal/present"
+	"revq/tui/internal/ui"
+)
+
+const listedFindings = 4
+
+func (a *Actions) review(target ui.Target, verdict pr.Verdict) {
+	p := target.Pull
+	if err := review.Allowed(p, verdict); err != nil {
+		a.Host.Fail(err)
+		return
+	}
+	title := map[pr.Verdict]string{pr.Approved: "Approve", pr.ChangesRequested: "Request changes", pr.Commented: "Send a review with no verdict"}[verdict]
+	dialog.Confirm(a.Host, dialog.Question{
+		Title: title, Subject: present.Subject(p.Brief), Sent: a.report(target),
+		Write: a.message(review.NewDraft(p.ID, pr.MessageDraft, ""), title+": your message"),
+		Prepare: func(ctx context.Context, _ dialog.Options) (dialog.Offer, error) {
+			d, err := a.detail(ctx, target)
+			if err != nil {
+				return dialog.Offer{}, err
+			}
+			plan, err := a.Reviews.Prepare(ctx, d, verdict)
+			return a.offer(plan), err
+		},
+	})
+}
+
+func (a *Actions) message(draft pr.Draft, title string) func(done func(string)) {
+	return func(done func(string)) {
+		compose.Resume(a.Host, a.Reviews, draft, title, "done", func(draft pr.Draft, _ bool) { done(draft.Body) })
+	}
+}
+
+func (a *Actions) offer(plan review.Plan) dialog.Offer {
+	return dialog.Offer{
+		Lines: a.stakes(plan), Message: plan.Message, Grave: plan.Risky(), Surprising: true,
+		Check: func(message string) error {
+			if err := plan.Check(message); !errors.Is(err, review.ErrNeedsMessage) {
+				return err
+			}
+			return dialog.ErrWantsMessage
+		},
+		Send: func(ctx context.Context, message string) (string, error) {
+			said := fmt.Sprintf("You %s on %s at %s.", plan.Verdict.Past(), plan.Pull.Ref, plan.Pull.Head.Short())
+			if plan.Verdict != pr.ChangesRequested {
+				said = strings.Replace(said, " on ", " ", 1)
+			}
+			return said, kept(a.Reviews.Send(ctx, plan, message), message != "" || len(plan.Drafts) > 0)
+		},
+	}
+}
+
+func kept(err error, hadText bool) error {
+	switch {
+	case err == nil, errors.As(err, new(*outbox.Waiting)):
+		return err
+	case hadText:
+		return fmt.Errorf("nothing was posted, and your text is kept: %w", err)
+	}
+	return fmt.Errorf("nothing was posted: %w", err)
+}
+
+func (a *Actions) stakes(plan review.Plan) (lines []ui.Line) {
+	d := plan.Pull
+	if plan.Seen != "" {
+		lines = append(lines, warning("this head is newer than the one you opened, "+plan.Seen.Short()))
+	}
+	if mine, ok := d.ReviewBy(a.Pulls.Login()); ok && mine.Stale() {
+		lines = append(lines, present.Review(mine))
+	}
+	if plan.Verdict == pr.Approved {
+		lines = append(append(lines, present.Scan(plan.Scan, listedFindings)...), ciStake(d.CI))
+		if d.AutoMerge {
+			lines = append(lines, warning("auto-merge is on: this approval may merge it at once"))
+		}
+		if plan.Command != "" {
+			lines = append(lines, ui.Text(ui.Plain, "• then comment: "+plan.Command))
+		}
+	}
+	for _, draft := range plan.Drafts {
+		lines = append(lines, ui.Text(ui.Accent, "• "+draft.Anchor.String()).Add(ui.Plain, " "+gist(draft.Body)))
+	}
+	for _, comment := range plan.Pending() {
+		lines = append(lines, ui.Text(ui.Accent, "• "+pr.Anchor{Path: comment.Path, Line: comment.Line}.String()).Add(ui.Plain, " "+gist(comment.Body)).Add(ui.Faint, " (pending on GitHub)"))
+	}
+	if d.Pending != nil && d.Pending.Body != "" {
+		lines = append(lines, ui.Text(ui.Plain, "• "+gist(d.Pending.Body)).Add(ui.Faint, " (your pending review's message)"))
+	}
+	if len(plan.Lost) > 0 {
+		lines = append(lines, warning(pr.Plural(len(plan.Lost), "draft")+" lost its place and will stay a draft; in Files, "+a.Host.Key(keys.PlaceDraft)+" gives it a new one"))
+	}
+	return lines
+}
+
+func gist(body string) string {
+	const longest = 100
+	if lines, _, _, ok := pr.Suggestion(body); ok {
+		body = "suggestion: " + strings.TrimSpace(strings.Join(lines, " "))
+	}
+	return ui.Text(ui.Plain, pr.FirstLine(body)).Clip(longest).String()
+}
+
+func (a *Actions) comment(target ui.Target) {
+	p := target.Pull
+	compose.Resume(a.Host, a.Reviews, review.NewDraft(p.ID, pr.CommentDraft, ""), "Comment on "+p.Ref.String(), "post", func(draft pr.Draft, finished bool) {
+		switch {
+		case strings.TrimSpace(draft.Body) == "":
+		case !finished:
+			a.Host.Say("Kept as a draft.")
+		default:
+			a.Host.Write(func(ctx context.Context) func() {
+				err := kept(a.Reviews.Comment(ctx, p.Brief, draft.Body), true)
+				return func() { a.report(target)("Commented on "+p.Ref.String()+".", err) }
+			})
+		}
+	})
+}
+
+func (a *Actions) approveRebased(targets []ui.Target) {
+	a.several("Approve again where only rebased", targets, func(ctx context.Context, d *pr.Detail) (part, error) {
+		plan, err := a.Reviews.PrepareAgain(ctx, d)
+		what := "approve " + d.Head.Short() + "; CI is " + string(d.CI.State)
+		if d.AutoMerge {
+			what += "; auto-merge is on"
+		}
+		return part{what, plan.Risky(), func(ctx context.Context) error { return a.Reviews.Send(ctx, plan, "") }}, err
+	})
+}

@@ -1,0 +1,72 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"revq/internal/pr"
+	"revq/tui/internal/dialog"
+	"revq/tui/internal/ui"
+)
+
+// part is one pull request's share of an action on several.
+type part struct {
+	what  string
+	grave bool
+	send  func(context.Context) error
+}
+
+// several confirms once, and guards and reports each pull request by itself.
+func (a *Actions) several(title string, targets []ui.Target, prepare func(context.Context, *pr.Detail) (part, error)) {
+	var outcomes []ui.Line
+	line := func(i int, what string, err error) ui.Line {
+		if err != nil {
+			return ui.Text(ui.Warn, "− "+targets[i].Pull.Ref.String()).Add(ui.Plain, " left out: "+err.Error())
+		}
+		return ui.Text(ui.Good, "✓ "+targets[i].Pull.Ref.String()).Add(ui.Plain, " "+what)
+	}
+	dialog.Confirm(a.Host, dialog.Question{
+		Title: title + ": " + pr.Plural(len(targets), "pull request"),
+		Prepare: func(ctx context.Context, _ dialog.Options) (offer dialog.Offer, err error) {
+			parts, problems := inParallel(targets, func(target ui.Target) (part, error) {
+				d, err := a.detail(ctx, target)
+				if err != nil {
+					return part{}, err
+				}
+				return prepare(ctx, d)
+			})
+			going := 0
+			for i, p := range parts {
+				if offer.Lines = append(offer.Lines, line(i, p.what, problems[i])); problems[i] == nil {
+					going, offer.Grave = going+1, offer.Grave || p.grave
+				}
+			}
+			if offer.Surprising = true; going == 0 {
+				offer.Check = func(string) error { return errors.New("there is nothing to send") }
+			}
+			offer.Send = func(ctx context.Context, _ string) (string, error) {
+				done := 0
+				for i, p := range parts {
+					if problems[i] == nil {
+						problems[i] = p.send(ctx)
+					}
+					if outcomes = append(outcomes, line(i, p.what, problems[i])); problems[i] == nil {
+						done++
+					}
+				}
+				return fmt.Sprintf("Done for %d of %d.", done, len(parts)), nil
+			}
+			return offer, nil
+		},
+		Sent: func(said string, err error) {
+			a.report(targets...)(said, err)
+			dialog.Show(a.Host, title, func(width int) (lines []ui.Line) {
+				for _, outcome := range outcomes {
+					lines = append(lines, outcome.Wrap(width)...)
+				}
+				return lines
+			})
+		},
+	})
+}

@@ -1,0 +1,123 @@
+// Package waiting is the outbox screen: what is not yet on GitHub, and why.
+package waiting
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"revq/internal/inbox"
+	"revq/internal/outbox"
+	"revq/tui/internal/compose"
+	"revq/tui/internal/keys"
+	"revq/tui/internal/present"
+	"revq/tui/internal/ui"
+)
+
+// Outbox is where the actions are.
+type Outbox interface {
+	List() ([]outbox.Action, error)
+	Cancel(context.Context, outbox.Action) error
+	Release(context.Context, outbox.Action) error
+	Rewrite(ctx context.Context, a outbox.Action, body string) error
+}
+
+type screen struct {
+	host    ui.Host
+	outbox  Outbox
+	flush   func()
+	actions []outbox.Action
+	pager   ui.Pager
+	width   int
+}
+
+// Open shows the outbox. Flush tries to send what waits.
+func Open(host ui.Host, box Outbox, known []outbox.Action, flush func()) {
+	s := &screen{host: host, outbox: box, flush: flush, actions: known, width: 80}
+	s.pager = ui.Pager{Count: len(known), HeightOf: func(i int) int { return len(s.drawAction(i)) }}
+	host.Push(s)
+	s.Changed(inbox.Change{})
+}
+
+func (s *screen) Changed(inbox.Change) {
+	ui.Load(s.host, func(context.Context) ([]outbox.Action, error) { return s.outbox.List() }, func(actions []outbox.Action, err error) {
+		if s.actions, s.pager.Count = actions, len(actions); err != nil {
+			s.host.Fail(err)
+		}
+		s.pager.Move(0)
+	})
+}
+
+func (s *screen) Scopes() []keys.Scope { return []keys.Scope{keys.Outbox, keys.Everywhere} }
+
+func (s *screen) Hints() []ui.Hint {
+	return append([]ui.Hint{{Action: keys.Open, Word: "send now"}}, ui.Hints(keys.EditWaiting, keys.CancelWait, keys.Back)...)
+}
+
+func (s *screen) Act(press keys.Press) bool {
+	if press.Action == keys.ShowOutbox || len(s.actions) == 0 {
+		return press.Action == keys.ShowOutbox
+	}
+	switch action := s.actions[s.pager.Cursor.Item]; press.Action {
+	case keys.Refresh:
+		s.flush()
+	case keys.Open:
+		ui.Do(s.host, func(ctx context.Context) error { return s.outbox.Release(ctx, action) }, s.flush)
+	case keys.CancelWait:
+		ui.Do(s.host, func(ctx context.Context) error { return s.outbox.Cancel(ctx, action) }, func() { s.host.Say("Cancelled. Any text is kept as a draft.") })
+	case keys.EditWaiting:
+		s.edit(action)
+	default:
+		return s.pager.Act(press)
+	}
+	return true
+}
+
+// edit holds the action while it is being typed, so that half a sentence is not sent.
+func (s *screen) edit(action outbox.Action) {
+	if !outbox.HasText(action) {
+		s.host.Fail(errors.New("this action has no text to edit"))
+		return
+	}
+	rewrite := func(text string) error { return s.outbox.Rewrite(context.Background(), action, text) }
+	ui.Do(s.host, func(context.Context) error { return rewrite(action.Body) }, func() {
+		compose.Open(s.host, compose.Task{
+			Title: "Edit your " + outbox.Describe(action), Text: action.Body, Verb: "done", Keep: rewrite,
+			Done: func(_ string, finished bool) {
+				if finished && !action.Held {
+					ui.Do(s.host, func(ctx context.Context) error { return s.outbox.Release(ctx, action) }, s.flush)
+				}
+			},
+		})
+	})
+}
+
+func (s *screen) drawAction(i int) []ui.Line {
+	const shownLines = 4
+	action, state := s.actions[i], ui.Text(ui.Warn, "waiting: ")
+	if action.Held {
+		state = ui.Text(ui.Bad, "held: ")
+	}
+	lines := []ui.Line{ui.Text(ui.Bold, action.Ref.String()).Add(ui.Plain, "  "+outbox.Describe(action)).Add(ui.Faint, " · "+present.Ago(action.Asked))}
+	lines = append(lines, ui.Hang(state, ui.Text(ui.Plain, cmp.Or(action.Problem, "it goes when GitHub can be reached")), s.width-2)...)
+	if text := ui.AsTyped(action.Body, s.width-4); outbox.HasText(action) {
+		if len(text) > shownLines {
+			text = append(slices.Clip(text[:shownLines]), ui.Text(ui.Faint, "…"))
+		}
+		lines = append(lines, ui.Prefix(ui.Text(ui.Border, "│ "), text)...)
+	}
+	return append(lines, ui.Line{})
+}
+
+func (s *screen) Draw(width, height int) []ui.Line {
+	s.width = width
+	lines := []ui.Line{ui.Rule(ui.Text(ui.Title, "Outbox"), width)}
+	if len(s.actions) == 0 {
+		return append(lines, ui.Notice(ui.Good, "✓ Everything you sent is on GitHub.", "", width, height-1)...)
+	}
+	for _, at := range s.pager.Visible(height - 1) {
+		lines = append(lines, ui.Cursor(s.drawAction(at.Item)[at.Line], at == s.pager.Cursor, width))
+	}
+	return lines
+}

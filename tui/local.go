@@ -1,0 +1,155 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/aymanbagabas/go-osc52/v2"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/cli/go-gh/v2/pkg/browser"
+
+	"revq/internal/local"
+	"revq/internal/query"
+	"revq/internal/safetext"
+	"revq/internal/settings"
+	"revq/tui/internal/keys"
+	"revq/tui/internal/ui"
+)
+
+// actLocally deals with the actions that stay on this machine.
+func (m *model) actLocally(action keys.Action, target ui.Target) bool {
+	switch action {
+	case keys.Browse:
+		m.browse(target.URL)
+	case keys.Copy:
+		m.copy(target.URL)
+	case keys.CheckOut:
+		m.checkOut(target)
+	default:
+		for i, command := range m.Settings.Commands {
+			if commandAction(i, command) == action {
+				m.runCommand(command, target)
+				return true
+			}
+		}
+		return false
+	}
+	return true
+}
+
+func (m *model) browse(address string) {
+	url := safetext.WebURL(address)
+	if url == "" {
+		m.Fail(fmt.Errorf("%q is not a web address, so it was not opened", address))
+		return
+	}
+	m.Say("Opening " + url)
+	m.Go(func(context.Context) func() {
+		if err := browser.New("", io.Discard, io.Discard).Browse(url); err != nil {
+			return func() {
+				m.Fail(fmt.Errorf("no browser could be started (%w); set $BROWSER, or copy the address with %s", err, m.Key(keys.Copy)))
+			}
+		}
+		return nil
+	})
+}
+
+// emit sends a sequence that draws nothing. Inside tmux it goes both bare and wrapped, since which
+// of the two gets through depends on tmux's settings.
+func (m *model) emit(sequence string) {
+	if os.Getenv("TMUX") != "" {
+		sequence += ansi.TmuxPassthrough(sequence)
+	}
+	m.Go(func(context.Context) func() {
+		_, _ = io.WriteString(m.terminal, sequence)
+		return nil
+	})
+}
+
+func (m *model) copy(address string) {
+	url := safetext.WebURL(address)
+	m.emit(osc52.New(url).String())
+	m.Say("Sent to the terminal's clipboard: " + url)
+}
+
+func (m *model) notify(notice string) {
+	m.emit(ansi.Notify("revq: "+safetext.Line(notice)) + "\a")
+	m.Tell(ui.Accent, notice)
+}
+
+func (m *model) checkOut(target ui.Target) {
+	var where string
+	clones := local.Clones(m.Settings.RepoPaths)
+	m.Lend(func(t ui.Terminal) (err error) { // git may ask for a passphrase
+		_, _ = fmt.Fprintf(t.Err, "Fetching %s...\n", safetext.Line(target.Pull.Ref.String()))
+		where, err = local.CheckOut(target.Pull.Brief, clones.Of(target.Pull.Ref.Repo))
+		return err
+	}, func(err error) {
+		if m.Tell(ui.Plain, "✓ Checked out "+target.Pull.Head.Short()+" in "+where+"."); err != nil {
+			m.Fail(err)
+		}
+	})
+}
+
+func (m *model) runCommand(command settings.Command, target ui.Target) {
+	clones, repo := local.Clones(m.Settings.RepoPaths), target.Pull.Ref.Repo
+	m.Lend(func(t ui.Terminal) error {
+		clone := clones.Of(repo)
+		if clone == "" && strings.Contains(command.Run, "REVQ_REPO_PATH") {
+			return errors.New("it needs a clone of " + repo + "; add one under repo_paths in the config")
+		}
+		return local.Run(command.Run, target.Pull.Brief, clone, local.Streams(t))
+	}, func(err error) {
+		if err != nil {
+			m.Fail(fmt.Errorf("the command %s failed: %w", command.Name, err))
+		}
+	})
+}
+
+func (m *model) editConfig() {
+	m.Lend(func(t ui.Terminal) error {
+		path, err := m.ConfigFile()
+		if err != nil {
+			return err
+		}
+		return local.Edit(path, local.Streams(t))
+	}, func(err error) {
+		if err != nil {
+			m.Fail(err)
+			return
+		}
+		m.reload(func() error { return nil }, func() { m.Say("The config is in effect.") })
+	})
+}
+
+// reload keeps the old settings if the change or the file is broken.
+func (m *model) reload(change func() error, done func()) {
+	m.Write(func(context.Context) func() {
+		if err := change(); err != nil {
+			return func() { m.Fail(err) }
+		}
+		s, err := m.Reload()
+		return func() {
+			if err == nil {
+				err = m.use(s)
+			}
+			if err != nil {
+				m.Fail(fmt.Errorf("the old settings stay: %w", err))
+				return
+			}
+			done()
+		}
+	})
+}
+
+func (m *model) saveQuery(saved query.Saved) {
+	m.reload(func() error { return m.SaveQuery(saved) }, func() {
+		m.list.Saved()
+		m.list.Show(saved.Name)
+		m.Say("Saved " + saved.Name + ": " + saved.Search)
+	})
+}

@@ -1,0 +1,160 @@
+package tui
+
+import (
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+
+	"revq/internal/inbox"
+	"revq/internal/outbox"
+	"revq/internal/pr"
+	"revq/internal/settings"
+	"revq/tui/internal/actions"
+	"revq/tui/internal/files"
+	"revq/tui/internal/keys"
+	"revq/tui/internal/list"
+	"revq/tui/internal/theme"
+	"revq/tui/internal/ui"
+)
+
+// model is the root: a stack of screens, a status line and a footer. It is the screens' ui.Host.
+type model struct {
+	Options
+	*workers
+	terminal io.Writer // for sequences that draw nothing
+	keys     keys.Map
+	theme    *theme.Theme
+	keeper   *inbox.Keeper
+	actions  *actions.Actions
+	list     *list.Screen // nil if one pull request was asked for
+	habits   files.Habits
+	markdown markdownCache
+
+	stack                                []ui.Screen
+	commands                             []tea.Cmd // asked for during this Update
+	status                               ui.Line
+	fadesAt                              time.Time // zero for a status that stays
+	unsent                               []outbox.Action
+	flushing, readingUnsent, unsentStale bool
+	looking                              pr.Ref
+	flushedAt                            time.Time
+	width, height                        int
+	topRow                               int // where the top screen starts
+	frame                                string
+}
+
+func newModel(ctx context.Context, options Options, terminal io.Writer, profile termenv.Profile) (*model, error) {
+	m := &model{Options: options, workers: newWorkers(ctx), terminal: terminal, theme: &theme.Theme{Profile: profile}}
+	m.actions = &actions.Actions{Host: m, Pulls: m.Pulls, Reviews: m.Reviews, Landing: m.Landing}
+	m.keeper = m.Inbox.Keep(nil, options.Settings.Refresh)
+	return m, m.use(options.Settings)
+}
+
+func (m *model) use(s settings.Settings) (err error) {
+	if m.keys, err = keyMap(s); err != nil {
+		return err
+	}
+	dark := s.Mode == settings.Dark || s.Mode != settings.Light && lipgloss.HasDarkBackground()
+	m.Settings, m.theme = s, &theme.Theme{Profile: m.theme.Profile, Dark: dark, ASCII: s.ASCII, Colors: s.Colors}
+	if m.list != nil {
+		m.list.Use(s.Queries, s.Repos, s.Refresh)
+	}
+	return nil
+}
+
+// start draws the first frame from the store, and only then lets any work begin.
+func (m *model) start(send func(tea.Msg)) {
+	m.send = send
+	if s := m.Settings; m.Start == nil {
+		options := list.Options{Inbox: m.keeper, Pulls: m.Pulls, Open: m.openRow, Save: m.saveQuery}
+		m.list = list.New(m, options, s.Queries, s.Repos, s.Refresh, m.Inbox.Front(s.Queries[0]))
+		m.Push(m.list)
+	} else {
+		m.openPull(*m.Start, nil, 0, false)
+	}
+	m.draw()
+	m.Go(func(ctx context.Context) func() { m.keeper.Run(ctx); return nil })
+	m.listen()
+	m.readUnsent()
+}
+
+func (m *model) listen() {
+	ui.Load(m, m.Inbox.NextChange, func(change inbox.Change, err error) {
+		if err != nil {
+			return
+		}
+		for _, screen := range slices.Clone(m.stack) {
+			if watcher, ok := screen.(ui.Watcher); ok {
+				watcher.Changed(change)
+			}
+		}
+		m.readUnsent()
+		m.listen()
+	})
+}
+
+type ticked struct{}
+
+func nextTick() tea.Cmd { return tea.Tick(tick, func(time.Time) tea.Msg { return ticked{} }) }
+
+func (m *model) Init() tea.Cmd { return nextTick() }
+
+func (m *model) View() string { return m.frame }
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case finished:
+		msg()
+	case tea.KeyMsg:
+		m.onKeys(msg)
+	case tea.MouseMsg:
+		m.onMouse(msg)
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.ResumeMsg:
+		m.commands = append(m.commands, tea.EnableMouseCellMotion)
+	case ticked:
+		m.onTick()
+	default:
+		return m, nil
+	}
+	m.draw()
+	commands := m.commands
+	m.commands = nil
+	return m, tea.Batch(commands...)
+}
+
+func (m *model) onTick() {
+	m.commands = append(m.commands, nextTick())
+	if !m.fadesAt.IsZero() && time.Now().After(m.fadesAt) {
+		m.Tell(ui.Plain, "")
+	}
+	if time.Since(m.flushedAt) > flushEvery && slices.ContainsFunc(m.unsent, func(a outbox.Action) bool { return !a.Held && time.Since(a.Asked) > tick }) {
+		m.flush()
+	}
+}
+
+func (m *model) top() ui.Screen { return m.stack[len(m.stack)-1] }
+
+// Push implements ui.Host.
+func (m *model) Push(screen ui.Screen) { m.stack = append(m.stack, screen) }
+
+// Pop implements ui.Host. The last screen stays, and the program ends.
+func (m *model) Pop(screen ui.Screen) {
+	if len(m.stack) == 1 {
+		m.commands = append(m.commands, tea.Quit)
+		return
+	}
+	m.stack = slices.DeleteFunc(m.stack, func(other ui.Screen) bool { return other == screen })
+	if closer, ok := screen.(ui.Closer); ok {
+		closer.Close()
+	}
+}
+
+// Key implements ui.Host.
+func (m *model) Key(action keys.Action) string { return m.keys.Of(action).Key() }

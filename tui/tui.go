@@ -1,0 +1,119 @@
+// Package tui is the Bubble Tea program. It owns a stack of screens and routes keys, the mouse and
+// news to them; what each screen does is in its own package.
+//
+// It serves revq's own command, whose services it takes, and is not an API for other programs.
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+	"golang.org/x/term"
+
+	"revq/internal/inbox"
+	"revq/internal/landing"
+	"revq/internal/outbox"
+	"revq/internal/pr"
+	"revq/internal/pulls"
+	"revq/internal/query"
+	"revq/internal/review"
+	"revq/internal/settings"
+	"revq/tui/internal/keys"
+	"revq/tui/internal/theme"
+)
+
+// Options are the services behind the UI, and where it starts.
+type Options struct {
+	Inbox   *inbox.Service
+	Pulls   *pulls.Service
+	Reviews *review.Service
+	Landing *landing.Service
+	Outbox  *outbox.Outbox
+
+	Settings   settings.Settings
+	ConfigFile func() (string, error) // its path, once it exists
+	Reload     func() (settings.Settings, error)
+	SaveQuery  func(query.Saved) error
+	Start      *pr.Ref // a pull request to open in place of the inbox
+}
+
+// Run takes over the terminal until the user quits.
+func Run(ctx context.Context, options Options) error {
+	width, height, err := term.GetSize(int(os.Stdout.Fd()))
+	if err != nil {
+		return errors.New("the UI needs a terminal; for a script, use `revq list` or `revq view`")
+	}
+	profile := termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).EnvColorProfile()
+	lipgloss.SetColorProfile(min(profile, termenv.ANSI)) // the editor's cursor needs reverse, even with no colour
+	m, err := newModel(ctx, options, os.Stdout, profile)
+	if err != nil {
+		return err
+	}
+	m.width, m.height = width, height
+	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond), tea.WithContext(ctx))
+	m.start(program.Send)
+	_, err = program.Run()
+	m.stop(os.Stderr)
+	if errors.Is(err, context.Canceled) || errors.Is(err, tea.ErrInterrupted) {
+		return nil
+	}
+	return err
+}
+
+const (
+	framesPerSecond = 120
+	tick            = time.Second // ages are shown to the second
+	noteLife        = 4 * time.Second
+	flushEvery      = 12 * time.Second
+	quitPatience    = 10 * time.Second
+)
+
+func keyMap(s settings.Settings) (keys.Map, error) {
+	commands := make([]keys.Binding, len(s.Commands))
+	for i, command := range s.Commands {
+		commands[i] = keys.Binding{Scope: keys.AnyPull, Action: commandAction(i, command), Keys: []string{command.Key}, Hint: command.Name, Help: "run: " + pr.FirstLine(command.Run)}
+		if command.Key == "" {
+			commands[i].Keys = nil
+		}
+	}
+	return keys.New(s.Keys, commands)
+}
+
+func commandAction(i int, command settings.Command) keys.Action {
+	return keys.Action(fmt.Sprintf("command-%d %s", i+1, command.Name))
+}
+
+// Check finds a mistake in the settings that only the UI can judge: the keys and the colours.
+func Check(s settings.Settings) *settings.Mistake {
+	for role, colour := range s.Colors {
+		if err := theme.Check(role, colour); err != nil {
+			return &settings.Mistake{Path: "theme.colors." + role, Problem: err.Error()}
+		}
+	}
+	mistake := new(keys.Mistake)
+	if _, err := keyMap(s); !errors.As(err, &mistake) {
+		return nil
+	}
+	for i, command := range s.Commands {
+		if commandAction(i, command) == mistake.Action {
+			return &settings.Mistake{Path: fmt.Sprintf("commands[%d].key", i), Problem: mistake.Problem}
+		}
+	}
+	return &settings.Mistake{Path: "keys." + string(mistake.Action), Problem: mistake.Problem}
+}
+
+// WriteKeys writes the key reference, as Markdown.
+func WriteKeys(out io.Writer, s settings.Settings) error {
+	table, err := keyMap(s)
+	if err == nil {
+		_, err = io.WriteString(out, table.Markdown())
+	}
+	return err
+}
