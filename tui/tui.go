@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
@@ -109,11 +108,8 @@ func Check(s settings.Settings) *settings.Mistake {
 	return &settings.Mistake{Path: "keys." + string(mistake.Action), Problem: mistake.Problem}
 }
 
-// WriteKeys writes the key reference, as Markdown.
-func WriteKeys(out io.Writer, s settings.Settings) error {
+// KeyReference lists the keys, as Markdown.
+func KeyReference(s settings.Settings) (string, error) {
 	table, err := keyMap(s)
-	if err == nil {
-		_, err = io.WriteString(out, table.Markdown())
-	}
-	return err
+	return table.Markdown(), err
 }

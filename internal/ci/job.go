@@ -86,6 +86,11 @@ func (j Job) Flaky() bool {
 	return failed >= 0 && slices.Contains(j.Attempts[failed:], Passing)
 }
 
+// Tries counts the attempts. A job that has reported has had one, even if its history was not read.
+func (j Job) Tries() int {
+	return max(len(j.Attempts), one(j.Source == Actions || j.Source == App || j.Source == Status))
+}
+
 // Duration is how long the job took, or has taken; 0 if that is not known.
 func (j Job) Duration(now time.Time) time.Duration {
 	if j.State == Running {

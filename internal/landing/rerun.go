@@ -222,3 +222,20 @@ func (s *Service) RerunOrStart(ctx context.Context, d *pr.Detail, chosen []ci.Ke
 	}
 	return s.Rerun(ctx, d, chosen)
 }
+
+// RerunUnattended starts what has never run only if it is named, and if there is nothing in it that
+// a person should see first.
+func (s *Service) RerunUnattended(ctx context.Context, d *pr.Detail, chosen []ci.Key) (plan Plan, did []string, err error) {
+	if len(chosen) == 0 {
+		plan, err = s.Rerun(ctx, d, nil)
+	} else {
+		plan, err = s.RerunOrStart(ctx, d, chosen)
+	}
+	if err == nil && plan.Grave {
+		err = pr.Refuse("this would run code that changes a workflow or may hide Unicode; open %s and start it from there", d.Ref)
+	}
+	if err == nil {
+		did, err = s.Run(ctx, plan)
+	}
+	return plan, did, err
+}

@@ -59,16 +59,18 @@ func (s *Service) keep(pull pr.ID, kind pr.DraftKind, text string, cause error) 
 	return fmt.Errorf("%w. Nothing was posted; your text is kept as a draft", cause)
 }
 
-// CommentOn comments on a pull request by its reference, also one that has never been read.
-func (s *Service) CommentOn(ctx context.Context, ref pr.Ref, text string) error {
+// CommentOn comments on a pull request by its reference, also one that has never been read. If a
+// head is given, it must be the present one.
+func (s *Service) CommentOn(ctx context.Context, ref pr.Ref, text string, head diff.OID) error {
 	d, _, err := s.pulls.Current(ctx, ref)
 	switch {
-	case ghclient.Passing(err):
+	case ghclient.Passing(err) && head == "":
 		return s.Comment(ctx, pr.Brief{Ref: ref}, text)
 	case err != nil:
 		return err
-	case d.Archived:
-		return s.keep(d.ID, pr.CommentDraft, text, d.Writable())
+	}
+	if err := cmp.Or(d.Writable(), d.At(cmp.Or(head, d.Head))); err != nil {
+		return s.keep(d.ID, pr.CommentDraft, text, err)
 	}
 	return s.Comment(ctx, d.Brief, text)
 }

@@ -5,7 +5,6 @@ package present
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -53,52 +52,28 @@ func Size(added, deleted int) ui.Line {
 	return ui.Text(ui.Good, "+"+count(added)).Add(ui.Bad, " −"+count(deleted))
 }
 
-func freshness(review pr.Review) ui.Line {
-	switch review.Freshness {
-	case pr.Rebased:
-		return ui.Text(ui.Accent, "↻ rebased")
-	case pr.Changed:
-		return ui.Text(ui.Warn, "! changed")
-	}
-	return ui.Text(ui.Warn, "? stale")
+var standpoints = map[pr.Standpoint]struct {
+	style ui.Style
+	glyph string
+}{
+	pr.OnlyRebased: {ui.Accent, "↻ "}, pr.SinceChanged: {ui.Warn, "! "}, pr.MaybeChanged: {ui.Warn, "? "},
+	pr.Objected: {ui.Bad, "✗ "}, pr.Accepted: {ui.Good, "✓ "}, pr.NeedsMore: {style: ui.Warn}, pr.AllDismissed: {style: ui.Warn},
+	pr.Awaited: {style: ui.Faint}, pr.Unreviewed: {style: ui.Faint},
 }
 
-// ReviewCell is the one thing to know of the reviews: the user's own first, then the most pressing.
-func ReviewCell(p *pr.Pull, login string) ui.Line {
-	first := func(test func(pr.Review) bool) (pr.Review, bool) {
-		if at := slices.IndexFunc(p.Reviews, test); at >= 0 {
-			return p.Reviews[at], true
-		}
-		return pr.Review{}, false
-	}
-	mine, _ := p.ReviewBy(login)
-	stale, anyStale := first(pr.Review.Stale)
-	_, objected := first(func(r pr.Review) bool { return r.Verdict == pr.ChangesRequested && !r.Dismissed })
-	_, approved := first(func(r pr.Review) bool { return r.Verdict == pr.Approved && !r.Dismissed && !r.Stale() })
-	waited, waiting := p.Waited(time.Now()), ui.Faint
-	if waited > longWait {
-		waiting = ui.Warn
-	}
+func status(s pr.ReviewStatus) ui.Line {
+	look := standpoints[s.Standpoint]
 	switch {
-	case mine.Author != "" && mine.Stale():
-		return freshness(mine)
-	case !p.Loaded():
+	case s.Standpoint == pr.NotRead:
 		return unknown
-	case objected:
-		return ui.Text(ui.Bad, "✗ changes")
-	case approved && p.Decision != pr.ReviewRequired:
-		return ui.Text(ui.Good, "✓ approved")
-	case anyStale:
-		return freshness(stale)
-	case waited > 0:
-		return ui.Text(waiting, "waiting "+pr.Age(waited))
-	case approved:
-		return ui.Text(ui.Warn, "needs more")
-	case len(p.Reviews) > 0:
-		return ui.Text(ui.Warn, "dismissed")
+	case s.Standpoint == pr.Awaited && s.Waited > longWait:
+		look.style = ui.Warn
 	}
-	return ui.Text(ui.Faint, "no review")
+	return ui.Text(look.style, look.glyph+s.String())
 }
+
+// ReviewCell is the one thing to know of the reviews.
+func ReviewCell(p *pr.Pull, login string) ui.Line { return status(p.ReviewStatus(login, time.Now())) }
 
 // Review says who said what, of which commit, and whether it still stands.
 func Review(review pr.Review) ui.Line {
@@ -129,7 +104,7 @@ func Review(review pr.Review) ui.Line {
 	case len(files) > 0:
 		detail = strings.Join(files, ", ")
 	}
-	return ui.Join(line, ui.Space(2), freshness(review)).Add(ui.Faint, ": "+detail)
+	return ui.Join(line, ui.Space(2), status(pr.ReviewStatus{Standpoint: review.Staleness()})).Add(ui.Faint, ": "+detail)
 }
 
 // Glyph is a job's state.

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/muesli/termenv"
+	"github.com/spf13/cobra"
+
+	"revq/ghclient"
+)
+
+// checkup prints findings, and keeps the first failure for the exit code.
+type checkup struct {
+	*session
+	failure error
+}
+
+func (c *checkup) say(what, state string, problem error) {
+	if c.failure = cmp.Or(c.failure, problem); problem != nil {
+		c.out.line("FAIL  ", what, ": ", problem.Error())
+	} else {
+		c.out.line("ok    ", what, ": ", state)
+	}
+}
+
+func (c *checkup) warn(what, state string) { c.out.line("note  ", what, ": ", state) }
+
+func doctorCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use: "doctor", Short: "Check the config, token, scopes, limits, repos and terminal", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if err := s.locate(); err != nil {
+				return err
+			}
+			c := &checkup{session: s}
+			s.settings, err = s.load()
+			c.say("config", s.file.Path+when(!s.file.Exists(), " (absent, so the defaults apply)"), err)
+			err = s.connect(os.Stderr)
+			if c.say("storage", s.dirs.State+" and "+s.dirs.Cache, err); err == nil {
+				c.github(cmd.Context())
+			}
+			c.terminal()
+			return c.failure
+		},
+	}
+}
+
+func (c *checkup) github(ctx context.Context) {
+	client := c.session.github
+	login, err := client.Login(ctx)
+	if c.say("token", "signed in to "+c.endpoint.Host+" as "+login, err); err != nil {
+		return
+	}
+	health, err := client.Health(ctx)
+	if c.say("host", c.endpoint.Host+when(health.Server != "", ", Enterprise Server "+health.Server), err); err != nil {
+		return
+	}
+	c.scopes(health.Scopes)
+	c.quota("REST limit", health.REST)
+	c.quota("GraphQL limit", health.Graph)
+	var repos []string
+	for _, q := range c.settings.Queries {
+		repos = append(repos, q.NamedRepos()...)
+	}
+	repos = slices.Compact(slices.Sorted(slices.Values(repos)))
+	bad, err := client.CheckRepos(ctx, repos)
+	c.say("repos", fmt.Sprintf("%d of %d named can be read", len(repos)-len(bad), len(repos)), err)
+	for _, repo := range repos {
+		if bad[repo] != nil {
+			c.say("repo", "", bad[repo])
+		}
+	}
+}
+
+func (c *checkup) scopes(scopes []string) {
+	switch {
+	case len(scopes) == 0:
+		c.warn("scopes", "none are listed, as with a fine-grained token; if it cannot read check runs, CI shows as unknown")
+	case !slices.Contains(scopes, "repo"):
+		c.say("scopes", "", errors.New("the repo scope is missing; run `gh auth refresh -s repo`"))
+	case !slices.ContainsFunc(scopes, func(scope string) bool { return strings.HasSuffix(scope, ":org") }):
+		c.warn("scopes", "without read:org, teams have no names; run `gh auth refresh -s read:org`")
+	default:
+		c.say("scopes", strings.Join(scopes, ", "), nil)
+	}
+}
+
+func (c *checkup) quota(what string, quota ghclient.Quota) {
+	switch state := fmt.Sprintf("%d of %d left this hour", quota.Left, quota.Limit); {
+	case quota.Limit == 0:
+		c.say(what, "none is set", nil)
+	case quota.Left*10 < quota.Limit:
+		c.warn(what, state+"; background refreshes wait until it resets")
+	default:
+		c.say(what, state, nil)
+	}
+}
+
+func (c *checkup) terminal() {
+	if c.out.columns == 0 {
+		c.warn("terminal", "the output is piped, and the UI needs a terminal")
+		return
+	}
+	colours := map[termenv.Profile]string{termenv.TrueColor: "16 million colours", termenv.ANSI256: "256 colours", termenv.ANSI: "16 colours", termenv.Ascii: "no colour"}
+	c.say("terminal", fmt.Sprintf("%s, %d columns, %s", os.Getenv("TERM"), c.out.columns, colours[termenv.EnvColorProfile()]), nil)
+	if locale := strings.ToLower(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG"))); locale != "" && !strings.Contains(locale, "utf") {
+		c.warn("terminal", "the locale is not UTF-8; if symbols look wrong, set theme.ascii to true")
+	}
+	if os.Getenv("TMUX") != "" {
+		c.warn("terminal", "in tmux, copying needs `set -g set-clipboard on`, notices need `set -g allow-passthrough on`, and a light background needs theme.mode: light")
+	}
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"revq/internal/ci"
+	"revq/internal/diff"
+	"revq/internal/landing"
+	"revq/internal/pr"
+	"revq/internal/safetext"
+)
+
+func (s *session) report(ref pr.Ref, plan landing.Plan, did []string) {
+	for _, step := range did {
+		s.out.line(ref.String(), ": ", strings.ReplaceAll(step, "\n", " "))
+	}
+	if len(did) > 0 {
+		for _, note := range slices.Concat(plan.Warnings, plan.Notes) {
+			s.notes.line("Note: ", note, ".")
+		}
+	}
+}
+
+func rerunCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use: "rerun REF [JOB...]", Short: "Run the failed jobs again, or the named ones, the way the repo does it", Args: cobra.MinimumNArgs(1),
+		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, names []string) error {
+			d, err := s.pulls.Refresh(cmd.Context(), ref)
+			if err != nil {
+				return err
+			}
+			var chosen []ci.Key
+			for _, name := range names {
+				jobs, err := landing.Find(d.Jobs, name)
+				if err != nil {
+					return err
+				}
+				chosen = append(chosen, each(jobs, ci.Job.Key)...)
+			}
+			plan, did, err := s.landing.RerunUnattended(cmd.Context(), d, chosen)
+			s.report(ref, plan, did)
+			return err
+		}),
+	}
+}
+
+func logsCommand(s *session) *cobra.Command {
+	var all bool
+	cmd := &cobra.Command{
+		Use: "logs REF JOB", Short: "Print a job's log around its first real error", Args: cobra.ExactArgs(2),
+		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, names []string) error {
+			d, err := s.pulls.Refresh(cmd.Context(), ref)
+			if err != nil {
+				return err
+			}
+			jobs, err := landing.Find(d.Jobs, names[0])
+			if err != nil {
+				return err
+			}
+			if len(jobs) > 1 {
+				s.notes.line("Several jobs have that name; this is ", jobs[0].Title(), ".")
+			}
+			log, err := s.landing.Log(cmd.Context(), d.Ref.Repo, jobs[0])
+			if errors.As(err, new(landing.NoLog)) {
+				s.out.line(jobs[0].Name, ": ", string(jobs[0].State))
+				s.out.block("", jobs[0].Summary+"\n"+jobs[0].URL)
+			}
+			if err != nil {
+				return err
+			}
+			defer log.Close()
+			s.printLog(log, all)
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "print the whole log")
+	return cmd
+}
+
+func (s *session) printLog(log *landing.Log, all bool) {
+	part := ci.Fold{End: log.Lines}
+	if !all {
+		part = log.Excerpt()
+	}
+	for number, line := range log.From(part.Start) {
+		if number == part.End {
+			break
+		}
+		s.out.line(safetext.Uncoloured(line.Text))
+	}
+	if part.End-part.Start < log.Lines {
+		s.notes.line(fmt.Sprintf("Lines %d-%d of %d; %s at line %d. --all prints the rest.", part.Start+1, part.End, log.Lines, cmp.Or(log.Cause, "no known error; it ended"), log.Error+1))
+	}
+}
+
+func mergeCommand(s *session) *cobra.Command {
+	var guards guardFlags
+	var options landing.MergeOptions
+	cmd := &cobra.Command{
+		Use: "merge REF", Short: "Merge a pull request, the way the repo does it", Args: cobra.ExactArgs(1),
+		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, _ []string) error {
+			options.Method = pr.MergeMethod(strings.ToLower(string(options.Method)))
+			if !slices.Contains([]pr.MergeMethod{"", pr.Squash, pr.MergeCommit, pr.Rebase}, options.Method) {
+				return usageError{errors.New("--method must be squash, merge or rebase")}
+			}
+			plan, did, err := s.landing.MergeUnattended(cmd.Context(), ref, diff.OID(guards.head), guards.allowHidden, options)
+			s.report(ref, plan, did)
+			return err
+		}),
+	}
+	guards.add(cmd)
+	cmd.Flags().StringVar((*string)(&options.Method), "method", "", "squash, merge or rebase (default: the repo's usual one)")
+	cmd.Flags().StringVarP(&options.Message, "message", "m", "", "the commit's message; its first line is the title")
+	cmd.Flags().BoolVar(&options.DeleteBranch, "delete-branch", false, "delete the branch afterwards, unless another open pull request uses it")
+	cmd.Flags().BoolVar(&options.Auto, "auto", false, "if it is blocked, enable auto-merge")
+	return cmd
+}

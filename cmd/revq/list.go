@@ -1,0 +1,136 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"revq/internal/inbox"
+	"revq/internal/pr"
+	"revq/internal/query"
+)
+
+type jsonFlags struct {
+	json bool
+	jq   string
+}
+
+func (f *jsonFlags) add(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.json, "json", false, "print JSON")
+	cmd.Flags().StringVar(&f.jq, "jq", "", "print what this jq `expression` makes of the JSON")
+}
+
+func (f *jsonFlags) wanted() bool { return f.json || f.jq != "" }
+
+type listFlags struct {
+	jsonFlags
+	search         string
+	limit          int
+	noScan, cached bool
+}
+
+func listCommand(s *session) *cobra.Command {
+	var f listFlags
+	cmd := &cobra.Command{
+		Use: "list [NAME]", Short: "List a query's pull requests with their signals", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return s.list(cmd, cmp.Or(args...), f) },
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			if s.locate() == nil {
+				s.settings, _ = s.load()
+			}
+			return s.queryNames(), cobra.ShellCompDirectiveNoFileComp
+		},
+	}
+	f.add(cmd)
+	cmd.Flags().StringVar(&f.search, "search", "", "search for this `text`, or narrow the named query by it")
+	cmd.Flags().IntVar(&f.limit, "limit", 100, "the most rows to list; 0 is all")
+	cmd.Flags().BoolVar(&f.noScan, "no-scan", false, "make no request for any one pull request: no Unicode scan, no review verdicts")
+	cmd.Flags().BoolVar(&f.cached, "cached", false, "use no network")
+	return cmd
+}
+
+func (s *session) queryNames() []string {
+	return each(s.settings.Queries, func(q query.Query) string { return q.Name })
+}
+
+func (s *session) chooseQuery(name, search string) (query.Query, error) {
+	saved := query.Saved{Repos: s.settings.Repos}
+	if name != "" || search == "" {
+		at := slices.IndexFunc(s.settings.Queries, func(q query.Query) bool { return name == "" || strings.EqualFold(q.Name, name) })
+		if at < 0 {
+			return query.Query{}, fmt.Errorf("no query is called %q; there are: %s", name, strings.Join(s.queryNames(), ", "))
+		}
+		saved = s.settings.Queries[at].Saved
+	}
+	saved.Search = strings.TrimSpace(saved.Search + " " + search)
+	return query.Parse(saved)
+}
+
+func (s *session) list(cmd *cobra.Command, name string, f listFlags) error {
+	if f.limit < 0 {
+		return usageError{errors.New("--limit must be 0, for all, or more")}
+	}
+	if err := s.open(); err != nil {
+		return err
+	}
+	q, err := s.chooseQuery(name, f.search)
+	if err != nil {
+		return usageError{err}
+	}
+	depth := inbox.Finished
+	if f.cached {
+		depth = inbox.Stored
+	} else if f.noScan {
+		depth = inbox.Signals
+	}
+	view := s.inbox.Fetch(cmd.Context(), q, f.limit, depth)
+	if f.cached && view.SyncedAt.IsZero() && view.Count == 0 {
+		view.Err = errors.New("nothing is stored for this query; run it once without --cached")
+	}
+	s.explain(q, view, f)
+	if f.wanted() {
+		rows := each(view.Rows, func(row *pr.Pull) pullJSON { return rowJSON(s.pulls.WithStoredWork(row)) })
+		return cmp.Or(printJSON(s.out, rows, f.jq), view.Err)
+	}
+	if len(view.Rows) > 0 {
+		s.out.table([]string{"PULL REQUEST", "TITLE", "AUTHOR", "REVIEW", "CI", "UNICODE", "UPDATED"}, each(view.Rows, s.columns), 1)
+	}
+	return view.Err
+}
+
+// explain says on stderr how the rows fall short of the whole truth.
+func (s *session) explain(q query.Query, view inbox.View, f listFlags) {
+	switch {
+	case view.Cut && q.Unbounded() && (f.limit == 0 || f.limit >= inbox.UnboundedCap):
+		s.notes.line(fmt.Sprintf("The list is cut: a query that names no repo, org or person stops at %d of %d.", inbox.UnboundedCap, view.Total))
+	case view.Cut:
+		s.notes.line(fmt.Sprintf("The list is cut at %d; --limit 0 lists all.", len(view.Rows)))
+	case len(view.Rows) == 0 && view.Err == nil && view.Unjudged == 0 && s.out.columns > 0:
+		s.notes.line("No pull request matches.")
+	}
+	if view.Unjudged > 0 {
+		s.notes.line(pr.Plural(view.Unjudged, "more pull request"), " could not be judged yet, and may match too.")
+	}
+	if (f.cached || view.Err != nil && time.Since(view.SyncedAt) > time.Minute) && !view.SyncedAt.IsZero() {
+		s.notes.line("These rows were listed ", pr.Age(time.Since(view.SyncedAt)), " ago.")
+	}
+}
+
+func (s *session) columns(p *pr.Pull) []string {
+	return []string{p.Ref.String(), p.Title, p.Author, p.ReviewStatus(s.pulls.Login(), time.Now()).String(), string(p.CI.State), scanWord(p.Hidden), p.Updated.Local().Format(time.DateOnly)}
+}
+
+func scanWord(scan pr.Scan) string {
+	switch {
+	case len(scan.Alarms()) > 0:
+		return scan.Level().String()
+	case scan.Status == pr.Complete:
+		return "clean"
+	}
+	return scan.Status.String()
+}

@@ -1,0 +1,115 @@
+// Command revq reviews pull requests across many repositories from the terminal.
+// This package is commands and wiring; the rules are elsewhere.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"revq/config"
+	"revq/ghclient"
+	"revq/internal/outbox"
+	"revq/internal/pr"
+)
+
+// Set by the release build.
+var version, commit string
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	s := &session{out: newPrinter(os.Stdout), notes: newPrinter(os.Stderr)}
+	defer s.close()
+	err := newRoot(s).ExecuteContext(ctx)
+	if err = cmp.Or(err, s.out.flush()); err != nil && !s.started {
+		err = usageError{errors.New(err.Error() + "\n`revq --help` lists the commands and flags")}
+	}
+	if err != nil {
+		s.notes.block("revq: ", err.Error())
+	}
+	_ = s.notes.flush()
+	return exitCode(err)
+}
+
+type usageError struct{ error }
+
+// The exit codes are a contract.
+const (
+	exitDone = iota
+	exitFailed
+	exitUsage
+	exitRefused
+	exitSignedOut
+	exitWaiting
+)
+
+func exitCode(err error) int {
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.As(err, new(*outbox.Waiting)):
+		return exitWaiting
+	case errors.As(err, new(usageError)), errors.As(err, new(*config.Error)), errors.Is(err, config.ErrExists):
+		return exitUsage
+	case errors.As(err, new(pr.Refusal)):
+		return exitRefused
+	case ghclient.Is(err, ghclient.SignedOut):
+		return exitSignedOut
+	}
+	return exitFailed
+}
+
+func newRoot(s *session) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "revq [REF | .]",
+		Short: "Review pull requests across many repositories",
+		Long: "With no argument, revq opens the inbox; with . the inbox of the clone that you are in; with a REF, one pull request.\n" +
+			"A REF is owner/repo#123, a pull request's URL or, inside a clone, a number.",
+		Example: "  revq --demo\n  revq apache/mxnet#18703\n  revq list --search 'ci:failing' --json",
+		Version: describeVersion(), Args: cobra.MaximumNArgs(1), SilenceUsage: true, SilenceErrors: true, SuggestionsMinimumDistance: 2,
+		PersistentPreRun: func(*cobra.Command, []string) { s.started = true },
+		RunE:             s.runUI,
+	}
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "gh-revq") {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "gh revq"}
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&s.configPath, "config", "", "the config `file` (default: $REVQ_CONFIG, else revq/config.yaml in the config folder)")
+	flags.StringArrayVar(&s.repos, "repo", nil, "search this `owner/name` in place of the config's repos; can be repeated")
+	flags.StringVar(&s.apiURL, "api-url", "", "the REST root's `URL`, such as https://HOST/api/v3")
+	flags.BoolVar(&s.demo, "demo", false, "use made-up repositories: no token, no network, none of your data")
+	flags.BoolVar(&s.debug, "debug", false, "log each request, without secrets: to stderr, or from the UI to a file")
+	root.AddCommand(
+		listCommand(s), viewCommand(s), diffCommand(s),
+		verdictCommand(s, "approve", "Approve a pull request", pr.Approved),
+		verdictCommand(s, "request-changes", "Request changes on a pull request", pr.ChangesRequested),
+		commentCommand(s), rerunCommand(s), logsCommand(s), mergeCommand(s),
+		syncCommand(s), outboxCommand(s), configCommand(s), keysCommand(s), doctorCommand(s),
+	)
+	return root
+}
+
+func describeVersion() string {
+	built := map[string]string{}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			built[setting.Key] = setting.Value
+		}
+	}
+	described := cmp.Or(version, "dev") + ", commit " + cmp.Or(commit, built["vcs.revision"], "unknown (built without git)")
+	if built["vcs.modified"] == "true" {
+		described += ", modified"
+	}
+	return described
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"revq/internal/diff"
+	"revq/internal/pr"
+	"revq/internal/review"
+)
+
+// guardFlags stand in for the confirmation that the UI would show.
+type guardFlags struct {
+	head        commitFlag
+	allowHidden bool
+}
+
+func (f *guardFlags) add(cmd *cobra.Command) {
+	cmd.Flags().Var(&f.head, "head", "refuse unless the head is this commit (default: the one you last saw, if any)")
+	cmd.Flags().BoolVar(&f.allowHidden, "allow-hidden", false, "go ahead despite hidden Unicode, or a scan that failed")
+}
+
+type commitFlag diff.OID
+
+var commitID = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+
+func (c *commitFlag) String() string { return string(*c) }
+func (c *commitFlag) Type() string   { return "SHA" }
+
+func (c *commitFlag) Set(text string) error {
+	if text = strings.ToLower(text); !commitID.MatchString(text) {
+		return errors.New("write a commit's id, or its first 7 or more digits")
+	}
+	*c = commitFlag(text)
+	return nil
+}
+
+type postFlags struct {
+	guardFlags
+	message    string
+	withDrafts bool
+}
+
+func (f *postFlags) add(cmd *cobra.Command) {
+	f.guardFlags.add(cmd)
+	cmd.Flags().StringVarP(&f.message, "message", "m", "", "the `text` to post")
+	cmd.Flags().BoolVar(&f.withDrafts, "with-drafts", false, "publish your draft and pending comments with it")
+}
+
+func verdictCommand(s *session, name, short string, verdict pr.Verdict) *cobra.Command {
+	var f postFlags
+	cmd := &cobra.Command{
+		Use: name + " REF", Short: short, Args: cobra.ExactArgs(1),
+		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, _ []string) error {
+			if err := review.CheckBody(f.message); err != nil {
+				return usageError{err}
+			}
+			plan, err := s.reviews.Post(cmd.Context(), review.Order{
+				Ref: ref, Verdict: verdict, Message: f.message, Head: diff.OID(f.head), AllowHidden: f.allowHidden, WithDrafts: f.withDrafts,
+			})
+			if err != nil {
+				return askForMessage(err)
+			}
+			s.out.line(plan.Pull.Ref.String(), ": ", verdict.Past(), " at ", plan.Pull.Head.Short(), when(len(plan.Drafts) > 0, ", with "+pr.Plural(len(plan.Drafts), "comment")))
+			if len(plan.Lost) > 0 {
+				s.notes.line(pr.Plural(len(plan.Lost), "draft"), " lost its place and stays a draft; open the pull request to give it a new one.")
+			}
+			if plan.Pull.AutoMerge && verdict == pr.Approved {
+				s.notes.line("Auto-merge is on, so this approval may have merged it.")
+			}
+			return nil
+		}),
+	}
+	f.add(cmd)
+	return cmd
+}
+
+func askForMessage(err error) error {
+	if errors.Is(err, review.ErrNeedsMessage) {
+		return usageError{errors.New("this needs a message; pass it with -m")}
+	}
+	return err
+}
+
+func commentCommand(s *session) *cobra.Command {
+	var f postFlags
+	cmd := &cobra.Command{
+		Use: "comment REF -m TEXT", Short: "Comment in a pull request's conversation", Args: cobra.ExactArgs(1),
+		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, _ []string) error {
+			if err := review.CheckBody(f.message); err != nil || strings.TrimSpace(f.message) == "" {
+				return usageError{askForMessage(cmp.Or(err, review.ErrNeedsMessage))}
+			}
+			err := s.reviews.CommentOn(cmd.Context(), ref, f.message, diff.OID(f.head))
+			if err == nil {
+				s.out.line(ref.String(), ": commented")
+			}
+			return err
+		}),
+	}
+	f.add(cmd)
+	// A comment is no review: these are taken, so that a script can treat the three commands alike, and do nothing.
+	_ = cmd.Flags().MarkHidden("allow-hidden")
+	_ = cmd.Flags().MarkHidden("with-drafts")
+	cmd.Flags().Lookup("head").Usage = "refuse unless the head is this commit"
+	return cmd
+}

@@ -1,0 +1,200 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"revq/ghclient"
+	"revq/internal/ci"
+	"revq/internal/diff"
+	"revq/internal/pr"
+)
+
+// read gives the pull request to show. Offline, the stored copy will do; if GitHub answers and
+// fails, the stored copy is shown too, and stale is the error to end with.
+func (s *session) read(ctx context.Context, ref pr.Ref) (d *pr.Detail, stale, err error) {
+	d, stale, err = s.pulls.Current(ctx, ref)
+	if err != nil || stale == nil {
+		return d, nil, err
+	}
+	if _, whole := s.pulls.Stored(ref); !whole {
+		return nil, nil, stale
+	}
+	s.notes.line("This copy was stored ", pr.Age(time.Since(d.ReadAt)), " ago: ", stale.Error())
+	if ghclient.Is(stale, ghclient.Offline) {
+		stale = nil
+	}
+	return d, stale, nil
+}
+
+func viewCommand(s *session) *cobra.Command {
+	var f jsonFlags
+	cmd := &cobra.Command{
+		Use: "view REF", Short: "Show one pull request, and record its head as seen", Args: cobra.ExactArgs(1),
+		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, _ []string) error {
+			d, stale, err := s.read(cmd.Context(), ref)
+			if err != nil {
+				return err
+			}
+			d = s.pulls.Whole(cmd.Context(), d)
+			for _, gap := range d.Gaps {
+				s.notes.line("revq: ", gap)
+			}
+			if f.wanted() {
+				err = printJSON(s.out, detailJSON(d, s.pulls.Login()), f.jq)
+			} else {
+				s.printDetail(d)
+			}
+			return cmp.Or(err, s.pulls.MarkSeen(d.Brief), stale)
+		}),
+	}
+	f.add(cmd)
+	return cmd
+}
+
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+func (s *session) printDetail(d *pr.Detail) {
+	field := func(name string, values ...string) {
+		if value := strings.Join(values, ", "); value != "" {
+			s.out.line(name, ":\t", value)
+		}
+	}
+	field("title", d.Title)
+	field("pr", d.Ref.String(), d.URL)
+	field("state", string(d.State)+when(d.Draft, ", draft")+when(d.Archived, ", archived and read-only"))
+	field("author", d.Author)
+	field("branch", d.Branch+" into "+d.Base+when(d.Release, " (a release branch)"))
+	field("head", string(d.Head))
+	field("labels", d.Labels...)
+	field("assignees", d.Assignees...)
+	field("milestone", d.Milestone)
+	field("next", d.Next(s.pulls.Login()).String())
+	for _, r := range d.Reviews {
+		field("review", r.Author+" "+r.Verdict.Past()+" "+r.Of.Head.Short()+when(r.Dismissed, ", dismissed")+when(r.CoAuthor, ", also wrote or pushed commits"),
+			strings.TrimSuffix(string(r.Freshness)+": "+strings.Join(r.ChangedFiles, " ")+r.Reason, ": "))
+	}
+	for _, request := range d.Requests {
+		field("review", request.Reviewer+" has been awaited for "+pr.Age(time.Since(request.Since)))
+	}
+	field("unicode", scanWord(d.Hidden)+when(d.Hidden.Omitted() > 0, fmt.Sprintf(" (%d findings are not listed)", d.Hidden.Omitted())))
+	for _, finding := range d.Hidden.Alarms() {
+		field("unicode", finding.Level.String()+" "+finding.String())
+	}
+	for _, gap := range d.Hidden.Gaps {
+		field("unicode", "not scanned: "+gap)
+	}
+	field("ci", string(d.CI.State)+when(d.CI.Problem != "", ": "+d.CI.Problem))
+	for _, job := range d.Jobs {
+		field("job", string(job.State)+"\t"+job.Title()+"\t"+describeJob(job))
+	}
+	s.printConversation(d)
+}
+
+func describeJob(job ci.Job) string {
+	took := job.Duration(time.Now()).Round(time.Second)
+	return strings.TrimPrefix(when(job.Required, ", required")+when(job.Tries() > 1, ", "+pr.Plural(job.Tries(), "attempt"))+when(job.Flaky(), ", flaky")+
+		when(job.Blame.OnBase, ", fails on the base too")+when(job.Blame.Others > 0, ", fails on "+pr.Plural(job.Blame.Others, "other open PR"))+
+		when(took > 0, ", "+took.String())+when(job.URL != "", ", "+job.URL), ", ")
+}
+
+// printConversation sets what people wrote behind a bar, so that none of it can pass for a line of revq's.
+func (s *session) printConversation(d *pr.Detail) {
+	const margin = "  | "
+	s.out.line()
+	s.out.block(margin, d.Body)
+	for _, entry := range d.Entries {
+		event := d.Events[entry.First]
+		head := event.At.Local().Format("2006-01-02 15:04 ") + entry.Author + " "
+		switch {
+		case entry.Quiet, event.Kind != pr.Spoke && event.Kind != pr.Reviewed && event.Kind != pr.Committed:
+			s.out.line(head, entry.Summary)
+			continue
+		case event.Kind == pr.Spoke:
+			s.out.line(head, "commented")
+		case event.Kind == pr.Reviewed:
+			s.out.line(head, event.Did())
+		default:
+			s.out.line(head, "committed ", event.Commit.Short())
+		}
+		s.out.block(margin, event.Text)
+	}
+	for _, thread := range d.Threads {
+		for _, comment := range thread.Comments {
+			s.out.line(comment.Author, " on ", thread.Anchor.String(), when(thread.Resolved, ", resolved"), when(thread.Outdated, ", outdated"), when(comment.Pending, ", pending"))
+			s.out.block(margin, comment.Body)
+		}
+	}
+}
+
+func diffCommand(s *session) *cobra.Command {
+	var sinceReview bool
+	cmd := &cobra.Command{
+		Use: "diff REF", Short: "Print a pull request's diff, and record its head as seen", Args: cobra.ExactArgs(1),
+		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, _ []string) error {
+			d, stale, err := s.read(cmd.Context(), ref)
+			if err != nil {
+				return err
+			}
+			set, err := s.changes(cmd.Context(), d, sinceReview)
+			if set == nil {
+				return err
+			}
+			return cmp.Or(s.printDiff(set), err, s.pulls.MarkSeen(d.Brief), stale)
+		}),
+	}
+	cmd.Flags().BoolVar(&sinceReview, "since-review", false, "only what the author changed since your review")
+	return cmd
+}
+
+func (s *session) changes(ctx context.Context, d *pr.Detail, sinceReview bool) (*diff.Set, error) {
+	if !sinceReview {
+		return s.pulls.Changes(ctx, d.Brief)
+	}
+	from, err := s.pulls.MyLastReview(d)
+	if err != nil {
+		return nil, err
+	}
+	set, err := s.pulls.Since(ctx, d.Brief, from)
+	switch {
+	case set == nil:
+		return nil, fmt.Errorf("what changed since your review is unknown: %w", err)
+	case from.Head == d.Head:
+		s.notes.line("Nothing has been pushed since your review.")
+	case len(set.Files) == 0:
+		s.notes.line("Only rebased since your review of ", from.Head.Short(), ": the change itself is the same.")
+	}
+	return set, err
+}
+
+// printDiff fails if it could not print it all.
+func (s *session) printDiff(set *diff.Set) error {
+	var gaps []error
+	for i := range set.Files {
+		file := &set.Files[i]
+		if s.out.patch(file.Git()); file.Gap != "" {
+			gaps = append(gaps, fmt.Errorf("the content of %q is missing: %s", file.Path, file.Gap))
+		}
+		if file.Conflict {
+			s.notes.line(file.Path, ": the author resolved a conflict with the base here")
+		}
+	}
+	for _, finding := range pr.ScanFiles(set).Alarms() {
+		s.notes.line("hidden character added: ", finding.String())
+	}
+	if set.Cut {
+		gaps = append(gaps, fmt.Errorf("the diff is cut after %d files, all that GitHub gives", len(set.Files)))
+	}
+	return errors.Join(gaps...)
+}
