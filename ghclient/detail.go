@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/sourcegraph/conc/pool"
 
 	"revq/internal/diff"
 	"revq/internal/pr"
@@ -45,11 +45,11 @@ func (c *Client) Pull(ctx context.Context, ref pr.Ref) (*pr.Detail, error) {
 		return nil, fmt.Errorf("%s: %w", ref, cmp.Or(err, errGone))
 	}
 	d := data.Repository.detail()
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.Go(func() error { return node.Timeline.finish(groupCtx, c, "Timeline", node.ID) })
-	group.Go(func() error { return node.Files.finish(groupCtx, c, "Viewed", node.ID) })
-	group.Go(func() (err error) { d.Threads, err = c.threads(groupCtx, node); return err })
-	group.Go(func() (err error) { d.Pending, err = c.pending(groupCtx, node.Pending); return err })
+	group := pool.New().WithErrors().WithFirstError()
+	group.Go(func() error { return node.Timeline.finish(ctx, c, "Timeline", node.ID) })
+	group.Go(func() error { return node.Files.finish(ctx, c, "Viewed", node.ID) })
+	group.Go(func() (err error) { d.Threads, err = c.threads(ctx, node); return err })
+	group.Go(func() (err error) { d.Pending, err = c.pending(ctx, node.Pending); return err })
 	if err := group.Wait(); err != nil {
 		return nil, fmt.Errorf("%s: %w", ref, err)
 	}

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/google/go-github/v62/github"
-	"golang.org/x/sync/errgroup"
+	"github.com/sourcegraph/conc/pool"
 
 	"revq/internal/diff"
 	"revq/internal/pr"
@@ -58,7 +58,7 @@ func (c *Client) PullFiles(ctx context.Context, pull pr.Brief) (files []diff.Fil
 		return last, err
 	}
 	last, err := fetch(1)
-	var group errgroup.Group
+	group := pool.New().WithErrors().WithFirstError()
 	for page := 2; page <= last; page++ {
 		group.Go(func() error { _, err := fetch(page); return err })
 	}
@@ -116,8 +116,7 @@ func objects[T any](ctx context.Context, c *Client, operation, repo string, alia
 		}
 		return nil
 	}
-	group, _ := errgroup.WithContext(ctx)
-	group.SetLimit(graphInFlight)
+	group := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(graphInFlight)
 	for batch := range slices.Chunk(expressions, aliases) {
 		group.Go(func() error { _, err := inBatches(ctx, c, batch, aliases, fetch); return err })
 	}
@@ -170,7 +169,7 @@ func (c *Client) Blobs(ctx context.Context, repo string, ids []diff.OID) (map[di
 		return nil, err
 	}
 	read, rawBytes := make([]*diff.Blob, len(ids)), int64(0)
-	var group errgroup.Group
+	group := pool.New().WithErrors().WithFirstError()
 	for i, id := range ids {
 		switch node := nodes[string(id)]; {
 		case node == nil:

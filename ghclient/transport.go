@@ -92,7 +92,7 @@ func (g *guard) inspect(reply *http.Response, limits *budget, ours bool) error {
 	}
 	if reply.StatusCode < http.StatusBadRequest {
 		if limits == g.rest {
-			reply.Header.Del("X-RateLimit-Remaining") // or go-github would invent refusals of its own
+			reply.Header.Del("X-RateLimit-Reset") // or go-github would invent refusals of its own
 		}
 		return nil
 	}

@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/sourcegraph/conc/pool"
 
 	"revq/ghclient"
 	"revq/internal/pr"
@@ -93,21 +94,21 @@ func (s *Service) rowsWhere(keys []string, test func(*pr.Pull) bool) []*pr.Pull 
 
 // inParallel stops starting work after a failure that all the rest would share.
 func inParallel[T any](items []T, work func(T) error) error {
-	group, hopeless := errgroup.WithContext(context.Background())
-	group.SetLimit(commandJobs)
-	problems := make([]error, len(items))
-	for i, item := range items {
+	group := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(commandJobs)
+	var hopeless atomic.Bool
+	for _, item := range items {
 		group.Go(func() error {
-			if hopeless.Err() == nil {
-				problems[i] = work(item)
+			if hopeless.Load() {
+				return nil
 			}
-			if ghclient.Is(problems[i], ghclient.Offline, ghclient.SignedOut, ghclient.Limited) {
-				return problems[i]
+			err := work(item)
+			if ghclient.Is(err, ghclient.Offline, ghclient.SignedOut, ghclient.Limited) {
+				hopeless.Store(true)
 			}
-			return nil
+			return err
 		})
 	}
-	return cmp.Or(group.Wait(), cmp.Or(problems...))
+	return group.Wait()
 }
 
 func batches(rows []*pr.Pull) [][]*pr.Pull {

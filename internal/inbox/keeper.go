@@ -77,8 +77,10 @@ func (k *Keeper) RowErr() error {
 
 // Run works until ctx ends.
 func (k *Keeper) Run(ctx context.Context) {
+	ctx, stop := context.WithCancel(ctx)
 	p := &planner{Keeper: k, ctx: ctx, attempts: map[task]attempt{}, sweptAt: time.Now()}
 	defer p.group.Wait()
+	defer stop()
 	for {
 		p.plan()
 		select {

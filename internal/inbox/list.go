@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sourcegraph/conc"
+
 	"revq/ghclient"
 	"revq/internal/pr"
 	"revq/internal/query"
@@ -31,7 +33,7 @@ type lister struct {
 	*Service
 	query query.Query
 	limit int // 0 for all
-	group sync.WaitGroup
+	group conc.WaitGroup
 
 	mu       sync.Mutex
 	keys     []string
@@ -131,12 +133,15 @@ func (l *lister) add(briefs []pr.Brief, problem error) {
 			l.found[key], keys = true, append(keys, key)
 		}
 	}
-	l.keys = append(l.keys, keys...)
 	shown := *l.listing(l.query)
+	first := len(shown.Keys) == 0
+	l.keys = append(l.keys, keys...)
 	shown.Keys, shown.loading = union(shown.Keys, keys), true
 	l.setListing(l.query, shown)
 	l.mu.Unlock()
-	l.pulls.Listed(briefs)
+	if l.pulls.Listed(briefs); first && len(keys) > 0 { // so that even a short run leaves the next start something to show
+		listingTable.Put(l.store, l.query.Key(), &shown)
+	}
 }
 
 func union(keys, more []string) []string {

@@ -3,8 +3,10 @@ package inbox
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
+
+	"github.com/sourcegraph/conc"
+	"github.com/sourcegraph/conc/panics"
 
 	"revq/ghclient"
 	"revq/internal/pr"
@@ -34,9 +36,10 @@ type task struct {
 }
 
 type outcome struct {
-	kind kind
-	keys []string
-	err  error
+	kind  kind
+	keys  []string
+	err   error
+	crash *panics.Recovered // raised again by Run, whose caller can restore the terminal
 }
 
 type attempt struct {
@@ -50,7 +53,7 @@ type attempt struct {
 type planner struct {
 	*Keeper
 	ctx      context.Context
-	group    sync.WaitGroup
+	group    conc.WaitGroup
 	attempts map[task]attempt
 	running  [kinds]int
 	urgent   bool
@@ -82,6 +85,9 @@ func (p *planner) plan() {
 
 func (p *planner) account(completed []outcome) {
 	for _, done := range completed {
+		if done.crash != nil {
+			panic(done.crash.String())
+		}
 		p.running[done.kind]--
 		for _, key := range done.keys {
 			a := p.attempts[task{done.kind, key}]
@@ -133,9 +139,10 @@ func (p *planner) start(k kind, urgency ghclient.Urgency, keys []string, work fu
 		p.attempts[task{k, key}] = a
 	}
 	p.group.Go(func() {
-		err := work(ghclient.With(p.ctx, urgency))
+		var err error
+		crash := panics.Try(func() { err = work(ghclient.With(p.ctx, urgency)) })
 		p.change(func() {
-			p.completed = append(p.completed, outcome{k, keys, err})
+			p.completed = append(p.completed, outcome{k, keys, err, crash})
 			if (k == signalsKind || k == pollKind) && (err != nil || p.rowErr != nil) {
 				p.rowErr = err
 				p.store.Announce()

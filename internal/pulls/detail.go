@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sourcegraph/conc"
+
 	"revq/ghclient"
 	"revq/internal/ci"
 	"revq/internal/pr"
@@ -102,7 +104,7 @@ func (s *Service) Current(ctx context.Context, ref pr.Ref) (d *pr.Detail, unreac
 // story of the jobs. What fails is told in the result.
 func (s *Service) Whole(ctx context.Context, d *pr.Detail) *pr.Detail {
 	var finished *pr.Pull
-	var group sync.WaitGroup
+	var group conc.WaitGroup
 	group.Go(func() { finished = s.Finish(ctx, &d.Pull) })
 	whole := *s.explain(ctx, d)
 	group.Wait()
@@ -133,7 +135,7 @@ func (s *Service) explain(ctx context.Context, fresh *pr.Detail) *pr.Detail {
 	var annotated []int64
 	var onBase []string
 	var onPulls map[pr.ID][]string
-	var group sync.WaitGroup
+	var group conc.WaitGroup
 	var mu sync.Mutex
 	try := func(needed bool, what string, work func() error) {
 		if !needed {

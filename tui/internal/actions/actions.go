@@ -5,7 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+
+	"github.com/sourcegraph/conc"
 
 	"revq/internal/ci"
 	"revq/internal/diff"
@@ -146,7 +147,7 @@ func ciStake(summary ci.Summary) ui.Line {
 // inParallel prepares something for each target.
 func inParallel[T any](targets []ui.Target, prepare func(ui.Target) (T, error)) ([]T, []error) {
 	values, problems := make([]T, len(targets)), make([]error, len(targets))
-	var group sync.WaitGroup
+	var group conc.WaitGroup
 	for i, target := range targets {
 		group.Go(func() { values[i], problems[i] = prepare(target) })
 	}

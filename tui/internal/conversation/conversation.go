@@ -2,6 +2,7 @@
 package conversation
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -81,11 +82,12 @@ func (t *Tab) drawSummary(width int) []ui.Line {
 			lines = append(lines, present.Labelled(label, []ui.Line{ui.Text(ui.Plain, text)}, width)...)
 		}
 	}
+	lines = append(lines, present.Labelled("Branch", []ui.Line{present.Branches(d)}, width)...)
 	field("Labels", d.Labels...)
 	field("Assigned", d.Assignees...)
 	field("Milestone", d.Milestone)
 	if d.FromFork() {
-		field("Fork", strings.TrimPrefix(d.HeadRepo+":"+d.Branch, ":")+map[bool]string{true: " (the fork is deleted)"}[d.HeadRepo == ""])
+		field("Fork", cmp.Or(d.HeadRepo, "deleted"))
 	}
 	return append(lines, ui.Line{})
 }

@@ -62,7 +62,7 @@ func (s *Screen) drawPreview(width, height int) []ui.Line {
 	d := s.previewOf(t.selected())
 	place := ui.Text(ui.Faint, fmt.Sprintf(" %d/%d ", t.pager.Cursor.Item+1, len(t.shown)))
 	title := ui.Text(ui.Title, d.Ref.String()).Linked(d.URL).Add(ui.Bold, "  "+ui.Steady(d.Title))
-	body := []ui.Line{ui.JoinWith("  ", present.State(d.Brief), ui.Text(ui.Plain, d.Author), present.Branches(d), ui.Text(ui.Faint, strings.Join(d.Labels, ", ")))}
+	body := []ui.Line{ui.JoinWith("  ", present.State(d.Brief), ui.Text(ui.Plain, d.Author), ui.Text(ui.Faint, d.Head.Short()), present.Branches(d), ui.Text(ui.Faint, strings.Join(d.Labels, ", ")))}
 	body = append(append(body, present.Summary(d, s.Pulls.Login(), width-2)...), ui.Line{})
 	body = append(body, s.host.Markdown(d.Body, min(width-2, present.Prose))...)
 	s.preview.scroll = max(min(s.preview.scroll, len(body)-height+1), 0)

@@ -10,18 +10,18 @@ import (
 	"revq/tui/internal/ui"
 )
 
-// Branches says who wants what merged where.
+// Branches says what is to be merged where.
 func Branches(d *pr.Detail) ui.Line {
 	line := ui.Text(ui.Accent, d.Base)
 	if d.Release {
 		line = line.Add(ui.Warn, " (release)")
 	}
-	return line.Add(ui.Faint, " ← ").Add(ui.Plain, d.Branch).Add(ui.Faint, "  "+d.Head.Short())
+	return line.Add(ui.Faint, " ← ").Add(ui.Plain, d.Branch)
 }
 
 // Labelled sets lines beside a label.
 func Labelled(label string, lines []ui.Line, width int) (out []ui.Line) {
-	const labelWidth = 9
+	const labelWidth = 10
 	for _, line := range lines {
 		out, label = append(out, ui.Hang(ui.Text(ui.Faint, label).Fit(labelWidth), line, width)...), ""
 	}

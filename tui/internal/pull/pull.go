@@ -283,7 +283,7 @@ func (s *Screen) drawHeader(width int) []ui.Line {
 		ui.Join(ui.Text(ui.Faint, "CI "), present.CICell(d.CI)), ui.Join(ui.Text(ui.Faint, "Unicode "), present.FlagCell(d.Hidden)))
 	lines := []ui.Line{
 		ui.Spread(name.Linked(d.URL).Add(ui.Bold, "  "+ui.Steady(d.Title)), ui.Join(ui.Space(2), present.State(d.Brief), ui.Space(1)), width),
-		ui.Spread(ui.Join(ui.Text(ui.Plain, " "+d.Author+"  "), present.Branches(d)).ClipMiddle(width-signals.Width()-3), ui.Join(ui.Space(2), signals, ui.Space(1)), width),
+		ui.Spread(ui.Join(ui.Text(ui.Plain, " "+d.Author).Add(ui.Faint, "  "+d.Head.Short()+"  "), present.Branches(d)), ui.Join(ui.Space(2), signals, ui.Space(1)), width),
 	}
 	refresh := s.host.Key(keys.Refresh)
 	switch {
