@@ -1,0 +1,101 @@
+package ci
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+func run(origin, name string, state State, id int64) Job {
+	return Job{Source: Actions, Origin: origin, Name: name, State: state, ID: id, Suite: id, Started: time.Unix(id, 0)}
+}
+
+func TestOverallState(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		jobs     []Job
+		required []string
+		problem  string
+		want     State
+	}{
+		{name: "no checks is not a pass", want: None},
+		{name: "nor is all skipped", jobs: []Job{run("a", "x", Skipped, 1)}, want: None},
+		{name: "a superseded failure", jobs: []Job{run("a", "x", Failing, 1), run("a", "x", Passing, 2)}, want: Passing},
+		{name: "a cancelled run's unexpanded matrix", jobs: []Job{run("a", "t (${{ v }})", Cancelled, 1), run("a", "t (1)", Passing, 2)}, want: Passing},
+		{name: "one name in two workflows", jobs: []Job{run("a", "x", Failing, 1), run("b", "x", Passing, 2)}, want: Failing},
+		{name: "a required job that never reported", jobs: []Job{run("a", "x", Passing, 1)}, required: []string{"y"}, want: Waiting},
+		{name: "some could not be read", jobs: []Job{run("a", "x", Passing, 1)}, problem: "forbidden", want: Unknown},
+	} {
+		for seed := range uint64(5) {
+			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(c.jobs), func(i, j int) { c.jobs[i], c.jobs[j] = c.jobs[j], c.jobs[i] })
+			if got := Summarize(Settle(c.jobs, c.required), c.problem).State; got != c.want {
+				t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+			}
+		}
+	}
+}
+
+func TestAttempts(t *testing.T) {
+	var past []Job
+	for i, state := range []State{Running, Running, Failing, Failing, Running, Passing} {
+		past = append(past, Job{Source: Status, Name: "gpu", State: state, ID: int64(i), URL: fmt.Sprint("build/", i/4)})
+	}
+	copied := run("", "lint", Passing, 10)
+	past = append(past, copied, Job{Source: Actions, Name: "lint", State: Passing, ID: 11, Suite: copied.Suite, Started: copied.Started})
+	jobs := WithHistory([]Job{{Source: Status, Name: "gpu"}, {Source: Actions, Origin: "ci", Name: "lint"}}, past, map[int64]string{10: "ci"})
+	if !slices.Equal(jobs[0].Attempts, []State{Failing, Passing}) || !jobs[0].Flaky() || jobs[1].Tries() != 1 {
+		t.Errorf("got %v and %v", jobs[0].Attempts, jobs[1].Attempts)
+	}
+}
+
+func TestTheFirstRealError(t *testing.T) {
+	const noise = "##[group]Run make\necho 'error: only the script'\n##[endgroup]\nValueError: tolerated\n"
+	for want, log := range map[string]string{
+		"E   assert 1 == 2":                          "=== FAILURES ===\n___ test_a ___\nE   assert 1 == 2\nFAILED t.py::test_a\n",
+		"[rank3]: RuntimeError: CUDA out of memory.": "FAILED t.py::test_a\n[rank3]: RuntimeError: CUDA out of memory.\n",
+		"\x1b[1ma.cc:3:1: \x1b[31merror: \x1b[0mno":  "FAILED: a.o\n\x1b[1ma.cc:3:1: \x1b[31merror: \x1b[0mno\n",
+		"a_test.cc:9: Failure":                       "a_test.cc:9: Failure\n[  FAILED  ] A.B\n",
+		"The runner has received a shutdown signal.": "CUDA error: x\n2026-07-30T13:29:28.1941597Z The runner has received a shutdown signal.\r\n",
+		"accuracy regressed":                         "x.cc:1: error: y\naccuracy regressed\n",
+	} {
+		log = noise + log + "##[error]Process completed with exit code 1.\n"
+		index, err := IndexLog(strings.NewReader(log), []*regexp.Regexp{regexp.MustCompile("regressed$")})
+		var lines []string
+		for line := range LogLines(strings.NewReader(log)) {
+			lines = append(lines, line.Text)
+		}
+		if err != nil || lines[index.Error] != want || !slices.Equal(index.Folds, []Fold{{0, 3}}) {
+			t.Errorf("got %q with folds %v, want %q", lines[index.Error], index.Folds, want)
+		}
+	}
+}
+
+func FuzzIndexLog(f *testing.F) {
+	f.Add("\ufeff##[group]a\n##[endgroup]\n##[error]x\r\n")
+	f.Fuzz(func(t *testing.T, log string) {
+		index, err := IndexLog(strings.NewReader(log), nil)
+		part := index.Excerpt()
+		if offset, _ := index.Seek(index.Error); err != nil || offset > int64(len(log)) || part.End-part.Start >= 100 || index.Lines > 0 && (index.Error < part.Start || index.Error >= part.End) {
+			t.Fatalf("the excerpt %v misses line %d (%v)", part, index.Error, err)
+		}
+	})
+}
+
+func BenchmarkIndex100MBLog(b *testing.B) {
+	chunk := strings.Repeat("2026-07-30T13:29:28.1941597Z tests/test_data.py::test_shard[123] \x1b[32mPASSED\x1b[0m [ 12%] and a few more words\n", 10_000)
+	b.SetBytes(100 << 20)
+	for b.Loop() {
+		parts := make([]io.Reader, 100<<20/len(chunk))
+		for i := range parts {
+			parts[i] = strings.NewReader(chunk)
+		}
+		if _, err := IndexLog(io.MultiReader(parts...), nil); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
