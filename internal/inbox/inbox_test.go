@@ -1,0 +1,214 @@
+package inbox_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"revq/internal/ci"
+	"revq/internal/demo"
+	"revq/internal/fakehub"
+	"revq/internal/inbox"
+	"revq/internal/pr"
+	"revq/internal/query"
+	. "revq/internal/testrig"
+)
+
+func TestEveryResultIsReachedPastSearchsCap(t *testing.T) {
+	rig := New(t, demo.Fleet(1, 1150))
+	view := rig.Inbox.Fetch(t.Context(), rig.Query("", "fleet/*"), 0, inbox.Signals)
+	if Must(t, view.Err); view.Count != 1150 || view.Cut {
+		t.Fatalf("got %d rows, cut: %v", view.Count, view.Cut)
+	}
+	if view := rig.Inbox.Fetch(t.Context(), rig.Query(""), 0, inbox.Signals); view.Count != inbox.UnboundedCap || !view.Cut {
+		t.Errorf("a query of all GitHub gave %d rows, cut: %v", view.Count, view.Cut)
+	}
+	if view := rig.Inbox.Fetch(t.Context(), rig.Query("ci:failing", "fleet/*"), 30, inbox.Signals); len(view.Rows) != 30 || !view.Cut {
+		t.Errorf("a limit on a filtered query gave %d rows, cut: %v", len(view.Rows), view.Cut)
+	}
+}
+
+func TestARefreshAsksLittleAndStillSeesCI(t *testing.T) {
+	hub := fakehub.New("me")
+	repo := hub.Repo("a/b", nil)
+	var last *fakehub.Pull
+	for n := range 100 {
+		last = repo.Open(fakehub.Pull{Number: n + 1}, fakehub.Files{"f": fmt.Sprint(n)}).Pass("CI", "test")
+	}
+	rig := New(t, hub)
+	q := rig.Query("", "a/b")
+	Must(t, rig.Inbox.Fetch(t.Context(), q, 0, inbox.Finished).Err)
+	rig = rig.Again()
+	Must(t, rig.Inbox.Fetch(t.Context(), q, 0, inbox.Finished).Err)
+	if requests := rig.Network.Take(); len(requests) > 100/20+2 {
+		t.Errorf("an idle refresh took %d requests", len(requests))
+	}
+	last.Run(fakehub.Job{Workflow: "CI", Name: "test", State: "FAILURE"})
+	if view := rig.Inbox.Fetch(t.Context(), rig.Query("ci:failing", "a/b"), 0, inbox.Signals); view.Count != 1 {
+		t.Errorf("a change of CI alone gave %d failing rows", view.Count)
+	}
+}
+
+func hang(_ Request, _ func() (*http.Response, error)) (*http.Response, error) {
+	time.Sleep(time.Minute)
+	return nil, context.Canceled
+}
+
+func TestFaultsNeverRemoveARow(t *testing.T) {
+	for name, c := range map[string]struct {
+		fault Fault
+		says  string
+		lasts bool // retrying does not help
+	}{
+		"a server error":     {fault: Answer(500, ""), says: "500"},
+		"a gateway's page":   {fault: Answer(502, "<html>"), says: "502"},
+		"a hang":             {fault: hang, says: "did not answer"},
+		"a cut body":         {fault: Answer(200, `{"data": {"sea`), says: "cut"},
+		"no network":         {fault: Offline, says: "cannot reach"},
+		"a timeout in a 200": {fault: Answer(200, `{"data": null, "errors": [{"message": "Something went wrong"}]}`), says: "Something went wrong"},
+		"null nodes":         {fault: Answer(200, `{"data": {"search": {"issueCount": 2, "nodes": [null, null]}}}`), says: "left some results out"},
+		"a secondary limit":  {fault: Answer(403, "{}", "Retry-After", "20"), says: "resumes at"},
+		"a limit in a 200":   {fault: Answer(200, `{"errors": [{"type": "RATE_LIMIT"}]}`), says: "resumes at"},
+		"an expired token":   {fault: Answer(401, `{"message": "Bad credentials"}`), says: "gh auth login", lasts: true},
+		"single sign-on":     {fault: Answer(403, "{}", "X-GitHub-SSO", "required; url=https://github.example/sso"), says: "https://github.example/sso", lasts: true},
+		"a missing scope":    {fault: Answer(404, "{}", "X-OAuth-Scopes", "gist"), says: "gh auth refresh -s repo", lasts: true},
+		"a forbidden org": {fault: Answer(200, `{"data": {"search": {"nodes": [null]}}, "errors": [{"type": "FORBIDDEN", "extensions": {"saml_failure": true}}]}`),
+			says: "single sign-on", lasts: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				rig := New(t, demo.Fleet(2, 10))
+				q := rig.Query("", "fleet/*")
+				if !c.lasts {
+					rig.Network.Break(On("Search", 2, c.fault))
+				}
+				Must(t, rig.Inbox.Fetch(t.Context(), q, 0, inbox.Signals).Err)
+				synced := rig.Inbox.View(q).SyncedAt
+				time.Sleep(time.Hour)
+				rig.Network.Break(c.fault)
+				Says(t, rig.Inbox.Fetch(t.Context(), q, 0, inbox.Signals).Err, c.says)
+				if view := rig.Again().Inbox.View(q); view.Count != 10 || !view.SyncedAt.Equal(synced) {
+					t.Errorf("%d rows are left, dated %v", view.Count, view.SyncedAt)
+				}
+			})
+		})
+	}
+}
+
+func TestOneBadRepoBlanksNothing(t *testing.T) {
+	rig := New(t, demo.Fleet(1, 3))
+	q := rig.Query("", "fleet/repo-0", "fleet/old")
+	rig.Network.Break(On("Repos", 1, Answer(200, `{"data": {"at_0": {"nameWithOwner": "fleet/new"}}}`)))
+	view := rig.Inbox.Fetch(t.Context(), q, 0, inbox.Signals)
+	if Says(t, view.Err, "fleet/old is now called fleet/new"); view.Count != 3 {
+		t.Errorf("got %d rows", view.Count)
+	}
+	rig.Network.Break(On("Repos", 1, Answer(200, `{"data": {"at_0": null}, "errors": [{"type": "NOT_FOUND", "path": ["at_0"]}]}`)))
+	Says(t, rig.Inbox.Fetch(t.Context(), q, 0, inbox.Signals).Err, "fleet/old does not exist")
+}
+
+func TestARowThatTheIndexDropsIsDoubtedOnce(t *testing.T) {
+	rig := New(t, demo.Fleet(1, 3))
+	q := rig.Query("", "fleet/*")
+	rig.Inbox.Fetch(t.Context(), q, 0, inbox.Signals)
+	rig.Network.Break(On("Search", 2, Answer(200, `{"data": {"search": {"nodes": []}}}`)))
+	for _, want := range []int{3, 0} {
+		if got := rig.Inbox.Fetch(t.Context(), q, 0, inbox.Signals).Count; got != want {
+			t.Errorf("got %d rows, want %d", got, want)
+		}
+	}
+}
+
+func idsIn(request Request) int {
+	var body struct{ Variables struct{ IDs []string } }
+	_ = json.Unmarshal([]byte(request.Body), &body)
+	return len(body.Variables.IDs)
+}
+
+func TestAnOlderServerAndASlowOneAreMetHalfway(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rig := New(t, demo.Fleet(1, 30))
+		rig.Network.Break(func(request Request, forward func() (*http.Response, error)) (*http.Response, error) {
+			switch {
+			case strings.Contains(request.Body, "isInMergeQueue"):
+				return Reply(200, `{"errors": [{"message": "Field 'isInMergeQueue' doesn't exist on type 'PullRequest'"}]}`)
+			case strings.Contains(request.Body, "combinedSlug"):
+				return Reply(200, `{"errors": [{"type": "INSUFFICIENT_SCOPES", "message": "No. The 'combinedSlug' field requires one of: ['read:org']"}]}`)
+			case idsIn(request) > 10:
+				return Reply(502, "")
+			}
+			return forward()
+		})
+		view := rig.Inbox.Fetch(t.Context(), rig.Query("", "fleet/*"), 0, inbox.Signals)
+		if Must(t, view.Err); view.Count != 30 || slices.ContainsFunc(view.Rows, func(p *pr.Pull) bool { return p.CI.State == ci.Unknown }) {
+			t.Error("some rows have no signals")
+		}
+	})
+}
+
+func TestAnHourOpenKeepsToHalfTheLimits(t *testing.T) {
+	pulls := 10_000
+	if testing.Short() {
+		pulls = 300
+	}
+	synctest.Test(t, func(t *testing.T) {
+		const latency = 400 * time.Millisecond
+		rig := New(t, demo.Fleet(100, pulls))
+		var inFlight, peak atomic.Int32
+		rig.Network.Break(func(request Request, forward func() (*http.Response, error)) (*http.Response, error) {
+			if !strings.Contains(request.Name, " ") {
+				peak.Store(max(peak.Load(), inFlight.Add(1)))
+				defer inFlight.Add(-1)
+			}
+			time.Sleep(latency)
+			return forward()
+		})
+		var queries []query.Query
+		for _, saved := range query.Defaults(nil) {
+			queries = append(queries, rig.Query(saved.Search, "fleet/*"))
+		}
+		all := rig.Query("", "fleet/*")
+		keeper := rig.Inbox.Keep(append([]query.Query{all}, queries...), 2*time.Minute)
+		ctx, stop := context.WithCancel(t.Context())
+		var running sync.WaitGroup
+		running.Go(func() { keeper.Run(ctx) })
+		var slowest time.Duration
+		for minute := range 60 {
+			time.Sleep(time.Minute - time.Second)
+			focus := inbox.Focus{}
+			for _, row := range rig.Inbox.View(all).Rows[minute:][:40] {
+				focus.Rows = append(focus.Rows, row.Ref)
+			}
+			keeper.Look(focus)
+			start := time.Now()
+			_, err := rig.Pulls.Refresh(ctx, focus.Rows[0])
+			Must(t, err)
+			slowest = max(slowest, time.Since(start))
+		}
+		stop()
+		running.Wait()
+		points, rest, busiest, perMinute := 0, 0, 0, map[int64]int{}
+		for _, request := range rig.Network.Take() {
+			if strings.Contains(request.Name, " ") {
+				rest++
+				continue
+			}
+			points += 1 + idsIn(request)/12 // as the fake charges
+			perMinute[request.At.Unix()/60]++
+			busiest = max(busiest, perMinute[request.At.Unix()/60])
+		}
+		unread := len(slices.DeleteFunc(rig.Inbox.View(all).Rows, (*pr.Pull).Loaded))
+		t.Logf("%d points, %d REST requests, %v of server time in the busiest minute; the user waited %v at most", points, rest, time.Duration(busiest)*latency, slowest)
+		if points > 2500 || rest > 2500 || time.Duration(busiest)*latency > 30*time.Second || peak.Load() > 4 || slowest > 2*latency || unread > 0 {
+			t.Errorf("over budget, with %d in flight and %d rows never read", peak.Load(), unread)
+		}
+	})
+}
