@@ -40,7 +40,7 @@ func (c *Client) Compare(ctx context.Context, repo, base string, head diff.OID) 
 		return nil, err
 	}
 	files := filesOf(comparison.Files)
-	return &diff.Set{From: diff.OID(comparison.GetMergeBaseCommit().GetSHA()), To: head, Files: files, Cut: len(comparison.Files) >= compareFileCap}, nil
+	return &diff.Set{From: diff.OID(comparison.GetMergeBaseCommit().GetSHA()), To: head, Commits: comparison.GetAheadBy(), Files: files, Cut: len(comparison.Files) >= compareFileCap}, nil
 }
 
 // PullFiles lists up to 3,000 files. The listing cannot be pinned, so it fails if the head has moved.

@@ -26,12 +26,16 @@ const (
 // Run re-runs or approves an Actions run or job.
 func (c *Client) Run(ctx context.Context, repo string, action RunAction, id int64) error {
 	return c.write(ctx, func() error {
-		request, err := c.rest.NewRequest(http.MethodPost, "repos/"+repo+"/actions/"+fmt.Sprintf(string(action), id), nil)
-		if err == nil {
-			_, err = c.rest.Do(ctx, request, nil)
-		}
-		return err
+		return c.postREST(ctx, "repos/"+repo+"/actions/"+fmt.Sprintf(string(action), id), variables{})
 	})
+}
+
+func (c *Client) postREST(ctx context.Context, path string, body variables) error {
+	request, err := c.rest.NewRequest(http.MethodPost, path, body)
+	if err == nil {
+		_, err = c.rest.Do(ctx, request, nil)
+	}
+	return err
 }
 
 // Merge merges, provided that the head has not moved. An empty message leaves it to GitHub.
@@ -115,7 +119,8 @@ func (c *Client) SetLabel(ctx context.Context, ref pr.Ref, label string, present
 	owner, name := ownerAndName(ref.Repo)
 	return c.write(ctx, func() error {
 		if present {
-			return errorOf(c.rest.Issues.AddLabelsToIssue(ctx, owner, name, ref.Number, []string{label}))
+			// go-github sends a bare list, which GitHub's schema no longer has.
+			return c.postREST(ctx, fmt.Sprintf("repos/%s/issues/%d/labels", ref.Repo, ref.Number), variables{"labels": []string{label}})
 		}
 		_, err := c.rest.Issues.RemoveLabelForIssue(ctx, owner, name, ref.Number, url.PathEscape(label)) // go-github does not escape it
 		return err

@@ -18,11 +18,12 @@ import (
 
 // Post is a review or a conversation comment of the user's that is on GitHub.
 type Post struct {
-	ID       pr.ID
-	Body     string
-	IsReview bool
-	Verdict  pr.Verdict // "" once dismissed
-	Comments int
+	ID          pr.ID
+	Body        string
+	IsReview    bool
+	Verdict     pr.Verdict // "" once dismissed
+	Comments    int
+	LastComment string
 }
 
 // Posted is what has to be known just before a write, and just after one whose reply was lost.
@@ -46,7 +47,7 @@ func (c *Client) Posted(ctx context.Context, ref pr.Ref, since time.Time) (Poste
 					Mine     connection[struct {
 						ID                pr.ID
 						Body, ReviewState string
-						Comments          connection[struct{}]
+						Comments          connection[struct{ Body string }]
 					}]
 				}
 			}
@@ -66,8 +67,12 @@ func (c *Client) Posted(ctx context.Context, ref pr.Ref, since time.Time) (Poste
 			continue
 		}
 		for _, review := range node.Mine.Nodes {
+			post := Post{ID: review.ID, Body: review.Body, IsReview: true, Verdict: verdicts[review.ReviewState], Comments: review.Comments.TotalCount}
+			for _, last := range review.Comments.Nodes {
+				post.LastComment = last.Body
+			}
 			if review.ReviewState != "PENDING" {
-				posted.Posts = append(posted.Posts, Post{review.ID, review.Body, true, verdicts[review.ReviewState], review.Comments.TotalCount})
+				posted.Posts = append(posted.Posts, post)
 			}
 		}
 		posted.Brief = node.brief()

@@ -49,9 +49,11 @@ func (m *model) typeInto(typist ui.Typist, msg tea.KeyMsg) {
 	typist.Type(msg)
 }
 
+var onlyMoves = []keys.Action{keys.Down, keys.Up, keys.Left, keys.Right, keys.HalfDown, keys.HalfUp, keys.PageDown, keys.PageUp, keys.Top, keys.Bottom, keys.NextTab, keys.PreviousTab}
+
 // act offers an action to the top screen, then to the pull requests that it shows, then to the program.
 func (m *model) act(press keys.Press) {
-	if press.Action == keys.Back || press.Action == keys.Refresh {
+	if m.fadesAt.IsZero() && !slices.Contains(onlyMoves, press.Action) { // an error stays until the user does something else
 		m.Tell(ui.Plain, "")
 	}
 	screen := m.top()

@@ -67,7 +67,7 @@ func verdictCommand(s *session, name, short string, verdict pr.Verdict) *cobra.C
 			}
 			s.out.line(plan.Pull.Ref.String(), ": ", verdict.Past(), " at ", plan.Pull.Head.Short(), when(len(plan.Drafts) > 0, ", with "+pr.Plural(len(plan.Drafts), "comment")))
 			if len(plan.Lost) > 0 {
-				s.notes.line(pr.Plural(len(plan.Lost), "draft"), " lost its place and stays a draft; open the pull request to give it a new one.")
+				s.notes.line("Staying behind for want of a place: ", pr.Plural(len(plan.Lost), "draft"), ". Open the pull request to give a new one.")
 			}
 			if plan.Pull.AutoMerge && verdict == pr.Approved {
 				s.notes.line("Auto-merge is on, so this approval may have merged it.")

@@ -170,7 +170,7 @@ func (s *session) changes(ctx context.Context, d *pr.Detail, sinceReview bool) (
 	switch {
 	case set == nil:
 		return nil, fmt.Errorf("what changed since your review is unknown: %w", err)
-	case from.Head == d.Head:
+	case len(set.Files) == 0 && from.Head == d.Head:
 		s.notes.line("Nothing has been pushed since your review.")
 	case len(set.Files) == 0:
 		s.notes.line("Only rebased since your review of ", from.Head.Short(), ": the change itself is the same.")

@@ -27,6 +27,14 @@ var byUrgency = []State{Failing, Cancelled, Running, Waiting, Passing, Skipped}
 // Red reports whether the job ended without passing.
 func (s State) Red() bool { return s == Failing || s == Cancelled }
 
+// Sentence says what a commit's state means.
+func (s State) Sentence() string {
+	if s == None {
+		return "no checks have run"
+	}
+	return "CI is " + string(s)
+}
+
 // Source is where a job comes from, which decides how it is started and whether it has a log.
 type Source string
 

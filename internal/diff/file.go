@@ -117,6 +117,7 @@ func (f *File) SetContent(before, after Blob) {
 // Set is the change from one commit to another.
 type Set struct {
 	From, To OID
+	Commits  int // between them, where that is known
 	Files    []File
 	Cut      bool // there are more files than these
 }

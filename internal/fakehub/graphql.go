@@ -237,6 +237,7 @@ func (h *Hub) mutate(operation string, v variables) (object, *refusal) {
 		return object{"result": object{"made": object{"id": r.id}}}, nil
 	case "DeleteReview":
 		p.reviews = slices.DeleteFunc(p.reviews, func(other *review) bool { return other == r })
+		p.threads = slices.DeleteFunc(p.threads, func(t *Thread) bool { return len(t.comments) > 0 && t.comments[0].review == r })
 	case "EditComment":
 		c.body = in.Body
 	case "DeleteComment":

@@ -103,6 +103,13 @@ func changedPaths(from, to *Commit) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(path string) bool { return from.files[path] == to.files[path] && from.has(path) == to.has(path) })
 }
 
+// Retarget changes the base branch.
+func (p *Pull) Retarget(branch string) *Pull {
+	p.event("BaseRefChangedEvent", p.Author, object{"previousRefName": p.Base, "currentRefName": branch})
+	p.Base, p.base = branch, mergeBase(p.repo.branches[branch], p.Head)
+	return p
+}
+
 // Comment adds to the conversation.
 func (p *Pull) Comment(by, body string) *Pull {
 	p.event("IssueComment", by, object{"id": p.repo.hub.id("IC"), "author": actor(by), "body": body, "viewerDidAuthor": by == p.repo.hub.Viewer})

@@ -30,15 +30,14 @@ type call struct {
 	repo *Repo
 	pull *Pull
 	body struct {
-		Body, Event, SHA, State string
-		CommitID                diff.OID `json:"commit_id"`
-		Reviewers, Assignees    []string
-		Comments                []struct {
+		Body, Event, SHA, State      string
+		CommitID                     diff.OID `json:"commit_id"`
+		Reviewers, Assignees, Labels []string
+		Comments                     []struct {
 			Place
 			Start int `json:"start_line"`
 		}
 	}
-	labels []string
 }
 
 var routes = map[string]func(*call) *refusal{
@@ -93,9 +92,7 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/user":
 		send(w, object{"login": h.Viewer, "id": 1})
 	default:
-		if json.Unmarshal(body, &c.body) != nil {
-			_ = json.Unmarshal(body, &c.labels)
-		}
+		_ = json.Unmarshal(body, &c.body) // most requests have none
 		router().ServeHTTP(c, r.Clone(r.Context()))
 	}
 }
@@ -139,7 +136,7 @@ func (c *call) compare() *refusal {
 		return errNotFound
 	}
 	files := compare(base, head)
-	return send(c, object{"merge_base_commit": object{"sha": base.ID}, "files": each(files[:min(len(files), fileCap)], fileShape)})
+	return send(c, object{"merge_base_commit": object{"sha": base.ID}, "ahead_by": len((&Pull{Head: head, base: base}).commits()), "files": each(files[:min(len(files), fileCap)], fileShape)})
 }
 
 func (c *call) files() *refusal {
@@ -278,7 +275,7 @@ func (c *call) deleteBranch() *refusal {
 
 func (c *call) edit() *refusal {
 	p := c.pull
-	list, values := &p.Labels, append(c.labels, c.PathValue("label"))
+	list, values := &p.Labels, append(c.body.Labels, c.PathValue("label"))
 	switch c.PathValue("field") {
 	case "assignees":
 		list, values = &p.Assignees, c.body.Assignees

@@ -141,11 +141,15 @@ func (p *Pull) pulse() object {
 }
 
 func (p *Pull) reviewShape(r *review) object {
-	comments := 0
-	for _, thread := range p.threads {
-		comments += len(slices.DeleteFunc(slices.Clone(thread.comments), func(c *comment) bool { return c.review != r }))
+	var comments []object
+	for _, t := range p.threads {
+		for _, c := range t.comments {
+			if c.review == r {
+				comments = append(comments, p.commentShape(t, c))
+			}
+		}
 	}
-	shape := object{"__typename": "PullRequestReview", "id": r.id, "submittedAt": r.at, "createdAt": r.at, "reviewState": r.state, "author": actor(r.author), "body": r.body, "comments": object{"totalCount": comments}}
+	shape := object{"__typename": "PullRequestReview", "id": r.id, "submittedAt": r.at, "createdAt": r.at, "reviewState": r.state, "author": actor(r.author), "body": r.body, "comments": nodes(comments...)}
 	if p.repo.hub.byID[r.commit.ID] != nil {
 		shape["reviewed"] = r.commit.brief()
 	}
@@ -224,15 +228,7 @@ func (p *Pull) pending() object {
 	if r == nil {
 		return nodes()
 	}
-	var comments []object
-	for _, t := range p.threads {
-		for _, c := range t.comments {
-			if c.review == r {
-				comments = append(comments, p.commentShape(t, c))
-			}
-		}
-	}
-	return nodes(p.reviewShape(r).with(object{"viewerDidAuthor": true, "comments": nodes(comments...)}))
+	return nodes(p.reviewShape(r).with(object{"viewerDidAuthor": true}))
 }
 
 func (p *Pull) viewedFiles(after string) object {

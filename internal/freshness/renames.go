@@ -23,8 +23,8 @@ func (r *replay) followRenames(ctx context.Context) error {
 	}
 	r.moved = map[string]string{}
 	listing, err := r.repo.Compare(ctx, string(r.then.From), r.now.From)
-	if err != nil {
-		return err
+	if err != nil { // GitHub gives up on a large comparison; the trees still tell
+		listing = &diff.Set{Cut: true}
 	}
 	if listing.From == r.then.From {
 		vanished = r.takeRenames(vanished, listing.Files)

@@ -27,7 +27,7 @@ const (
 )
 
 // slots bound each kind's backlog, so that a change of focus takes effect soon.
-var slots = [kinds]int{listKind: 8, firstRowsKind: 1, signalsKind: 3, pollKind: 2, finishKind: 4, detailKind: 3}
+var slots = [kinds]int{listKind: 8, firstRowsKind: 1, signalsKind: 4, pollKind: 3, finishKind: 4, detailKind: 3}
 
 // task is one kind of work on one query or row.
 type task struct {
@@ -44,6 +44,7 @@ type outcome struct {
 
 type attempt struct {
 	running  bool
+	urgency  ghclient.Urgency // of the run
 	at       time.Time
 	failures int
 	pulse    string
@@ -57,6 +58,7 @@ type planner struct {
 	attempts map[task]attempt
 	running  [kinds]int
 	urgent   bool
+	held     bool // background work has used its share for now
 	sweptAt  time.Time
 }
 
@@ -66,6 +68,8 @@ func (p *planner) plan() {
 	p.urgent, p.completed, p.refresh = p.urgent || p.refresh, nil, false
 	p.mu.Unlock()
 	p.account(completed)
+	resumes, _ := p.github.Paused()
+	p.held = !resumes.IsZero()
 	near := make([]string, len(focus.Rows))
 	for i, ref := range focus.Rows {
 		near[i] = ref.Key()
@@ -123,8 +127,16 @@ func (p *planner) hurry(queries []query.Query, near []string) {
 }
 
 // ready reports whether a task may start, given how long ago it should last have run.
-func (p *planner) ready(t task, interval time.Duration) bool {
-	a := p.attempts[t]
+// What comes on screen overtakes its own background run, which may be waiting for the rate limit.
+func (p *planner) ready(t task, urgency ghclient.Urgency, interval time.Duration) bool {
+	a, room := p.attempts[t], slots[t.kind]
+	if urgency == ghclient.Later {
+		room-- // one stays free for the screen
+	}
+	if p.running[t.kind] >= room || urgency == ghclient.Later && p.held {
+		return false
+	}
+	a.running = a.running && (urgency >= a.urgency || !p.held || t.kind == listKind)
 	if a.failures > 0 {
 		interval = failureRest << min(a.failures-1, 3)
 	}
@@ -135,7 +147,7 @@ func (p *planner) start(k kind, urgency ghclient.Urgency, keys []string, work fu
 	p.running[k]++
 	for _, key := range keys {
 		a := p.attempts[task{k, key}]
-		a.running = true
+		a.running, a.urgency = true, urgency
 		p.attempts[task{k, key}] = a
 	}
 	p.group.Go(func() {
@@ -166,7 +178,7 @@ func (p *planner) planListings(queries []query.Query, every time.Duration) {
 		}
 		// The tab on screen has the line to itself until it has something to show.
 		waits := i > 0 && p.running[firstRowsKind] > 0
-		if waits || p.running[listKind] >= slots[listKind] || !p.ready(t, interval) {
+		if waits || !p.ready(t, urgency, interval) {
 			continue
 		}
 		p.start(listKind, urgency, []string{q.Key()}, func(ctx context.Context) error { _, err := p.list(ctx, q, 0); return passingOnly(err) })
@@ -242,14 +254,14 @@ func (p *planner) planRows(queries []query.Query, near []string) {
 	} else {
 		p.sweep(wants)
 	}
-	p.planBatches(signalsKind, wants, func(w want) bool { return w.row.Pulse == "" && p.ready(task{signalsKind, w.key}, 0) }, p.signals)
+	p.planBatches(signalsKind, wants, func(w want) bool { return w.row.Pulse == "" && p.ready(task{signalsKind, w.key}, w.urgency(), 0) }, p.signals)
 	p.planPolls(wants)
 	for i, w := range wants {
 		ahead := i < min(len(near), fetchedAhead) || w.need == query.NeedsHistory && !w.row.CI.HasHistory && w.row.Loaded()
-		if ahead && p.running[detailKind] < slots[detailKind] {
+		if ahead {
 			p.planDetail(w, i == 0)
 		}
-		if w.need >= query.NeedsDiffs && p.running[finishKind] < slots[finishKind] && w.row.Loaded() && !w.row.Finished() && p.ready(task{finishKind, w.key}, time.Second) {
+		if w.need >= query.NeedsDiffs && w.row.Loaded() && !w.row.Finished() && p.ready(task{finishKind, w.key}, w.urgency(), time.Second) {
 			p.start(finishKind, w.urgency(), []string{w.key}, func(ctx context.Context) error { return unfinished(p.pulls.Finish(ctx, w.row)) })
 		}
 	}
@@ -300,7 +312,7 @@ func (p *planner) planPolls(wants []want) {
 			interval = time.Duration(float64(interval) * share)
 			t := task{pollKind, w.key}
 			hurried := p.attempts[t].at.Unix() == 1
-			return w.row.Pulse != "" && (hurried || time.Since(w.row.ReadAt) >= interval) && p.ready(t, interval)
+			return w.row.Pulse != "" && (hurried || time.Since(w.row.ReadAt) >= interval) && p.ready(t, w.urgency(), interval)
 		}
 	}
 	// Rows that are nearly due ride along, so that batches stay full.
@@ -313,7 +325,7 @@ func (p *planner) planDetail(w want, selected bool) {
 	t := task{detailKind, w.key}
 	last := p.attempts[t]
 	aged := selected && !last.at.IsZero() && time.Since(last.at) > selectedDetail
-	if w.row.Pulse == "" || !p.ready(t, 0) || last.pulse == w.row.Pulse && last.failures == 0 && !aged {
+	if w.row.Pulse == "" || !p.ready(t, w.urgency(), 0) || last.pulse == w.row.Pulse && last.failures == 0 && !aged {
 		return
 	}
 	last.pulse = w.row.Pulse

@@ -72,7 +72,7 @@ func (s *Service) Run(ctx context.Context, shown Plan) (did []string, err error)
 	if err != nil {
 		return nil, err
 	}
-	if err := d.At(shown.Pull.Head); err != nil {
+	if err := d.Still(shown.Pull.Point()); err != nil {
 		return nil, err
 	}
 	plan, err := planned(ctx, d, shown.again)

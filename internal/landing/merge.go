@@ -147,7 +147,10 @@ func (s *Service) mustKeepBranch(ctx context.Context, d *pr.Detail) string {
 
 func mergeWarnings(d *pr.Detail) (warnings []string) {
 	if d.CI.State != ci.Passing {
-		warnings = append(warnings, "CI is not passing: "+string(d.CI.State))
+		warnings = append(warnings, d.CI.State.Sentence())
+	}
+	if open := d.Unresolved(); open > 0 {
+		warnings = append(warnings, pr.Plural(open, "unresolved thread"))
 	}
 	if d.Release {
 		warnings = append(warnings, d.Base+" is a release branch")
@@ -156,6 +159,9 @@ func mergeWarnings(d *pr.Detail) (warnings []string) {
 		warnings = append(warnings, pr.Plural(unsigned, "commit")+" without "+d.Trailer.Name)
 	}
 	for _, review := range d.Reviews {
+		if review.Verdict == pr.ChangesRequested && !review.Dismissed {
+			warnings = append(warnings, review.Author+" has requested changes")
+		}
 		if review.Verdict == pr.Approved && !review.Dismissed && (review.Freshness == pr.Changed || review.Freshness == pr.Unknown) {
 			warnings = append(warnings, "the approval by "+review.Author+" is of an earlier version")
 		}
@@ -169,8 +175,11 @@ func (s *Service) MergeUnattended(ctx context.Context, ref pr.Ref, head diff.OID
 	if err != nil {
 		return plan, nil, err
 	}
-	seen, err := s.pulls.Unseen(d.Brief)
-	if err = cmp.Or(err, d.At(cmp.Or(head, seen, d.Head))); err != nil {
+	seen, err := s.pulls.Seen(d.ID)
+	if head != "" {
+		seen = pr.Point{Head: head}
+	}
+	if err = cmp.Or(err, d.Still(seen)); err != nil {
 		return plan, nil, err
 	}
 	if plan, err = s.Merge(ctx, d, options); err == nil && !allowHidden {

@@ -97,6 +97,9 @@ func CheckOut(b pr.Brief, clone string) (string, error) {
 	if err = cmp.Or(err, pr.Brief{Ref: b.Ref, Head: diff.OID(fetched)}.At(b.Head)); err != nil {
 		return "", err
 	}
+	if _, err := git(clone, "update-ref", "refs/revq/"+head, head); err != nil { // so that leaving it later loses nothing
+		return "", err
+	}
 	if isClean(clone) {
 		return switchTo(clone, "pr-"+number, head)
 	}
@@ -106,14 +109,16 @@ func CheckOut(b pr.Brief, clone string) (string, error) {
 	} else if isClean(worktree) {
 		_, err = git(worktree, "switch", "--no-overwrite-ignore", "--detach", head)
 	} else {
-		err = fmt.Errorf("both %s and %s have uncommitted work; commit or stash it first", clone, worktree)
+		err = fmt.Errorf("both %s and %s have work that is on no branch; put it on one, or stash it, first", clone, worktree)
 	}
-	return "the worktree " + worktree + ", since the clone has uncommitted work", err
+	return "the worktree " + worktree + ", since the clone has work that is on no branch", err
 }
 
+// isClean is false too where a detached HEAD holds commits that no ref does.
 func isClean(dir string) bool {
 	status, err := git(dir, "status", "--porcelain")
-	return err == nil && status == ""
+	holder, _ := git(dir, "for-each-ref", "--count=1", "--contains", "HEAD")
+	return err == nil && status == "" && holder != ""
 }
 
 func switchTo(clone, branch, head string) (string, error) {

@@ -59,7 +59,7 @@ func EditText(text string, streams Streams) (string, error) {
 		return text, err
 	}
 	defer os.Remove(file.Name())
-	_, err = file.WriteString(text)
+	_, err = file.WriteString(text + "\n")
 	if err = cmp.Or(err, file.Close()); err != nil {
 		return text, err
 	}
@@ -68,7 +68,7 @@ func EditText(text string, streams Streams) (string, error) {
 	if err != nil || editErr != nil && len(saved) == 0 {
 		return text, cmp.Or(editErr, err)
 	}
-	return strings.TrimRight(strings.TrimPrefix(string(saved), "\uFEFF"), "\r\n"), editErr
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(string(saved), "\uFEFF"), "\n"), "\r"), editErr
 }
 
 // Run runs one of the user's commands in the current folder, with the pull request in its environment.

@@ -1,6 +1,7 @@
 package outbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -39,7 +40,7 @@ func (d *delivery) deliver(ctx context.Context) error {
 	if lookedAt.Before(d.Left.Add(patience)) {
 		return &Waiting{errors.New("GitHub may still be applying it; revq will look again"), d.Left.Add(patience)}
 	}
-	d.Pull, d.Left, d.Known = posted.ID, time.Time{}, nil
+	d.Pull, d.Left, d.Known, d.Through = posted.ID, time.Time{}, nil, ""
 	for _, post := range posted.Posts {
 		d.Known = append(d.Known, post.ID)
 	}
@@ -71,9 +72,12 @@ func (d *delivery) landed(posted ghclient.Posted) bool {
 		case !post.IsReview:
 			return sameText(post.Body, d.Body)
 		}
-		// A review that was joined starts with the text that was pending.
-		tail := post.Body[max(len(strings.TrimSpace(post.Body))-len(strings.TrimSpace(d.Body)), 0):]
-		return (post.Verdict == d.Verdict || post.Verdict == "") && post.Comments >= len(d.Drafts) && (sameText(post.Body, d.Body) || sameText(tail, d.Body))
+		sameVerdict := post.Verdict == d.Verdict || post.Verdict == ""
+		if d.Through != "" {
+			return post.ID == d.Through && sameVerdict
+		}
+		hasDrafts := len(d.Drafts) == 0 || slices.ContainsFunc(d.Drafts, func(draft pr.Draft) bool { return sameText(draft.Body, post.LastComment) })
+		return sameVerdict && sameText(post.Body, d.Body) && post.Comments == len(d.Drafts) && hasDrafts
 	})
 	if at >= 0 && d.Kind == store.ReviewAction {
 		d.review = posted.Posts[at].ID
@@ -102,11 +106,11 @@ func (d *delivery) send(ctx context.Context, posted ghclient.Posted) error {
 	if err := posted.Writable(); err != nil {
 		return err
 	}
-	if d.Kind == store.CommentAction {
-		return d.write(func() error { return d.github.Comment(ctx, posted.Ref, d.Body) })
-	}
 	if err := d.guard(posted); err != nil {
 		return err
+	}
+	if d.Kind == store.CommentAction {
+		return d.write(func() error { return d.github.Comment(ctx, posted.Ref, d.Body) })
 	}
 	pending := posted.Pending
 	if pending != nil && pending.Commit != d.Of.Head {
@@ -133,7 +137,7 @@ func (d *delivery) mark(ctx context.Context, posted ghclient.Posted) error {
 }
 
 func (d *delivery) guard(posted ghclient.Posted) error {
-	if err := posted.At(d.Of.Head); err != nil {
+	if err := posted.Still(d.Of); err != nil || d.Kind == store.CommentAction {
 		return err
 	}
 	if d.Verdict == pr.Approved && time.Since(d.Asked) > approvalLife {
@@ -154,11 +158,36 @@ func isCopy(comment pr.PendingComment, draft pr.Draft) bool {
 // clearOlder deals with a pending review of an earlier commit, which would take the verdict and the
 // new comments to that commit. Its comments are published by themselves.
 func (d *delivery) clearOlder(ctx context.Context, pending *pr.PendingReview) error {
-	if len(pending.Comments) == 0 && strings.TrimSpace(pending.Body) == "" {
-		return d.write(func() error { return d.github.DeleteReview(ctx, pending.ID) })
+	if gone, err := d.removeCopies(ctx, pending); gone || err != nil {
+		return err
 	}
 	d.Known = append(d.Known, pending.ID)
 	return d.write(func() error { return d.github.SubmitReview(ctx, pending.ID, pr.Commented, pending.Body) })
+}
+
+// removeCopies takes out of a pending review what an earlier attempt put there, and the review
+// itself if nothing else is in it.
+func (d *delivery) removeCopies(ctx context.Context, pending *pr.PendingReview) (gone bool, err error) {
+	copies := slices.DeleteFunc(slices.Clone(pending.Comments), func(c pr.PendingComment) bool {
+		return !slices.ContainsFunc(d.Drafts, func(draft pr.Draft) bool { return c.Path == draft.Anchor.Path && sameText(c.Body, draft.Body) })
+	})
+	if len(copies) == len(pending.Comments) && strings.TrimSpace(pending.Body) == "" {
+		return true, d.github.DeleteReview(ctx, pending.ID)
+	}
+	for _, comment := range copies {
+		err = cmp.Or(err, d.github.DeleteComment(ctx, comment.ID))
+	}
+	return false, err
+}
+
+// retract undoes a review that was refused when half built, since its drafts go back to the user.
+func (d *delivery) retract(ctx context.Context) {
+	if len(d.Drafts) == 0 {
+		return
+	}
+	if posted, err := d.look(ctx); err == nil && posted.Pending != nil {
+		_, _ = d.removeCopies(ctx, posted.Pending) // any that stay are recognised by the next attempt
+	}
 }
 
 // buildUp goes through a pending review, the only way to reply, to comment on a file, or to join one
@@ -182,13 +211,13 @@ func (d *delivery) buildUp(ctx context.Context, pending *pr.PendingReview) error
 	if len(d.Drafts) > 0 { // that took time, and an approval is no lock
 		posted, err := d.look(ctx)
 		if err == nil {
-			err = posted.At(d.Of.Head)
+			err = posted.Still(d.Of)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	d.review = pending.ID
+	d.review, d.Through = pending.ID, pending.ID
 	body := strings.TrimSpace(pending.Body + "\n\n" + d.Body)
 	return d.write(func() error { return d.github.SubmitReview(ctx, pending.ID, d.Verdict, body) })
 }

@@ -80,11 +80,13 @@ func messageKind(a Action) pr.DraftKind {
 func (o *Outbox) Submit(ctx context.Context, a Action) error {
 	a.ID, a.Asked = rand.Text(), time.Now()
 	err := o.store.Write(func(tx *store.Tx) {
-		for _, other := range store.Actions.In(tx, a.Ref.Key()) {
+		waiting := store.Actions.In(tx, a.Ref.Key())
+		for i, other := range waiting {
+			overruled := slices.ContainsFunc(waiting[i+1:], func(later Action) bool { return later.Kind == store.ReviewAction })
 			switch {
 			case a.Kind == store.ViewedAction && other.Kind == a.Kind && other.Body == a.Body:
 				a.ID = other.ID
-			case repeats(a, other):
+			case repeats(a, other) && (a.Kind != store.ReviewAction || !overruled):
 				other.Asked, other.Held, other.Joins = a.Asked, false, a.Joins
 				a = other
 			}
@@ -126,7 +128,7 @@ func (o *Outbox) fateOf(a Action) error {
 }
 
 func repeats(a, other Action) bool {
-	return a.Kind == other.Kind && a.Verdict == other.Verdict && a.Of.Head == other.Of.Head && sameText(a.Body, other.Body) && len(a.Drafts) == 0
+	return a.Kind == other.Kind && a.Verdict == other.Verdict && a.Of.Head == other.Of.Head && a.Of.Into == other.Of.Into && sameText(a.Body, other.Body) && len(a.Drafts) == 0
 }
 
 func sameText(a, b string) bool {
@@ -177,17 +179,22 @@ func (o *Outbox) flush(ctx context.Context, scope string) (outcomes []Outcome, e
 	}
 	defer unlock()
 	actions, err := store.Actions.List(o.store, scope)
-	blocked := map[string]bool{}
+	blocked, heldReview := map[string]bool{}, map[string]bool{}
 	for _, a := range actions {
+		followsApproval := a.Kind == store.CommentAction && a.Of.Head != ""
 		switch {
 		case a.Held:
+		case followsApproval && heldReview[a.Ref.Key()]:
+			a.Held, a.Problem = true, "the approval that it follows is held"
+			outcomes = append(outcomes, Outcome{a, errors.Join(pr.Refusal(a.Problem), o.save(a))})
 		case blocked[a.Ref.Key()]:
 			outcomes = append(outcomes, Outcome{a, &Waiting{Cause: errors.New("an earlier action for this pull request goes first")}})
 		default:
 			outcome := o.settle(ctx, a)
 			blocked[a.Ref.Key()] = errors.As(outcome.Err, new(*Waiting))
-			outcomes = append(outcomes, outcome)
+			outcomes, a = append(outcomes, outcome), outcome.Action
 		}
+		heldReview[a.Ref.Key()] = heldReview[a.Ref.Key()] || a.Held && a.Kind == store.ReviewAction
 	}
 	return outcomes, err
 }
@@ -214,6 +221,7 @@ func (o *Outbox) settle(ctx context.Context, a Action) Outcome {
 	case ghclient.Passing(err), ghclient.Is(err, ghclient.SignedOut):
 		a.Problem, err = err.Error(), &Waiting{Cause: err}
 	default:
+		d.retract(ctx)
 		a.Problem, a.Held = err.Error(), true
 	}
 	_ = o.save(a) // what matters, that it may have left, was saved before it did
@@ -239,9 +247,16 @@ func (o *Outbox) edit(ctx context.Context, a Action, change func(tx *store.Tx, s
 	return errors.Join(err, refusal)
 }
 
+var errMayHaveLanded = pr.Refusal("it may be on GitHub already; wait until revq has looked")
+
+func mayHaveLanded(a Action) bool { return HasText(a) && !a.Left.IsZero() && !a.Held }
+
 // Cancel takes an action out of the outbox, and turns its text back into drafts.
 func (o *Outbox) Cancel(ctx context.Context, a Action) error {
 	return o.edit(ctx, a, func(tx *store.Tx, a Action) error {
+		if mayHaveLanded(a) {
+			return errMayHaveLanded
+		}
 		store.Actions.Delete(tx, a.Ref.Key(), a.ID)
 		if HasText(a) {
 			Keep(tx, a.Pull, messageKind(a), a.Body)
@@ -269,8 +284,8 @@ func Keep(tx *store.Tx, pull pr.ID, kind pr.DraftKind, text string) {
 // Rewrite changes an action's text and holds it, unless it may already be on GitHub under the old text.
 func (o *Outbox) Rewrite(ctx context.Context, a Action, body string) error {
 	return o.edit(ctx, a, func(tx *store.Tx, a Action) error {
-		if !a.Left.IsZero() && !a.Held {
-			return pr.Refuse("it may be on GitHub already; wait until revq has looked")
+		if mayHaveLanded(a) {
+			return errMayHaveLanded
 		}
 		a.Body, a.Held, a.Problem = body, true, cmp.Or(a.Problem, "you were editing it")
 		store.Actions.Put(tx, a.Ref.Key(), a.ID, a)

@@ -193,3 +193,48 @@ func TestAPendingReviewOfAnOlderCommitDoesNotTakeTheVerdict(t *testing.T) {
 		t.Fatalf("GitHub has %+v", got)
 	}
 }
+
+func TestAnotherReviewOfMineIsNotTakenForALostOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rig, p, d := onePull(t)
+		action := approval(d, "", pr.Anchor{Path: "a.py", Side: pr.Right, Line: 1})
+		action.Verdict = pr.Commented
+		rig.Network.Break(On("POST", 1, Answer(http.StatusBadGateway, "")))
+		_ = rig.Outbox.Submit(t.Context(), action)
+		waiting, _ := rig.Outbox.List()
+		Says(t, rig.Outbox.Cancel(t.Context(), waiting[0]), "may be on GitHub")
+		p.Review("me", "COMMENTED", "", fakehub.Place{Path: "a.py", Line: 2, Body: "from the browser"})
+		_, err := rig.Outbox.Flush(t.Context(), true)
+		if Must(t, err); len(published(rig.Hub)) != 1 {
+			t.Fatalf("GitHub has %+v", published(rig.Hub))
+		}
+	})
+}
+
+func TestAReviewRefusedWhenHalfBuiltLeavesNothingPending(t *testing.T) {
+	rig, p, d := onePull(t)
+	rig.Network.Break(On("AddThread", 1, func(_ Request, forward func() (*http.Response, error)) (*http.Response, error) {
+		defer p.Push("meanwhile", nil)
+		return forward()
+	}))
+	Says(t, rig.Outbox.Submit(t.Context(), approval(d, "", pr.Anchor{Path: "a.py"})), "moved")
+	if pending := rig.Read("a/b", 1).Pending; pending != nil {
+		t.Fatalf("GitHub still holds %+v", pending)
+	}
+}
+
+func TestTheLastVerdictGivenOfflineIsTheLastOnGitHub(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rig, _, d := onePull(t)
+		rig.Network.Break(Offline)
+		for _, verdict := range []pr.Verdict{pr.ChangesRequested, pr.Approved, pr.ChangesRequested} {
+			action := approval(d, "words")
+			action.Verdict = verdict
+			_ = rig.Outbox.Submit(t.Context(), action)
+		}
+		_, err := rig.Again().Outbox.Flush(t.Context(), true)
+		if got := published(rig.Hub); err != nil || got[len(got)-1].Action != "CHANGES_REQUESTED" {
+			t.Fatalf("GitHub has %+v", got)
+		}
+	})
+}

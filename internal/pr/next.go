@@ -131,7 +131,7 @@ func (d *Detail) unblocked() Step {
 	case d.Merge == MergeUnknown:
 		return Step{Note: "GitHub has not yet worked out whether it can merge"}
 	case d.CI.State != ci.Passing:
-		step.Note = "can be merged, but CI is " + strings.Replace(string(d.CI.State), string(ci.None), "absent", 1)
+		step.Note = "can be merged, but " + d.CI.State.Sentence()
 	}
 	return step
 }

@@ -96,7 +96,7 @@ func TestNextStep(t *testing.T) {
 		"the author's turn: conflicts with main":            func(d *Detail) { d.Merge = MergeConflict },
 		"the author's turn: 1 commit without Signed-off-by": func(d *Detail) { d.Trailer.Name, d.Events = "Signed-off-by", []Event{{Kind: Committed}} },
 		"waiting for CI: 2 required jobs not finished":      func(d *Detail) { d.CI.RequiredUnfinished = 2 },
-		"your turn: can be merged, but CI is absent":        func(d *Detail) { d.CI.State = ci.None },
+		"your turn: can be merged, but no checks have run":  func(d *Detail) { d.CI.State = ci.None },
 	} {
 		d := &Detail{Permission: Write, Pull: Pull{Brief: Brief{State: Open, Base: "main"}, ReadAt: at(1), Merge: MergeReady, CI: ci.Summary{State: ci.Passing}}}
 		if change(d); d.Next("me").String() != want {

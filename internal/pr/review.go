@@ -1,6 +1,7 @@
 package pr
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -43,7 +44,20 @@ const (
 // Point is a pull request at one time: its head, and what that was to be merged into.
 type Point struct {
 	Head diff.OID `json:"head"`
-	Base string   `json:"base"` // a commit, or a branch that the pull request has left; "" is the present base
+	Base string   `json:"base"`           // a commit, or a branch that the pull request has left; "" is the present base
+	Into string   `json:"into,omitempty"` // the base's name, where revq noted it
+}
+
+// Point is the pull request as it stands.
+func (b Brief) Point() Point { return Point{b.Head, string(b.BaseCommit), b.Base} }
+
+// Still refuses unless the pull request has the head and the base branch that were shown: with
+// another base, the same head is another change. A zero point was never shown.
+func (b Brief) Still(shown Point) error {
+	if shown.Into != "" && shown.Into != b.Base && shown.Head == b.Head {
+		return Refuse("the base of %s changed from %s to %s, and its diff with it; look at it again first", b.Ref, shown.Into, b.Base)
+	}
+	return b.At(cmp.Or(shown.Head, b.Head))
 }
 
 // Judgement is a review's freshness, with its grounds.
@@ -63,6 +77,7 @@ type Review struct {
 	At        time.Time
 	Of        Point // what was reviewed; no Head if that cannot be told
 	Judgement
+	NewBase  bool `json:",omitempty"` // the base has been swapped or rewritten since
 	CoAuthor bool `json:",omitempty"` // the reviewer also wrote or pushed commits
 }
 
@@ -74,10 +89,10 @@ func (r Review) Unjudged() bool { return r.Freshness == Unknown && (r.Reason == 
 
 // Against gives the review the freshness that needs no diff.
 func (r Review) Against(head diff.OID) Review {
-	switch r.Of.Head {
-	case head:
+	switch {
+	case r.Of.Head == head && !r.NewBase:
 		r.Judgement = Judgement{Freshness: Current}
-	case "":
+	case r.Of.Head == "":
 		r.Judgement = Judgement{Freshness: Unknown, Reason: "GitHub no longer says which commit was reviewed"}
 	default:
 		r.Judgement = Judgement{Freshness: Unknown}
@@ -110,6 +125,7 @@ func Standing(events []Event, head diff.OID) []Review {
 	}
 	for i, review := range reviews {
 		review.Of = Point{Head: reviewedHead(review, events), Base: baseAt(review.At, events)}
+		review.NewBase = review.Of.Base != ""
 		reviews[i] = review.Against(head)
 	}
 	return reviews

@@ -160,3 +160,19 @@ func TestAWatchGivesEachNoticeOnce(t *testing.T) {
 		t.Errorf("got %q", notices)
 	}
 }
+
+func TestANewBaseIsANewChangeEvenOnTheSameHead(t *testing.T) {
+	hub := fakehub.New("me")
+	hub.Ago(time.Hour)
+	repo := hub.Repo("a/b", nil)
+	repo.Open(fakehub.Pull{Number: 1, Branch: "below"}, fakehub.Files{"unread.py": "x\n"})
+	stacked := repo.Open(fakehub.Pull{Number: 2, Base: "below"}, fakehub.Files{"read.py": "y\n"}).Review("other", "APPROVED", "")
+	rig := New(t, hub)
+	Must(t, rig.Pulls.MarkSeen(rig.Read("a/b", 2).Brief))
+	stacked.Retarget("main")
+	if got := rig.Read("a/b", 2).Reviews[0]; got.Freshness != pr.Changed || !slices.Equal(got.ChangedFiles, []string{"unread.py"}) {
+		t.Errorf("got %+v", got)
+	}
+	_, err := rig.Reviews.Post(t.Context(), review.Order{Ref: pr.Ref{Repo: "a/b", Number: 2}, Verdict: pr.Approved})
+	Says(t, err, "changed from below to main")
+}

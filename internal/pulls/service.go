@@ -13,7 +13,6 @@ import (
 	"revq/ghclient"
 	"revq/internal/ci"
 	"revq/internal/conventions"
-	"revq/internal/diff"
 	"revq/internal/pr"
 	"revq/internal/store"
 )
@@ -85,6 +84,7 @@ func withBrief(old *pr.Pull, brief pr.Brief) *pr.Pull {
 	default:
 		row.Labels, row.Requests, row.Mine = old.Labels, old.Requests, old.Mine
 		for _, review := range old.Reviews {
+			review.NewBase = review.NewBase || old.Base != brief.Base
 			row.Reviews = append(row.Reviews, review.Against(brief.Head))
 		}
 	}
@@ -156,19 +156,16 @@ func (s *Service) mark(id pr.ID) (store.Mark, error) {
 	return marks[0], err
 }
 
-// Unseen is the head that the user last opened, if the pull request has moved on from it.
-func (s *Service) Unseen(b pr.Brief) (seen diff.OID, err error) {
-	mark, err := s.mark(b.ID)
-	if mark.Seen.Head == b.Head {
-		return "", err
-	}
-	return mark.Seen.Head, err
+// Seen is the pull request as the user last opened it; zero if they never have.
+func (s *Service) Seen(id pr.ID) (pr.Point, error) {
+	mark, err := s.mark(id)
+	return mark.Seen, err
 }
 
 // LastOpened is the last head that the user opened other than this one.
 func (s *Service) LastOpened(b pr.Brief) (pr.Point, bool) {
 	mark, _ := s.mark(b.ID)
-	if mark.Seen.Head == b.Head {
+	if b.Still(mark.Seen) == nil {
 		mark.Seen = mark.Before
 	}
 	return mark.Seen, mark.Seen.Head != ""
@@ -176,14 +173,14 @@ func (s *Service) LastOpened(b pr.Brief) (pr.Point, bool) {
 
 // MarkSeen records that the user was shown this head.
 func (s *Service) MarkSeen(b pr.Brief) error {
-	if mark, err := s.mark(b.ID); err != nil || mark.Seen.Head == b.Head && !b.Updated.After(mark.Updated) {
+	if mark, err := s.mark(b.ID); err != nil || mark.Seen == b.Point() && !b.Updated.After(mark.Updated) {
 		return err
 	}
 	defer s.store.Announce()
 	return s.store.Write(func(tx *store.Tx) {
-		mark := store.Mark{Pull: b.ID, Seen: pr.Point{Head: b.Head, Base: string(b.BaseCommit)}, Updated: b.Updated}
+		mark := store.Mark{Pull: b.ID, Seen: b.Point(), Updated: b.Updated}
 		for _, old := range store.Marks.In(tx, string(b.ID)) {
-			if mark.Before = old.Before; old.Seen.Head != b.Head {
+			if mark.Before = old.Before; b.Still(old.Seen) != nil {
 				mark.Before = old.Seen
 			}
 		}

@@ -99,6 +99,8 @@ func (s *Service) judge(ctx context.Context, b pr.Brief, from pr.Point) pr.Judge
 	switch {
 	case since == nil:
 		judgement = pr.Judgement{Freshness: pr.Unknown, Reason: err.Error(), Retry: !errors.As(err, new(changes.Unknowable))}
+	case len(since.Files) == 0 && from.Head == b.Head:
+		judgement.Freshness = pr.Current
 	case len(since.Files) > 0:
 		judgement.Freshness = pr.Changed
 		for _, file := range since.Files {
@@ -113,10 +115,10 @@ func (s *Service) judge(ctx context.Context, b pr.Brief, from pr.Point) pr.Judge
 
 // Since is what the author changed after a point, and nothing that came from the base.
 func (s *Service) Since(ctx context.Context, b pr.Brief, from pr.Point) (*diff.Set, error) {
-	switch from.Head {
-	case "":
+	switch {
+	case from.Head == "":
 		return nil, changes.Unknowable(pr.Review{}.Against(b.Head).Reason)
-	case b.Head:
+	case from.Head == b.Head && (from.Base == "" || from.Base == string(b.BaseCommit)):
 		return &diff.Set{From: b.Head, To: b.Head}, nil
 	}
 	return s.storedSet(ctx, sinceKey(b, from), func() (*diff.Set, error) {
@@ -146,13 +148,28 @@ func (s *Service) changesAt(ctx context.Context, repo *changes.Reader, b pr.Brie
 		return set, nil
 	}
 	set, err := repo.Compare(ctx, base, at.Head)
-	if ghclient.Is(err, ghclient.Missing, ghclient.Rejected) {
+	switch {
+	case ghclient.Is(err, ghclient.Missing):
 		return nil, changes.Unknowable(fmt.Sprintf("GitHub no longer has commit %s, or the base that it was made on", at.Head.Short()))
+	case ghclient.Is(err, ghclient.Rejected):
+		return nil, changes.Unknowable(err.Error())
+	case err == nil && set.Commits > 1 && len(base) != len(at.Head):
+		err = checkFormerBase(ctx, repo, b, set, base)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return set, repo.Complete(ctx, set)
+}
+
+// checkFormerBase distrusts a branch that the pull request has left. If it was rewritten since, the
+// commits that it held then would now pass for a part of what was reviewed.
+func checkFormerBase(ctx context.Context, repo *changes.Reader, b pr.Brief, then *diff.Set, branch string) error {
+	onPresent, err := repo.Compare(ctx, string(b.BaseCommit), then.To)
+	if err == nil && then.Commits >= onPresent.Commits {
+		return changes.Unknowable("the base was " + branch + " then, and GitHub does not say where that branch stood")
+	}
+	return err
 }
 
 // record notes what a review of the user's was of while that is beyond doubt. It covers reviews made
@@ -163,7 +180,7 @@ func (s *Service) record(ctx context.Context, b pr.Brief, review pr.Review) {
 	}
 	if s.Pin(ctx, b) == nil {
 		_ = s.store.Write(func(tx *store.Tx) {
-			store.Reviews.Put(tx, string(b.ID), string(review.ID), store.Reviewed{Review: review.ID, Of: pr.Point{Head: b.Head, Base: string(b.BaseCommit)}})
+			store.Reviews.Put(tx, string(b.ID), string(review.ID), store.Reviewed{Review: review.ID, Of: b.Point()})
 		})
 	}
 }

@@ -130,3 +130,6 @@ func (q Query) Refine(filter string, shown []*pr.Pull) Saved {
 
 // Qualified reports whether the filter holds a qualifier of GitHub's.
 func (f Filter) Qualified() bool { return f.Remote || len(f.fields) > 0 }
+
+// HasWords reports whether the filter holds free text.
+func (f Filter) HasWords() bool { return len(f.words) > 0 }

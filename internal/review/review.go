@@ -11,7 +11,6 @@ import (
 
 	"revq/ghclient"
 	"revq/internal/conventions"
-	"revq/internal/diff"
 	"revq/internal/outbox"
 	"revq/internal/pr"
 	"revq/internal/pulls"
@@ -42,12 +41,12 @@ type Plan struct {
 	Message      string     // kept from earlier
 	Drafts, Lost []pr.Draft // those that go out, and those that need a new place and stay
 	Scan         pr.Scan    // of an approval
-	Seen         diff.OID   // the head that the user last opened, if it is not this one
+	Unseen       error      // how it differs from what the user last opened
 	Command      string     // what this repository's bot needs to hear after an approval
 }
 
 // Risky reports whether the user must confirm with more than a reflex.
-func (p Plan) Risky() bool { return p.Verdict == pr.Approved && (!p.Scan.Safe() || p.Seen != "") }
+func (p Plan) Risky() bool { return p.Verdict == pr.Approved && (!p.Scan.Safe() || p.Unseen != nil) }
 
 // Pending lists the comments begun in the browser that this review will publish.
 func (p Plan) Pending() []pr.PendingComment {
@@ -73,7 +72,7 @@ func Allowed(p *pr.Pull, verdict pr.Verdict) error {
 // Prepare works out what a review would publish. For an approval it waits for the scan.
 func (s *Service) Prepare(ctx context.Context, d *pr.Detail, verdict pr.Verdict) (Plan, error) {
 	plan := Plan{Pull: d, Verdict: verdict}
-	seen, markErr := s.pulls.Unseen(d.Brief)
+	seen, markErr := s.pulls.Seen(d.ID)
 	if err := cmp.Or(Allowed(&d.Pull, verdict), markErr); err != nil {
 		return plan, err
 	}
@@ -88,7 +87,7 @@ func (s *Service) Prepare(ctx context.Context, d *pr.Detail, verdict pr.Verdict)
 			plan.Lost = append(plan.Lost, draft)
 		}
 	}
-	if plan.Seen = seen; verdict == pr.Approved {
+	if plan.Unseen = d.Still(seen); verdict == pr.Approved {
 		plan.Scan = s.pulls.Scan(ctx, d.Brief)
 		if ways := s.book.For(d.Ref.Repo).Ways(conventions.Approve); len(ways) > 0 {
 			plan.Command = ways[0].Comments(nil, d.Head)[0]
@@ -127,7 +126,7 @@ func (s *Service) Send(ctx context.Context, plan Plan, message string) error {
 	d := plan.Pull
 	action := outbox.Action{
 		Kind: store.ReviewAction, Ref: d.Ref, Pull: d.ID, Body: message, Verdict: plan.Verdict,
-		Of: pr.Point{Head: d.Head, Base: string(d.BaseCommit)}, Drafts: plan.Drafts,
+		Of: d.Point(), Drafts: plan.Drafts,
 	}
 	for _, comment := range plan.Pending() {
 		action.Joins = append(action.Joins, comment.ID)
@@ -136,13 +135,20 @@ func (s *Service) Send(ctx context.Context, plan Plan, message string) error {
 	waits := errors.As(err, new(*outbox.Waiting))
 	if plan.Verdict != pr.Commented && (err == nil || waits && plan.Scan.Status == pr.Complete) {
 		_ = s.pulls.Pin(ctx, d.Brief) // without it, a collected commit makes the review unknown, which is true
-		err = cmp.Or(err, s.pulls.MarkSeen(d.Brief))
+		_ = s.pulls.MarkSeen(d.Brief) // without it, the next approval asks once more
 	}
-	if err == nil && plan.Command != "" {
-		return s.Comment(ctx, d.Brief, plan.Command)
+	if plan.Command == "" || err != nil && !waits {
+		return err
+	}
+	commandErr := s.outbox.Submit(ctx, outbox.Action{Kind: store.CommentAction, Ref: d.Ref, Pull: d.ID, Body: plan.Command, Of: d.Point()})
+	if err == nil && commandErr != nil {
+		return fmt.Errorf("%w %q did not follow it: %s", ErrOnlyInPart, plan.Command, commandErr.Error())
 	}
 	return err
 }
+
+// ErrOnlyInPart is for an approval that is on GitHub without the command that should follow it.
+var ErrOnlyInPart = errors.New("the approval is on GitHub, but the comment")
 
 // Comment adds to the conversation. The pull request's reference is enough.
 func (s *Service) Comment(ctx context.Context, b pr.Brief, text string) error {
@@ -212,7 +218,9 @@ func (s *Service) PrepareAgain(ctx context.Context, d *pr.Detail) (Plan, error) 
 	case mine.Verdict != pr.Approved:
 		return plan, pr.Refuse("you have not approved it before")
 	case mine.Freshness != pr.Rebased:
-		return plan, pr.Refuse("your approval is %s, not rebased", mine.Freshness)
+		return plan, pr.Refuse("%s", map[pr.Freshness]string{
+			pr.Current: "your approval still stands", pr.Changed: "it has changed since your approval", pr.Unknown: "it is not known to be only rebased",
+		}[mine.Freshness])
 	case !plan.Scan.Safe():
 		return plan, pr.Refuse("it has hidden Unicode, or could not be scanned; approve it by itself")
 	case len(plan.Drafts) > 0 || d.Pending != nil:

@@ -14,17 +14,26 @@ import (
 
 // Suggestion is a comment that proposes lines, with its thread.
 type Suggestion struct {
+	ID      SuggestionID
 	Thread  pr.Thread
 	Comment pr.Comment
 	Lines   []string
+}
+
+// SuggestionID tells apart the suggestions of one comment.
+type SuggestionID struct {
+	Comment pr.ID
+	Nth     int
 }
 
 // Suggestions lists those that have been made on a pull request.
 func Suggestions(d *pr.Detail) (all []Suggestion) {
 	for _, thread := range d.Threads {
 		for _, comment := range thread.Comments {
-			if lines, _, _, ok := pr.Suggestion(comment.Body); ok {
-				all = append(all, Suggestion{thread, comment, lines})
+			lines, _, rest, ok := pr.Suggestion(comment.Body)
+			for nth := 0; ok; nth++ {
+				all = append(all, Suggestion{SuggestionID{comment.ID, nth}, thread, comment, lines})
+				lines, _, rest, ok = pr.Suggestion(rest)
 			}
 		}
 	}

@@ -36,8 +36,11 @@ func (s *Service) Post(ctx context.Context, order Order) (Plan, error) {
 }
 
 func (o Order) guard(plan Plan) error {
-	if err := plan.Pull.At(cmp.Or(o.Head, plan.Seen, plan.Pull.Head)); err != nil {
-		return err
+	if o.Head != "" {
+		plan.Unseen = plan.Pull.At(o.Head)
+	}
+	if plan.Unseen != nil {
+		return plan.Unseen
 	}
 	if o.Verdict == pr.Approved && !o.AllowHidden && !plan.Scan.Safe() {
 		return plan.Scan.Guard()

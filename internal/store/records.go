@@ -84,6 +84,7 @@ type Action struct {
 	Asked   time.Time `json:"asked"`
 	Left    time.Time `json:"left,omitzero"`     // when a request whose outcome is unknown left
 	Known   []pr.ID   `json:"known,omitempty"`   // the user's posts from before it left
+	Through pr.ID     `json:"through,omitempty"` // the pending review that it was being submitted as
 	Held    bool      `json:"held,omitempty"`    // it waits for the user, not for the network
 	Problem string    `json:"problem,omitempty"` // why it waits
 }

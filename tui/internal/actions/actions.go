@@ -2,6 +2,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"revq/internal/ci"
-	"revq/internal/diff"
 	"revq/internal/landing"
 	"revq/internal/outbox"
 	"revq/internal/pr"
@@ -26,7 +26,7 @@ type Pulls interface {
 	Refresh(context.Context, pr.Ref) (*pr.Detail, error)
 	Finish(context.Context, *pr.Pull) *pr.Pull
 	Row(pr.Ref) *pr.Pull
-	Unseen(pr.Brief) (seen diff.OID, err error)
+	Seen(pr.ID) (pr.Point, error)
 	Watch(*pr.Pull) (bool, error)
 }
 
@@ -85,7 +85,7 @@ func (a *Actions) Act(action keys.Action, targets []ui.Target) bool {
 func (a *Actions) detail(ctx context.Context, target ui.Target) (*pr.Detail, error) {
 	d, whole := a.Pulls.Stored(target.Pull.Ref)
 	switch {
-	case target.Detail != nil && (!whole || d.Head != target.Pull.Head):
+	case target.Detail != nil && (!whole || !d.SameCommits(target.Pull.Brief)):
 		d = target.Detail
 	case !whole || d.Head != target.Pull.Head || target.Detail == nil && d.Pulse != target.Pull.Pulse:
 		var err error
@@ -93,10 +93,10 @@ func (a *Actions) detail(ctx context.Context, target ui.Target) (*pr.Detail, err
 			return nil, err
 		}
 	}
-	if row := a.Pulls.Row(d.Ref); row != nil && !row.Updated.Before(d.Updated) && row.Head != target.Pull.Head {
-		return d, row.At(target.Pull.Head)
+	if row := a.Pulls.Row(d.Ref); row != nil && !row.Updated.Before(d.Updated) {
+		return d, cmp.Or(row.Still(target.Pull.Point()), d.Still(target.Pull.Point()))
 	}
-	return d, d.At(target.Pull.Head)
+	return d, d.Still(target.Pull.Point())
 }
 
 // report shows what became of an action, and refreshes what it touched.
@@ -138,10 +138,8 @@ func ciStake(summary ci.Summary) ui.Line {
 		return ui.Text(ui.Bad, fmt.Sprintf("✗ CI is failing: %d of %s", summary.Red, pr.Plural(summary.Total, "job")))
 	case ci.Passing:
 		return ui.Text(ui.Good, "✓ ").Add(ui.Plain, "CI is passing")
-	case ci.None:
-		return warning("no checks have run")
 	}
-	return warning("CI is " + string(summary.State))
+	return warning(summary.State.Sentence())
 }
 
 // inParallel prepares something for each target.

@@ -26,14 +26,14 @@ func (a *Actions) offerPlan(plan landing.Plan) (offer dialog.Offer) {
 	for _, text := range slices.Concat(plan.Warnings, plan.Notes) {
 		offer.Lines = append(offer.Lines, warning(text))
 	}
-	offer.Grave, offer.Surprising = plan.Grave, plan.Scan != nil && !plan.Scan.Safe() || len(plan.Warnings) > 0
+	offer.Grave, offer.Surprising = plan.Grave, true
 	offer.Send = func(ctx context.Context, _ string) (string, error) { return a.run(ctx, plan) }
 	return offer
 }
 
 func (a *Actions) run(ctx context.Context, plan landing.Plan) (string, error) {
 	did, err := a.Landing.Run(ctx, plan)
-	said := plan.Pull.Ref.String() + ": " + strings.Join(did, "; ")
+	said := "Done on " + plan.Pull.Ref.String() + ": " + strings.Join(did, "; ")
 	if err != nil && len(did) > 0 {
 		err = fmt.Errorf("%s; but then: %w", said, err)
 	}
@@ -107,10 +107,11 @@ func (a *Actions) offerMerge(ctx context.Context, d *pr.Detail, draft pr.Draft, 
 	options := ways[chosen.Choice%len(ways)]
 	options.DeleteBranch = chosen.Toggled
 	plan, err := a.Landing.Merge(ctx, d, options)
-	if seen, _ := a.Pulls.Unseen(d.Brief); seen != "" {
-		plan.Warnings = append(plan.Warnings, "this head is newer than the one you opened, "+seen.Short())
+	if seen, _ := a.Pulls.Seen(d.ID); d.Still(seen) != nil {
+		plan.Warnings = append(plan.Warnings, "since you opened it, "+d.Still(seen).Error())
 	}
 	offer := a.offerPlan(plan)
+	offer.Surprising = err != nil || !plan.Scan.Safe() || len(plan.Warnings) > 0
 	draft, _ = a.Reviews.Resume(draft) // with none, GitHub writes the message
 	offer.Choices, offer.Message = names, draft.Body
 	offer.Send = func(ctx context.Context, message string) (string, error) {
@@ -163,6 +164,10 @@ func (a *Actions) set(field landing.Field, targets []ui.Target, d *pr.Detail, pr
 		if item.Marked != slices.Contains(present, item.Text) {
 			wanted[item.Text] = item.Marked
 		}
+	}
+	if len(wanted) == 0 {
+		a.Host.Say("Nothing was changed.")
+		return
 	}
 	plan := func(ctx context.Context, d *pr.Detail) (landing.Plan, error) {
 		return a.Landing.Set(ctx, d, field, wanted)

@@ -47,7 +47,8 @@ func (a *Actions) message(draft pr.Draft, title string) func(done func(string)) 
 
 func (a *Actions) offer(plan review.Plan) dialog.Offer {
 	return dialog.Offer{
-		Lines: a.stakes(plan), Message: plan.Message, Grave: plan.Risky(), Surprising: true,
+		Lines: a.stakes(plan), Message: plan.Message, Grave: plan.Risky(),
+		Surprising: plan.Risky() || plan.Pull.AutoMerge || plan.Pull.Pending != nil || len(plan.Drafts) > 0 || plan.Message+plan.Command != "",
 		Check: func(message string) error {
 			if err := plan.Check(message); !errors.Is(err, review.ErrNeedsMessage) {
 				return err
@@ -66,7 +67,7 @@ func (a *Actions) offer(plan review.Plan) dialog.Offer {
 
 func kept(err error, hadText bool) error {
 	switch {
-	case err == nil, errors.As(err, new(*outbox.Waiting)):
+	case err == nil, errors.As(err, new(*outbox.Waiting)), errors.Is(err, review.ErrOnlyInPart):
 		return err
 	case hadText:
 		return fmt.Errorf("nothing was posted, and your text is kept: %w", err)
@@ -76,8 +77,8 @@ func kept(err error, hadText bool) error {
 
 func (a *Actions) stakes(plan review.Plan) (lines []ui.Line) {
 	d := plan.Pull
-	if plan.Seen != "" {
-		lines = append(lines, warning("this head is newer than the one you opened, "+plan.Seen.Short()))
+	if plan.Unseen != nil {
+		lines = append(lines, warning("since you opened it, "+plan.Unseen.Error()))
 	}
 	if mine, ok := d.ReviewBy(a.Pulls.Login()); ok && mine.Stale() {
 		lines = append(lines, present.Review(mine))
@@ -92,26 +93,18 @@ func (a *Actions) stakes(plan review.Plan) (lines []ui.Line) {
 		}
 	}
 	for _, draft := range plan.Drafts {
-		lines = append(lines, ui.Text(ui.Accent, "• "+draft.Anchor.String()).Add(ui.Plain, " "+gist(draft.Body)))
+		lines = append(lines, ui.Text(ui.Accent, "• "+draft.Anchor.String()).Add(ui.Plain, " "+present.Gist(draft.Body)))
 	}
 	for _, comment := range plan.Pending() {
-		lines = append(lines, ui.Text(ui.Accent, "• "+pr.Anchor{Path: comment.Path, Line: comment.Line}.String()).Add(ui.Plain, " "+gist(comment.Body)).Add(ui.Faint, " (pending on GitHub)"))
+		lines = append(lines, ui.Text(ui.Accent, "• "+pr.Anchor{Path: comment.Path, Line: comment.Line}.String()).Add(ui.Plain, " "+present.Gist(comment.Body)).Add(ui.Faint, " (pending on GitHub)"))
 	}
 	if d.Pending != nil && d.Pending.Body != "" {
-		lines = append(lines, ui.Text(ui.Plain, "• "+gist(d.Pending.Body)).Add(ui.Faint, " (your pending review's message)"))
+		lines = append(lines, ui.Text(ui.Plain, "• "+present.Gist(d.Pending.Body)).Add(ui.Faint, " (your pending review's message)"))
 	}
 	if len(plan.Lost) > 0 {
-		lines = append(lines, warning(pr.Plural(len(plan.Lost), "draft")+" lost its place and will stay a draft; in Files, "+a.Host.Key(keys.PlaceDraft)+" gives it a new one"))
+		lines = append(lines, warning("staying behind for want of a place: "+pr.Plural(len(plan.Lost), "draft")+"; in Files, "+a.Host.Key(keys.PlaceDraft)+" gives a new one"))
 	}
 	return lines
-}
-
-func gist(body string) string {
-	const longest = 100
-	if lines, _, _, ok := pr.Suggestion(body); ok {
-		body = "suggestion: " + strings.TrimSpace(strings.Join(lines, " "))
-	}
-	return ui.Text(ui.Plain, pr.FirstLine(body)).Clip(longest).String()
 }
 
 func (a *Actions) comment(target ui.Target) {
@@ -133,7 +126,7 @@ func (a *Actions) comment(target ui.Target) {
 func (a *Actions) approveRebased(targets []ui.Target) {
 	a.several("Approve again where only rebased", targets, func(ctx context.Context, d *pr.Detail) (part, error) {
 		plan, err := a.Reviews.PrepareAgain(ctx, d)
-		what := "approve " + d.Head.Short() + "; CI is " + string(d.CI.State)
+		what := "approve " + d.Head.Short() + "; " + d.CI.State.Sentence()
 		if d.AutoMerge {
 			what += "; auto-merge is on"
 		}

@@ -34,7 +34,7 @@ type Offer struct {
 	Choices    []string
 	Message    string
 	Grave      bool // Y is needed
-	Surprising bool // a Y that was typed before this was on screen does not count
+	Surprising bool // a yes that was typed before this was on screen does not count
 	Check      func(message string) error
 	Send       func(ctx context.Context, message string) (string, error)
 }
@@ -76,8 +76,10 @@ func (c *confirmation) prepare() {
 		}
 		early := c.early
 		c.offer, c.refusal, c.ready, c.early = offer, err, true, ""
-		if early != "" {
-			c.answer(early == keys.Insist && !offer.Surprising)
+		if early != "" && !offer.Surprising {
+			c.answer(early == keys.Insist)
+		} else if early != "" && err == nil {
+			c.remark = "There is something to read first. Nothing was sent."
 		}
 	})
 }

@@ -65,7 +65,7 @@ type picker struct {
 	one     func(int)
 	many    func([]Item)
 	open    bool // what is typed may be chosen, though it is not listed
-	touched bool
+	aimed   bool // the user has typed or moved to an item, and not yet marked it
 }
 
 // Pick asks for one item.
@@ -73,7 +73,7 @@ func Pick(host ui.Host, title string, items []Item, done func(index int)) {
 	show(&picker{typed: typed{host: host}, title: title, items: items, one: done})
 }
 
-// PickMany asks for marks. Accepting without having changed any changes the one under the cursor.
+// PickMany asks for marks. Accepting also marks the match for what is typed, and never unmarks.
 // If open, a text that matches nothing becomes a new item.
 func PickMany(host ui.Host, title string, items []Item, open bool, done func([]Item)) {
 	show(&picker{typed: typed{host: host}, title: title, items: items, many: done, open: open})
@@ -105,11 +105,12 @@ func (p *picker) match() {
 func (p *picker) Type(key tea.KeyMsg) {
 	p.input.Type(key)
 	p.match()
+	p.aimed = p.input.Value() != ""
 }
 
 func (p *picker) Hints() []ui.Hint {
 	if p.many != nil {
-		return ui.Hints(keys.Accept, keys.Mark, keys.Dismiss)
+		return []ui.Hint{{Action: keys.Accept}, {Action: keys.Mark, Word: "mark or unmark"}, {Action: keys.Dismiss}}
 	}
 	return ui.Hints(keys.Accept, keys.Dismiss)
 }
@@ -118,10 +119,12 @@ func (p *picker) Act(press keys.Press) bool {
 	switch press.Action {
 	case keys.NextItem:
 		p.pager.Move(1)
+		p.aimed = true
 	case keys.PrevItem:
 		p.pager.Move(-1)
+		p.aimed = true
 	case keys.Mark:
-		p.mark()
+		p.mark(true)
 	case keys.Dismiss:
 		p.host.Pop(p)
 	case keys.Accept:
@@ -130,23 +133,23 @@ func (p *picker) Act(press keys.Press) bool {
 	return true
 }
 
-func (p *picker) mark() {
+func (p *picker) mark(toggle bool) {
 	if text := strings.TrimSpace(p.input.Value()); len(p.matches) == 0 && p.open && text != "" {
 		p.items = append(p.items, Item{Text: text})
 		p.match()
 	}
 	if len(p.matches) > 0 && p.many != nil {
 		item := &p.items[p.matches[p.pager.Cursor.Item]]
-		item.Marked, p.touched = !item.Marked, true
+		item.Marked, p.aimed = !toggle || !item.Marked, false
 	}
 }
 
 func (p *picker) accept() {
-	if !p.touched {
-		p.mark()
+	if p.aimed {
+		p.mark(false)
 	}
 	switch {
-	case p.touched:
+	case p.many != nil:
 		p.host.Pop(p)
 		p.many(p.items)
 	case len(p.matches) > 0:
@@ -158,7 +161,9 @@ func (p *picker) accept() {
 const pickerHead = 2
 
 func (p *picker) Point(mouse ui.Mouse) {
-	if mouse.Y -= pickerHead; p.pager.Point(mouse) {
+	if mouse.Y -= pickerHead; p.pager.Point(mouse) && p.many != nil {
+		p.mark(true)
+	} else if mouse.Wheel == 0 && mouse.Y >= 0 && p.many == nil {
 		p.accept()
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"revq/internal/diff"
 	"revq/internal/pr"
@@ -13,6 +15,7 @@ import (
 	"revq/tui/internal/compose"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
+	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
 
@@ -130,6 +133,9 @@ func (t *Tab) suggest() error {
 	}
 	replaced := newLines(t.hunksOf(f), draft.Anchor)
 	original := strings.Join(replaced, "\n")
+	if strings.ContainsFunc(original, func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && r != '\t' && r != '\n' }) {
+		return errors.New("these lines hold a character that the editor would drop; comment on them instead")
+	}
 	t.edit(draft, compose.Task{Title: "Suggest a change to " + draft.Anchor.String(), Text: original, Markdown: pr.Suggest, Replaced: replaced}, func(text string) string {
 		if text == original {
 			return ""
@@ -156,7 +162,7 @@ func (t *Tab) placeDraft() error {
 		if lost[i], err = t.placed(draft, f, lines); err != nil {
 			return err
 		}
-		items[i] = dialog.Item{Text: draft.Anchor.String(), Detail: pr.FirstLine(draft.Body)}
+		items[i] = dialog.Item{Text: draft.Anchor.String(), Detail: present.Gist(draft.Body)}
 	}
 	dialog.Pick(t.host, "Put which draft on "+lost[0].Anchor.String()+"?", items, func(i int) {
 		ui.Do(t.host, func(context.Context) error { return t.Reviews.Save(lost[i]) }, t.loadDrafts)
@@ -216,7 +222,7 @@ func (t *Tab) withOwn(onDraft func(pr.Draft), onComment func(pr.Comment)) error 
 		comments := mine(n.thread)
 		items := make([]dialog.Item, len(comments))
 		for i, comment := range comments {
-			items[i].Text = pr.FirstLine(comment.Body)
+			items[i].Text = present.Gist(comment.Body)
 		}
 		dialog.Pick(t.host, "Which comment?", items, func(i int) { onComment(comments[i]) })
 	}

@@ -30,7 +30,7 @@ func (t *Tab) Draw(width, height int) []ui.Line {
 		t.treeEnd = min(max(width/5, 22), width/2)
 	}
 	if t.width = width - t.treeEnd; split != t.split {
-		t.split = split
+		t.split, t.oldSide = split, false
 		t.layOut()
 	}
 	clear(t.drawn)
@@ -159,7 +159,7 @@ func (t *Tab) drawNote(f *file, n note) []ui.Line {
 	bar := ui.Accent
 	switch {
 	case n.thread != nil:
-		lines = t.drawThread(f, *n.thread, width)
+		lines = t.drawThread(f, *n.thread, n.loose || f == nil, width)
 	case n.draft != nil:
 		lines, bar = t.drawDraft(f, *n.draft, width), ui.Warn
 	case n.annotation != nil:
@@ -176,10 +176,10 @@ func (t *Tab) drawNote(f *file, n note) []ui.Line {
 	return ui.Prefix(margin.Add(bar, "┃ "), lines)
 }
 
-func (t *Tab) drawThread(f *file, thread pr.Thread, width int) (lines []ui.Line) {
+func (t *Tab) drawThread(f *file, thread pr.Thread, loose bool, width int) (lines []ui.Line) {
 	state := present.ThreadState(thread)
 	var where ui.Line
-	if f == nil || thread.Outdated || thread.Anchor.StartLine > 0 {
+	if loose || thread.Anchor.StartLine > 0 {
 		where = ui.Text(ui.Faint, path.Base(thread.Anchor.String()))
 	}
 	if (state != "") != t.flipped[thread.ID] {
@@ -190,7 +190,7 @@ func (t *Tab) drawThread(f *file, thread pr.Thread, width int) (lines []ui.Line)
 	}
 	for _, comment := range thread.Comments {
 		byline := ui.JoinWith(" · ", present.Byline(comment), where, ui.Text(ui.Faint, state))
-		if where, state = (ui.Line{}), ""; t.batch[comment.ID] {
+		if where, state = (ui.Line{}), ""; t.inBatch(comment.ID) {
 			byline = byline.Add(ui.Title, " · in the batch")
 		}
 		lines = append(append(lines, byline), present.Body(t.host, comment.Body, t.replaced(f, note{thread: &thread}, comment.Body), width)...)

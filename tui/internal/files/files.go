@@ -76,10 +76,11 @@ type Tab struct {
 	drawn   map[int][]ui.Line // for one frame
 	width   int               // of the diff, without the tree
 	split   bool              // side by side, if there is room
+	oldSide bool              // side by side, the cursor is on the left
 	sideway int
 	anchor  int // the row where a selection began, or -1
 	flipped map[pr.ID]bool
-	batch   map[pr.ID]bool
+	batch   map[review.SuggestionID]bool
 	needle  string
 	finding int // the last one jumped to
 	paints  int // under way
@@ -91,7 +92,7 @@ type Tab struct {
 // New makes an empty tab.
 func New(host ui.Host, options Options) *Tab {
 	t := &Tab{Options: options, host: host, document: &document{}, viewed: map[string]bool{}, drawn: map[int][]ui.Line{},
-		flipped: map[pr.ID]bool{}, batch: map[pr.ID]bool{}, width: 80, anchor: -1, finding: -1}
+		flipped: map[pr.ID]bool{}, batch: map[review.SuggestionID]bool{}, width: 80, anchor: -1, finding: -1}
 	t.pager.HeightOf = func(row int) int { return len(t.lines(row)) }
 	return t
 }
@@ -171,6 +172,10 @@ func (t *Tab) Hints() (hints []ui.Hint) {
 		if hints = []ui.Hint{{Action: keys.Comment, Word: "reply"}, {Action: keys.Resolve}, {Action: keys.Open, Word: "fold"}}; len(t.suggestionsIn(note.thread)) > 0 {
 			hints = append(hints, ui.Hint{Action: keys.Apply}, ui.Hint{Action: keys.Select, Word: "add to batch"})
 		}
+	case t.split && t.oldSide:
+		hints = []ui.Hint{{Action: keys.Comment, Word: "comment on the old side"}, {Action: keys.Right, Word: "new side"}, {Action: keys.Viewed}}
+	case t.split:
+		hints = []ui.Hint{{Action: keys.Comment, Word: "comment on the new side"}, {Action: keys.Left, Word: "old side"}, {Action: keys.Suggest}, {Action: keys.Viewed}}
 	default:
 		hints = ui.Hints(keys.Comment, keys.Suggest, keys.Viewed, keys.NextFile)
 	}

@@ -37,8 +37,12 @@ func (t *Tab) actToMove(press keys.Press) bool {
 	case keys.FindFile:
 		t.pickFile()
 	case keys.Right:
-		t.sideway += max(sidewaysStep, t.longStep())
+		if !t.oldSide && (t.Habits.scrollSideways || t.longStep() > 0) {
+			t.sideway += max(sidewaysStep, t.longStep())
+		}
+		t.oldSide = false
 	case keys.Left:
+		t.oldSide = t.split && t.sideway == 0
 		t.sideway = max(t.sideway-max(sidewaysStep, t.longStep()), 0)
 	default:
 		return t.pager.Act(press)
@@ -119,7 +123,9 @@ func (t *Tab) search(from, direction int) {
 		return
 	}
 	if t.show(at); t.here().kind == codeRow {
-		text := t.lineOf(t.here()).Text
+		r := t.here()
+		t.oldSide = t.split && !holds(lineAt(t.fileOf(r).sections[r.section], r.right))
+		text := t.lineOf(r).Text
 		t.scrollTo(max(strings.Index(text, t.needle), strings.Index(strings.ToLower(text), t.needle), 0))
 	}
 }

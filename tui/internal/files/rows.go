@@ -34,6 +34,7 @@ type note struct {
 	thread     *pr.Thread
 	draft      *pr.Draft
 	annotation *ci.Annotation
+	loose      bool // it is not under its line
 }
 
 func (n note) anchor() pr.Anchor {
@@ -140,6 +141,7 @@ func (t *Tab) sortNotes(f *file, notes []note) (byLine map[lineKey][]note, loose
 		if key := (lineKey{a.Side, a.Line}); a.Line > 0 && onScreen[key] && !adrift {
 			byLine[key] = append(byLine[key], n)
 		} else {
+			n.loose = true
 			loose = append(loose, n)
 		}
 	}
@@ -210,10 +212,10 @@ func (t *Tab) noteHere() *note {
 	return nil
 }
 
-// lineOf is the line that a code row stands for: its new side, if it has one.
+// lineOf is the line that a code row stands for: the chosen side, if it has one.
 func (t *Tab) lineOf(r row) diff.Line {
 	s := t.files[r.file].sections[r.section]
-	if r.right >= 0 {
+	if r.right >= 0 && (!t.oldSide || r.left < 0) {
 		return s.lines[r.right]
 	}
 	return s.lines[r.left]

@@ -154,6 +154,7 @@ func (t *Tab) nextHidden() {
 			f.raw, f.keepSpace = true, true
 			f.arrange(t.Habits.hideSpace)
 		}
+		t.oldSide = false
 		t.layOut()
 		t.goTo(place{path: f.Path, side: pr.Right, line: finding.Line})
 		t.scrollTo(finding.Offset)

@@ -3,6 +3,7 @@ package files
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,27 +19,41 @@ func (t *Tab) suggestionsIn(thread *pr.Thread) []review.Suggestion {
 	return review.Suggestions(&pr.Detail{Threads: []pr.Thread{*thread}})
 }
 
-// suggestionHere is the latest one of the thread at the cursor.
-func (t *Tab) suggestionHere() (review.Suggestion, bool) {
-	n := t.near(func(n note) bool { return n.thread != nil && len(t.suggestionsIn(n.thread)) > 0 })
-	if n == nil {
-		return review.Suggestion{}, false
+// suggestionsHere are those of the thread at the cursor.
+func (t *Tab) suggestionsHere() []review.Suggestion {
+	if n := t.near(func(n note) bool { return n.thread != nil && len(t.suggestionsIn(n.thread)) > 0 }); n != nil {
+		return t.suggestionsIn(n.thread)
 	}
-	all := t.suggestionsIn(n.thread)
-	return all[len(all)-1], true
+	return nil
 }
 
+func (t *Tab) inBatch(comment pr.ID) bool {
+	for id := range t.batch {
+		if id.Comment == comment {
+			return true
+		}
+	}
+	return false
+}
+
+// addToBatch steps through a thread's suggestions, which are alternatives, and then to none.
 func (t *Tab) addToBatch() error {
-	suggestion, found := t.suggestionHere()
-	switch id := suggestion.Comment.ID; {
-	case !found:
+	here := t.suggestionsHere()
+	if len(here) == 0 {
 		return errors.New("put the cursor on a suggestion to add it to the batch")
-	case t.batch[id]:
-		delete(t.batch, id)
-	case suggestion.Applicable() != nil:
-		return suggestion.Applicable()
-	default:
-		t.batch[id] = true
+	}
+	at := slices.IndexFunc(here, func(s review.Suggestion) bool { return t.batch[s.ID] })
+	if at >= 0 {
+		delete(t.batch, here[at].ID)
+	}
+	if at++; at == len(here) {
+		return nil
+	}
+	if err := here[at].Applicable(); err != nil {
+		return err
+	}
+	if t.batch[here[at].ID] = true; len(here) > 1 {
+		t.host.Say(fmt.Sprintf("Suggestion %d of this thread's %d is in the batch.", at+1, len(here)))
 	}
 	return nil
 }
@@ -46,8 +61,8 @@ func (t *Tab) addToBatch() error {
 // applySuggestions takes the batch, else the suggestion at the cursor, else asks which.
 func (t *Tab) applySuggestions() error {
 	all := review.Suggestions(t.detail)
-	batch := slices.DeleteFunc(slices.Clone(all), func(s review.Suggestion) bool { return !t.batch[s.Comment.ID] })
-	here, found := t.suggestionHere()
+	batch := slices.DeleteFunc(slices.Clone(all), func(s review.Suggestion) bool { return !t.batch[s.ID] })
+	here := t.suggestionsHere()
 	switch {
 	case !t.span.isWhole() || t.set.Cut:
 		return pr.Refuse("only part of the changes is in view; show all changes before applying suggestions")
@@ -55,8 +70,10 @@ func (t *Tab) applySuggestions() error {
 		return errors.New("nobody has suggested a change here")
 	case len(batch) > 0:
 		t.confirmCommit(batch)
-	case found:
-		t.confirmCommit([]review.Suggestion{here})
+	case len(here) == 1:
+		t.confirmCommit(here)
+	case len(here) > 1:
+		t.pickSuggestions(here)
 	default:
 		t.pickSuggestions(all)
 	}
@@ -112,7 +129,7 @@ func (t *Tab) committed(batch []review.Suggestion, caveats string, err error) {
 	if err != nil {
 		for _, s := range batch {
 			if !errors.As(err, new(pr.Refusal)) { // keep it for another try
-				t.batch[s.Comment.ID] = true
+				t.batch[s.ID] = true
 			}
 		}
 		t.host.Fail(err)

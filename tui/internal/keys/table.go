@@ -106,8 +106,8 @@ const (
 var defaults = []Binding{
 	{Everywhere, Down, []string{"j", "down"}, "down", "move down"},
 	{Everywhere, Up, []string{"k", "up"}, "up", "move up"},
-	{Everywhere, Left, []string{"h", "left"}, "left", "previous query, or scroll left"},
-	{Everywhere, Right, []string{"l", "right"}, "right", "next query, or scroll right"},
+	{Everywhere, Left, []string{"h", "left"}, "left", "previous query; in Files, left or the old side"},
+	{Everywhere, Right, []string{"l", "right"}, "right", "next query; in Files, right or the new side"},
 	{Everywhere, Top, []string{"g", "home"}, "top", "go to the top"},
 	{Everywhere, Bottom, []string{"G", "end"}, "bottom", "go to the bottom"},
 	{Everywhere, HalfDown, []string{"ctrl+d"}, "down", "half a page down"},

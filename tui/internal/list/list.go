@@ -425,6 +425,9 @@ func (s *Screen) save() {
 		return
 	}
 	saved := t.query.Refine(t.filter, t.shown)
+	if query.ParseFilter(t.filter).HasWords() {
+		s.host.Tell(ui.Warn, "Saved, it searches GitHub for: "+saved.Search+". GitHub matches whole words, also in bodies, so the rows may differ.")
+	}
 	dialog.Ask(s.host, "Save it as:", "", func(name string) {
 		saved.Name = strings.TrimSpace(name)
 		s.Save(saved)

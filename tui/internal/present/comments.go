@@ -29,7 +29,7 @@ func Body(host ui.Host, text string, replaced []string, width int) []ui.Line {
 	lines = append(lines, ui.Text(ui.Faint, "suggested change"))
 	side("- ", ui.Bad, theme.Deleted, replaced)
 	side("+ ", ui.Good, theme.Added, suggested)
-	return append(lines, host.Markdown(after, width)...)
+	return append(lines, Body(host, after, replaced, width)...)
 }
 
 // ThreadState says why a thread is folded, or is empty.
@@ -47,7 +47,7 @@ func ThreadState(thread pr.Thread) string {
 // FoldedThread is a thread in one line.
 func FoldedThread(thread pr.Thread) ui.Line {
 	first := thread.Comments[0]
-	return ui.Text(ui.Faint, "▸ "+strings.TrimPrefix(ThreadState(thread)+" · ", " · ")+pr.Plural(len(thread.Comments), "comment")+" · "+first.Author+": "+pr.FirstLine(first.Body))
+	return ui.Text(ui.Faint, "▸ "+strings.TrimPrefix(ThreadState(thread)+" · ", " · ")+pr.Plural(len(thread.Comments), "comment")+" · "+first.Author+": "+Gist(first.Body))
 }
 
 // Byline says who wrote a comment, and when.
@@ -67,4 +67,13 @@ func Hunk(hunk string) (lines []ui.Line) {
 		lines = append(lines, ui.Code(ui.Faint, strings.ToValidUTF8(line[:min(len(line), longest)], "")))
 	}
 	return lines
+}
+
+// Gist is a comment in a few words.
+func Gist(body string) string {
+	const longest = 100
+	if lines, _, _, ok := pr.Suggestion(body); ok {
+		body = "suggestion: " + strings.TrimSpace(strings.Join(lines, " "))
+	}
+	return ui.Text(ui.Plain, pr.FirstLine(body)).Clip(longest).String()
 }

@@ -133,12 +133,12 @@ func (s *Screen) stored(d *pr.Detail, whole bool, row *pr.Pull) {
 	switch {
 	case d == nil || s.closed:
 		return
-	case !s.whole && whole && (s.detail == nil || s.detail.Head == d.Head || s.err != nil), s.whole && whole && d.Head == s.detail.Head && !d.ReadAt.Before(s.detail.ReadAt):
+	case !s.whole && whole && (s.detail == nil || s.detail.Head == d.Head || s.err != nil), s.whole && whole && d.Still(s.detail.Point()) == nil && !d.ReadAt.Before(s.detail.ReadAt):
 		s.show(d)
 	case s.detail == nil:
 		s.detail = d
 	}
-	if row != nil && row.Head != s.detail.Head && !row.Updated.Before(s.detail.Updated) && !s.refreshing {
+	if row != nil && row.Still(s.detail.Point()) != nil && !row.Updated.Before(s.detail.Updated) && !s.refreshing {
 		s.newer = &row.Brief
 	}
 }
@@ -287,6 +287,8 @@ func (s *Screen) drawHeader(width int) []ui.Line {
 	}
 	refresh := s.host.Key(keys.Refresh)
 	switch {
+	case s.newer != nil && s.newer.Head == d.Head:
+		lines = append(lines, ui.Text(ui.Warn, fmt.Sprintf(" ! The base is now %s, which changes the diff; %s moves on.", s.newer.Base, refresh)))
 	case s.newer != nil:
 		lines = append(lines, ui.Text(ui.Warn, fmt.Sprintf(" ! Pushed to: the head is now %s. You are on %s; %s moves on.", s.newer.Head.Short(), d.Head.Short(), refresh)))
 	case s.err != nil && s.whole:
