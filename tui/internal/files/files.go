@@ -194,19 +194,30 @@ func (t *Tab) Act(press keys.Press) bool {
 	if t.actOnSpan(press) {
 		return true
 	}
-	if t.loading && press.Action == keys.NextHidden {
+	switch {
+	case t.loading && slices.Contains(typedAhead, press.Action):
 		t.waiting = append(t.waiting, press)
-		return true
-	}
-	if press.Action == keys.Search {
-		dialog.Ask(t.host, "Search:", "", func(needle string) { t.needle = needle; t.search(0, 1) })
-		return true
-	}
-	if press.Action == keys.NextHidden {
+	case t.loading && press.Action == keys.Comment:
+		t.host.Say("The diff is still loading.")
+	case press.Action == keys.Search:
+		dialog.Ask(t.host, "Search:", "", t.startSearch)
+	case press.Action == keys.NextHidden:
 		t.nextHidden()
-		return true
+	default:
+		return len(t.rows) > 0 && (t.actToMove(press) || t.actOnView(press) || t.actOnComments(press))
 	}
-	return len(t.rows) > 0 && (t.actToMove(press) || t.actOnView(press) || t.actOnComments(press))
+	return true
+}
+
+// typedAhead are the keys that wait for the diff. None of them acts on what the user has yet to see.
+var typedAhead = []keys.Action{keys.NextHidden, keys.NextMatch, keys.NextFile, keys.NextThread, keys.Bottom, keys.SideBySide, keys.Tree, keys.Wrap}
+
+func (t *Tab) startSearch(needle string) {
+	if t.needle = needle; t.loading {
+		t.Act(keys.Press{Action: keys.NextMatch})
+	} else {
+		t.search(0, 1)
+	}
 }
 
 // Point implements pull.Tab.

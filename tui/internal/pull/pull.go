@@ -230,6 +230,8 @@ func (s *Screen) Act(press keys.Press) bool {
 		} else {
 			s.early = append(s.early, press)
 		}
+	case keys.Comment: // in Files it is for a line, never for the conversation
+		return s.at == Files && (!s.whole || s.Tabs[Files].Act(press))
 	default:
 		return s.whole && s.Tabs[s.at].Act(press)
 	}

@@ -1,0 +1,124 @@
+// Package termtest runs a program in a pseudo-terminal behind a terminal emulator, for the tests,
+// the benchmark and the recording.
+package termtest
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+)
+
+// Build compiles revq into a folder, from anywhere in the module.
+func Build(dir string) (string, error) {
+	binary := filepath.Join(dir, "revq")
+	if out, err := exec.Command("go", "build", "-o", binary, "revq/cmd/revq").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, out)
+	}
+	return binary, nil
+}
+
+// Env is the whole environment of someone with this home folder.
+func Env(home string, more ...string) []string {
+	return append([]string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "TERM=xterm-256color", "COLORTERM=truecolor", "GH_TOKEN=test-token"}, more...)
+}
+
+// Terminal is a running program and its screen.
+type Terminal struct {
+	Command *exec.Cmd
+	Started time.Time
+
+	pty     *os.File
+	mu      sync.Mutex
+	screen  *vt.Emulator
+	raw     bytes.Buffer
+	wroteAt time.Time
+	wrote   chan struct{}
+	ended   chan struct{}
+}
+
+// Start runs the command.
+func Start(command *exec.Cmd, width, height int) (t *Terminal, err error) {
+	t = &Terminal{Command: command, screen: vt.NewEmulator(width, height), wrote: make(chan struct{}, 1), ended: make(chan struct{})}
+	t.Started = time.Now()
+	if t.pty, err = pty.StartWithSize(command, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}); err != nil {
+		return nil, err
+	}
+	go func() { _, _ = io.Copy(t.pty, t.screen) }() // the emulator's answers to the program's questions
+	go func() {
+		_, _ = io.Copy(t, t.pty)
+		_ = command.Wait()
+		close(t.ended)
+	}()
+	return t, nil
+}
+
+// Write takes the program's output.
+func (t *Terminal) Write(p []byte) (int, error) {
+	at := time.Now()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.wroteAt = at
+	t.raw.Write(p)
+	select {
+	case t.wrote <- struct{}{}:
+	default:
+	}
+	return t.screen.Write(p)
+}
+
+// Send types. It returns when it did.
+func (t *Terminal) Send(keys string) time.Time {
+	at := time.Now()
+	_, _ = t.pty.WriteString(keys) // a program that has ended shows in what is awaited next
+	return at
+}
+
+// Look gives access to the screen, and to all that the program has written.
+func (t *Terminal) Look(look func(screen *vt.Emulator, raw string)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	look(t.screen, t.raw.String())
+}
+
+// Await waits until the screen's text matches, and says when the output that made it match arrived.
+func (t *Terminal) Await(pattern string, patience time.Duration) (time.Time, error) {
+	matcher, deadline := regexp.MustCompile(pattern), time.After(patience)
+	for {
+		t.mu.Lock()
+		text, at := t.screen.String(), t.wroteAt
+		t.mu.Unlock()
+		if matcher.MatchString(text) {
+			return at, nil
+		}
+		select {
+		case <-t.wrote:
+		case <-deadline:
+			return at, fmt.Errorf("waited %s for %q; the screen:\n%s", patience, pattern, text)
+		}
+	}
+}
+
+// Resize changes the terminal's size.
+func (t *Terminal) Resize(width, height int) error {
+	t.Look(func(screen *vt.Emulator, _ string) { screen.Resize(width, height) })
+	return pty.Setsize(t.pty, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)})
+}
+
+// Ended is closed once the program has ended.
+func (t *Terminal) Ended() <-chan struct{} { return t.ended }
+
+// Kill ends the program at once.
+func (t *Terminal) Kill() {
+	_ = t.Command.Process.Kill()
+	<-t.ended
+	_ = t.pty.Close()
+}
