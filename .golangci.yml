@@ -53,6 +53,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - {path: ^tools/, linters: [forbidigo]}
+      - {path: outbox_test\.go, linters: [bodyclose]} # its lost replies have no body
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

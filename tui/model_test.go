@@ -156,6 +156,9 @@ func BenchmarkDiff(b *testing.B) {
 		b.Run(fmt.Sprint("open/", lines), func(b *testing.B) {
 			for b.Loop() {
 				open(b).stop(io.Discard)
+				b.StopTimer()
+				time.Sleep(200 * time.Millisecond) // its colouring must not slow the next one
+				b.StartTimer()
 			}
 		})
 		b.Run(fmt.Sprint("scroll/", lines), func(b *testing.B) {

@@ -1,6 +1,7 @@
 package ci
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -66,8 +67,8 @@ func TestTheFirstRealError(t *testing.T) {
 		log = noise + log + "##[error]Process completed with exit code 1.\n"
 		index, err := IndexLog(strings.NewReader(log), []*regexp.Regexp{regexp.MustCompile("regressed$")})
 		var lines []string
-		for line := range LogLines(strings.NewReader(log)) {
-			lines = append(lines, line.Text)
+		for line, readErr := range LogLines(strings.NewReader(log)) {
+			lines, err = append(lines, line.Text), errors.Join(err, readErr)
 		}
 		if err != nil || lines[index.Error] != want || !slices.Equal(index.Folds, []Fold{{0, 3}}) {
 			t.Errorf("got %q with folds %v, want %q", lines[index.Error], index.Folds, want)

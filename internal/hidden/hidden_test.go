@@ -71,8 +71,7 @@ func BenchmarkScan(b *testing.B) {
 			b.Run(fmt.Sprint(c.name, "/", size), func(b *testing.B) {
 				b.SetBytes(int64(len(line)))
 				for b.Loop() {
-					for range Marks(line, Code) { //nolint:revive // the work is in the iterator
-					}
+					Marks(line, Code)(func(Mark) bool { return true })
 				}
 			})
 		}

@@ -11,15 +11,16 @@ import (
 
 // How often things are looked at. Long lists are looked at less often, so that their cost per hour is bounded.
 const (
-	idleCheck      = 5 * time.Second
-	screenPoll     = 30 * time.Second
-	runningPoll    = time.Minute
-	restPoll       = 5 * time.Minute
-	pollSpacing    = 12 * time.Second // for each batch of a rotation
-	listSpacing    = 10 * time.Second // for each page of all the listings
-	selectedDetail = 2 * time.Minute  // resolving a thread changes nothing that a poll sees
-	failureRest    = 20 * time.Second
-	fetchedAhead   = 4 // the selected row and its neighbours
+	idleCheck        = 5 * time.Second
+	screenPoll       = 30 * time.Second
+	runningPoll      = time.Minute
+	restPoll         = 5 * time.Minute
+	pollSpacing      = 12 * time.Second // for each batch of a rotation
+	listSpacing      = 10 * time.Second // for each page of all the listings
+	selectedDetail   = 2 * time.Minute  // resolving a thread changes nothing that a poll sees
+	listingHeadStart = 3 * time.Second
+	failureRest      = 20 * time.Second
+	fetchedAhead     = 4 // the selected row and its neighbours
 )
 
 // Focus is what the user is looking at.
@@ -78,7 +79,7 @@ func (k *Keeper) RowErr() error {
 // Run works until ctx ends.
 func (k *Keeper) Run(ctx context.Context) {
 	ctx, stop := context.WithCancel(ctx)
-	p := &planner{Keeper: k, ctx: ctx, attempts: map[task]attempt{}, sweptAt: time.Now()}
+	p := &planner{Keeper: k, ctx: ctx, attempts: map[task]attempt{}, startedAt: time.Now(), sweptAt: time.Now()}
 	defer p.group.Wait()
 	defer stop()
 	for {

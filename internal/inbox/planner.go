@@ -53,13 +53,13 @@ type attempt struct {
 // planner is the Keeper's own state, touched only by Run.
 type planner struct {
 	*Keeper
-	ctx      context.Context
-	group    conc.WaitGroup
-	attempts map[task]attempt
-	running  [kinds]int
-	urgent   bool
-	held     bool // background work has used its share for now
-	sweptAt  time.Time
+	ctx                context.Context
+	group              conc.WaitGroup
+	attempts           map[task]attempt
+	running            [kinds]int
+	urgent             bool
+	held               bool // background work has used its share for now
+	startedAt, sweptAt time.Time
 }
 
 func (p *planner) plan() {
@@ -248,13 +248,16 @@ func (w want) urgency() ghclient.Urgency {
 
 func (p *planner) planRows(queries []query.Query, near []string) {
 	wants := p.wants(queries, near)
-	// A long first listing shows titles sooner if the rows off screen wait for it.
-	if len(queries) > 0 && p.listing(queries[0]).loading && p.listing(queries[0]).SyncedAt.IsZero() {
+	// A long first listing shows its titles sooner if all but the screen's signals wait for it.
+	firstListing := len(queries) > 0 && p.listing(queries[0]).loading && p.listing(queries[0]).SyncedAt.IsZero() && time.Since(p.startedAt) < listingHeadStart
+	if firstListing {
 		wants = slices.DeleteFunc(wants, func(w want) bool { return !w.near })
-	} else {
-		p.sweep(wants)
 	}
 	p.planBatches(signalsKind, wants, func(w want) bool { return w.row.Pulse == "" && p.ready(task{signalsKind, w.key}, w.urgency(), 0) }, p.signals)
+	if firstListing {
+		return
+	}
+	p.sweep(wants)
 	p.planPolls(wants)
 	for i, w := range wants {
 		ahead := i < min(len(near), fetchedAhead) || w.need == query.NeedsHistory && !w.row.CI.HasHistory && w.row.Loaded()

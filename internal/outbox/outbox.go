@@ -42,12 +42,12 @@ func (w *Waiting) Error() string { return "saved in the outbox, not yet on GitHu
 
 // Describe says what an action is.
 func Describe(a Action) string {
-	switch {
-	case a.Kind == store.DirectAction:
+	switch a.Kind {
+	case store.DirectAction:
 		return a.Body
-	case a.Kind == store.ViewedAction:
+	case store.ViewedAction:
 		return "viewed mark on " + a.Body
-	case a.Kind == store.CommentAction:
+	case store.CommentAction:
 		return "comment"
 	}
 	what := map[pr.Verdict]string{pr.Approved: "approval", pr.ChangesRequested: "request for changes", pr.Commented: "review"}[a.Verdict] + " of " + a.Of.Head.Short()

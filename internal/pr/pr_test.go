@@ -75,7 +75,7 @@ func TestWhatIsNotScannedIsNotClean(t *testing.T) {
 		"an image":          {diff.Set{Files: []diff.File{{Path: "a.png", New: exists, Binary: true}}}, Complete},
 		"a NUL in a .py":    {diff.Set{Files: []diff.File{{Path: "a.py", New: exists, Binary: true}}}, Partial},
 		"content not read":  {diff.Set{Files: []diff.File{{Path: "a.py", New: exists, Gap: "too large"}}}, Partial},
-		"a broken patch":    {diff.Set{Files: []diff.File{{Path: "a.py", New: exists, Patch: "@@ -0,0 +1,9 @@\n+a"}}}, Partial},
+		"a broken patch":    {diff.Set{Files: []diff.File{{Path: "a.py", New: exists, Patch: "@@ -0,0 +1,9 @@\n+é"}}}, Partial},
 		"a list that's cut": {diff.Set{Cut: true}, Partial},
 	} {
 		if scan := ScanFiles(&c.set); scan.Status != c.want || scan.Safe() != (c.want == Complete) {

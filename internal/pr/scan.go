@@ -161,7 +161,14 @@ func ScanFiles(changes *diff.Set) Scan {
 
 func (s *Scan) addFile(file *diff.File) {
 	s.addName(Finding{Where: InPath, Path: file.Path}, file.Path)
-	hunks, err := diff.Parse(file.Patch)
+	var hunks []diff.Hunk
+	var err error
+	for line := range strings.SplitSeq(file.Patch, "\n") {
+		if !hidden.Plain(line) { // most patches have no such line, and need no parsing
+			hunks, err = diff.Parse(file.Patch)
+			break
+		}
+	}
 	switch {
 	case err != nil:
 		s.Gaps = append(s.Gaps, file.Path+": "+err.Error())

@@ -99,7 +99,7 @@ func (b *bench) resting(home string, rows int) {
 		}
 		time.Sleep(time.Duration(30+i%9) * time.Millisecond)
 		sent := t.Send(key)
-		times = append(times, must(t.Await(fmt.Sprintf(" %d/%d ", row, rows), patience)).Sub(sent))
+		times = append(times, must(t.Await(fmt.Sprintf(` %d/%d\b`, row, rows), patience)).Sub(sent))
 	}
 	report("key to screen, median", percentile(times, 50))
 	report("key to screen, 99th percentile", percentile(times, 99))
@@ -129,7 +129,9 @@ func usage(pid int) (busy time.Duration, memory string) {
 
 func compare(first string, refs []string) {
 	repo, number, _ := strings.Cut(first, "#")
-	report("gh search prs", median(*runs, func() time.Duration { return until(gh("search", "prs", "--review-requested=@me", "--state=open"), `#\d+ `) }))
+	report("gh search prs", median(*runs, func() time.Duration {
+		return until(gh("search", "prs", "--review-requested=@me", "--state=open"), `#\d+ `)
+	}))
 	report("gh pr diff", median(*runs, func() time.Duration { return until(gh("pr", "diff", number, "--repo", repo), `(?m)^\+`) }))
 	var repos []string
 	for _, ref := range refs {

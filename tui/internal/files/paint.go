@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	chunkLines     = 200 // coloured together, so that a string or a comment can span lines
-	paintsAtOnce   = 2
+	chunkLines     = 120 // coloured together, so that a string or a comment can span lines
+	paintsAtOnce   = 1   // so that two cores leave one for the keys
 	longestPainted = 1000
 )
 
