@@ -65,7 +65,7 @@ func (m *model) emit(sequence string) {
 		sequence += ansi.TmuxPassthrough(sequence)
 	}
 	m.Go(func(context.Context) func() {
-		_, _ = io.WriteString(m.terminal, sequence)
+		_, _ = io.WriteString(m.painter.terminal, sequence)
 		return nil
 	})
 }

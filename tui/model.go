@@ -26,7 +26,7 @@ import (
 type model struct {
 	Options
 	*workers
-	terminal io.Writer // for sequences that draw nothing
+	painter  painter
 	keys     keys.Map
 	theme    *theme.Theme
 	keeper   *inbox.Keeper
@@ -49,7 +49,7 @@ type model struct {
 }
 
 func newModel(ctx context.Context, options Options, terminal io.Writer, profile termenv.Profile) (*model, error) {
-	m := &model{Options: options, workers: newWorkers(ctx), terminal: terminal, theme: &theme.Theme{Profile: profile}}
+	m := &model{Options: options, workers: newWorkers(ctx), painter: painter{terminal: terminal}, theme: &theme.Theme{Profile: profile}}
 	m.actions = &actions.Actions{Host: m, Pulls: m.Pulls, Reviews: m.Reviews, Landing: m.Landing}
 	m.keeper = m.Inbox.Keep(nil, options.Settings.Refresh)
 	return m, m.use(options.Settings)
@@ -67,13 +67,16 @@ func (m *model) use(s settings.Settings) (err error) {
 	return nil
 }
 
-// start draws the first frame from the store, and only then lets any work begin.
+// start draws the first frame from the store. Work waits until that is on screen, unless it is empty.
 func (m *model) start(send func(tea.Msg)) {
 	m.send = send
 	if s := m.Settings; m.Start == nil {
 		options := list.Options{Inbox: m.keeper, Pulls: m.Pulls, Open: m.openRow, Save: m.saveQuery}
-		m.list = list.New(m, options, s.Queries, s.Repos, s.Refresh, m.Inbox.Front(s.Queries[0]))
-		m.Push(m.list)
+		front := m.Inbox.Front(s.Queries[0])
+		m.list = list.New(m, options, s.Queries, s.Repos, s.Refresh, front)
+		if m.Push(m.list); front.Count == 0 {
+			m.begin()
+		}
 	} else {
 		m.openPull(*m.Start, nil, 0, false)
 	}
@@ -102,7 +105,12 @@ type ticked struct{}
 
 func nextTick() tea.Cmd { return tea.Tick(tick, func(time.Time) tea.Msg { return ticked{} }) }
 
-func (m *model) Init() tea.Cmd { return nextTick() }
+func (m *model) Init() tea.Cmd {
+	m.painter.reset()
+	m.painter.paint(m.frame)
+	m.begin()
+	return nextTick()
+}
 
 func (m *model) View() string { return m.frame }
 
@@ -115,18 +123,27 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.MouseMsg:
 		m.onMouse(msg)
 	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
+		if m.width != msg.Width || m.height != msg.Height {
+			m.width, m.height = msg.Width, msg.Height
+			m.painter.reset()
+		}
 	case tea.ResumeMsg:
-		m.commands = append(m.commands, tea.EnableMouseCellMotion)
+		m.regainTerminal()
 	case ticked:
 		m.onTick()
 	default:
 		return m, nil
 	}
 	m.draw()
+	m.painter.paint(m.frame)
 	commands := m.commands
 	m.commands = nil
 	return m, tea.Batch(commands...)
+}
+
+func (m *model) regainTerminal() {
+	m.commands = append(m.commands, tea.EnableMouseCellMotion)
+	m.painter.reset()
 }
 
 func (m *model) onTick() {

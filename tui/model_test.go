@@ -46,6 +46,7 @@ type driver struct {
 func drive(t testing.TB, rig *testrig.Rig, start *pr.Ref) driver {
 	d := driver{modelOn(t, rig, start), make(chan tea.Msg, 1<<16)}
 	d.start(func(msg tea.Msg) { d.messages <- msg })
+	d.Init()
 	t.Cleanup(func() { d.stop(io.Discard) })
 	return d
 }

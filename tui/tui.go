@@ -67,7 +67,7 @@ func Run(ctx context.Context, options Options) error {
 }
 
 const (
-	framesPerSecond = 120
+	framesPerSecond = 15          // see painter
 	tick            = time.Second // ages are shown to the second
 	noteLife        = 4 * time.Second
 	flushEvery      = 12 * time.Second

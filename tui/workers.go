@@ -23,11 +23,13 @@ type workers struct {
 	reads, writes         context.Context
 	stopReads, stopWrites context.CancelFunc
 	writing               sync.WaitGroup
-	lastSave              chan struct{}
+	lastSave, begun       chan struct{}
+	begin                 func()
 }
 
 func newWorkers(ctx context.Context) *workers {
-	w := &workers{lastSave: make(chan struct{})}
+	w := &workers{lastSave: make(chan struct{}), begun: make(chan struct{})}
+	w.begin = sync.OnceFunc(func() { close(w.begun) })
 	w.reads, w.stopReads = context.WithCancel(ctx)
 	w.writes, w.stopWrites = context.WithCancel(context.WithoutCancel(ctx))
 	close(w.lastSave)
@@ -42,6 +44,7 @@ func (w *workers) run(ctx context.Context, work ui.Work) {
 			w.send(finished(func() { panic(fmt.Sprintf("%v\n\n%s", cause, stack)) }))
 		}
 	}()
+	<-w.begun
 	if done := work(ctx); done != nil {
 		w.send(finished(done))
 	}
@@ -73,6 +76,7 @@ func (w *workers) Save(work ui.Work) {
 func (w *workers) stop(notes io.Writer) {
 	const unnoticed = 300 * time.Millisecond
 	w.stopReads()
+	w.begin()
 	notice := time.AfterFunc(unnoticed, func() { _, _ = fmt.Fprintln(notes, "Finishing what you sent...") })
 	deadline := time.AfterFunc(quitPatience, w.stopWrites)
 	w.writing.Wait()
@@ -96,7 +100,7 @@ func (l *lent) SetStderr(w io.Writer) { l.Err = w }
 func (m *model) Lend(run func(ui.Terminal) error, done func(error)) {
 	m.commands = append(m.commands, tea.Exec(&lent{run: run}, func(err error) tea.Msg {
 		return finished(func() {
-			m.commands = append(m.commands, tea.EnableMouseCellMotion)
+			m.regainTerminal()
 			done(err)
 		})
 	}))

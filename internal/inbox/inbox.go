@@ -109,7 +109,9 @@ func (s *Service) Front(q query.Query) View {
 func (s *Service) View(q query.Query) View {
 	l := s.listing(q)
 	view := s.viewOf(q, l, l.Keys)
-	s.keepFront(q, view)
+	if !view.SyncedAt.IsZero() {
+		s.keepFront(q, view)
+	}
 	return view
 }
 

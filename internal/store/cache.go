@@ -98,8 +98,11 @@ func (s *Store) CacheProblem() error {
 }
 
 func (c *cache) get(keys []string, found func(i int, value []byte)) {
+	if _, absent := os.Stat(c.path); absent != nil || len(keys) == 0 { // a first start shows its rows before it makes the file
+		return
+	}
 	db := c.database()
-	if db == nil || len(keys) == 0 {
+	if db == nil {
 		return
 	}
 	list, _ := json.Marshal(keys)

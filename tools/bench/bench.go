@@ -91,8 +91,20 @@ func (b *bench) resting(home string, rows int) {
 	t := start(b.revq(home))
 	defer t.Kill()
 	must(t.Await("synced", patience))
+	pressKeys(t, rows, "while rows load")
+	time.Sleep(*idle / 2)
+	busyBefore, _ := usage(t.Command.Process.Pid)
+	time.Sleep(*idle)
+	if busy, memory := usage(t.Command.Process.Pid); memory != "" {
+		fmt.Printf("%-52s %8.2f %%\n%s\n", "idle CPU", 100*(busy-busyBefore).Seconds()/idle.Seconds(), memory)
+	}
+	pressKeys(t, rows, "later")
+}
+
+// pressKeys walks down the rows and back, twice.
+func pressKeys(t *termtest.Terminal, rows int, when string) {
 	var times []time.Duration
-	for i := range 300 {
+	for i := range 320 {
 		row, key := i%80+2, "j"
 		if i%160 >= 80 {
 			row, key = 80-i%80, "k"
@@ -101,14 +113,8 @@ func (b *bench) resting(home string, rows int) {
 		sent := t.Send(key)
 		times = append(times, must(t.Await(fmt.Sprintf(` %d/%d\b`, row, rows), patience)).Sub(sent))
 	}
-	report("key to screen, median", percentile(times, 50))
-	report("key to screen, 99th percentile", percentile(times, 99))
-	time.Sleep(*idle / 2)
-	busyBefore, _ := usage(t.Command.Process.Pid)
-	time.Sleep(*idle)
-	if busy, memory := usage(t.Command.Process.Pid); memory != "" {
-		fmt.Printf("%-52s %8.2f %%\n%s\n", "idle CPU", 100*(busy-busyBefore).Seconds()/idle.Seconds(), memory)
-	}
+	report("key to screen "+when+", median", percentile(times, 50))
+	report("key to screen "+when+", 99th percentile", percentile(times, 99))
 }
 
 // usage reads Linux's /proc; elsewhere it gives nothing.
