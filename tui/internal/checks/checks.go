@@ -245,7 +245,10 @@ func blame(job ci.Job) string {
 func (t *Tab) drawAbout(job ci.Job, width int) []ui.Line {
 	verdict := ui.Text(ui.Warn, blame(job))
 	if job.State == ci.Failing && verdict.Width() == 0 && t.detail.CI.HasHistory {
-		verdict = ui.Text(ui.Plain, fmt.Sprintf("not failing on the base branch, nor on %s", pr.Plural(job.Blame.Compared, "other open PR")))
+		verdict = ui.Text(ui.Plain, "no such failure on the base branch")
+		if job.Blame.Compared > 0 {
+			verdict = verdict.Add(ui.Plain, ", nor on "+pr.Plural(job.Blame.Compared, "other open PR"))
+		}
 	}
 	if gaps := append([]string{t.detail.CI.Problem}, t.detail.Gaps...); strings.Join(gaps, "") != "" {
 		verdict = ui.JoinWith("; ", verdict, ui.Text(ui.Warn, "? "+strings.TrimSpace(strings.Join(gaps, " "))))

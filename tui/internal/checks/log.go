@@ -37,6 +37,7 @@ type logScreen struct {
 	folds    []hiddenLines
 	pages    map[int][]string // nil while it is being read
 	pager    ui.Pager
+	sought   int // the line last jumped to
 	width    int
 	needle   string
 	matches  []int
@@ -111,7 +112,16 @@ func (s *logScreen) show(line int) {
 		s.unfolded[fold.Start] = true
 	}
 	s.refold()
+	s.sought = line
 	s.pager.Show(s.rowOf(line))
+}
+
+// loaded keeps room below the line that was jumped to, which long lines above it push down as they arrive.
+func (s *logScreen) loaded(page int, lines []string) {
+	s.pages[page] = lines
+	if row := s.rowOf(s.sought); s.pager.Cursor == (ui.Position{Item: row}) {
+		s.pager.Show(row)
+	}
 }
 
 func (s *logScreen) text(line int) (string, bool) {
@@ -129,7 +139,7 @@ func (s *logScreen) text(line int) (string, bool) {
 					break
 				}
 			}
-			return func() { s.pages[number] = lines }
+			return func() { s.loaded(number, lines) }
 		})
 	}
 	if line%pageLines >= len(page) {

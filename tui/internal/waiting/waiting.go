@@ -52,6 +52,9 @@ func (s *screen) Changed(inbox.Change) {
 func (s *screen) Scopes() []keys.Scope { return []keys.Scope{keys.Outbox, keys.Everywhere} }
 
 func (s *screen) Hints() []ui.Hint {
+	if len(s.actions) == 0 {
+		return ui.Hints(keys.Back)
+	}
 	return append([]ui.Hint{{Action: keys.Open, Word: "send now"}}, ui.Hints(keys.EditWaiting, keys.CancelWait, keys.Back)...)
 }
 
