@@ -94,7 +94,7 @@ func TestFromRedCIToMerged(t *testing.T) {
 	u := demoUser(t)
 	s := u.open("orbitnet/kernels#2203").sees(`unix-cpu ✗✗✓ flaky`).sees("4 bot commands, 5 bot comments").press("R").sees(`run ci \[unix-gpu\]`).press("y")
 	same(t, u.received("comment").Body, "@orbit-bot run ci [unix-gpu]")
-	s.sees("Done on").press("R").sees("nothing to re-run")
+	s.sees("Done on").sees("1 running").press("R").sees("nothing to re-run")
 	u.open("lumen-ml/trainer#418").sees("Loss spikes").press("i" + enter).sees("test failure at line").sees("E +assert").press("g").sees("▸ Install")
 	u.open("lumen-ml/tokenkit#93").sees("sped up").press("B").sees("changes the workflow file").sees("Y send")
 	u.open("tinyinfer/runtime#1140").sees("ready to merge").press("m").sees("● squash").press("d").sees("→ delete the branch").press("y").sees("capital Y").press("Y").sees("merged")
@@ -145,7 +145,7 @@ func TestPlainAndTinyTerminals(t *testing.T) {
 	u := newUser(t, demo.New(), "theme: {ascii: true}\n")
 	u.env = []string{"NO_COLOR=1"}
 	s := u.open("lumen-ml/trainer#418").sees("Loss spikes").press("d|").sees("warmup=100.*warmup=500").press("a").sees("y send")
-	if found := regexp.MustCompile(`\x1b\[(\d+;)*([34]\d|9\d)[;m]|[^\x00-\x7f]`).FindString(s.output()); found != "" {
+	if found := regexp.MustCompile(`\x1b\[(\d+;)*([34]\d|9\d)[;\d]*m|[^\x00-\x7f]`).FindString(s.output()); found != "" {
 		t.Errorf("%q was written", found)
 	}
 	testrig.Must(t, s.Resize(20, 5))

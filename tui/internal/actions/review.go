@@ -46,9 +46,10 @@ func (a *Actions) message(draft pr.Draft, title string) func(done func(string)) 
 }
 
 func (a *Actions) offer(plan review.Plan) dialog.Offer {
+	unaskedDrafts := len(plan.Drafts) > 0 && plan.Verdict != pr.Commented
 	return dialog.Offer{
 		Lines: a.stakes(plan), Message: plan.Message, Grave: plan.Risky(),
-		Surprising: plan.Risky() || plan.Pull.AutoMerge || plan.Pull.Pending != nil || len(plan.Drafts) > 0 || plan.Message+plan.Command != "",
+		Surprising: plan.Risky() || plan.Pull.AutoMerge || plan.Pull.Pending != nil || unaskedDrafts || plan.Message+plan.Command != "",
 		Check: func(message string) error {
 			if err := plan.Check(message); !errors.Is(err, review.ErrNeedsMessage) {
 				return err

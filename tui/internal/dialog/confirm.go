@@ -144,7 +144,7 @@ func (c *confirmation) answer(insisted bool) {
 
 func (c *confirmation) Hints() (hints []ui.Hint) {
 	switch {
-	case c.refusal != nil:
+	case c.refusal != nil, !c.ready:
 	case c.offer.Grave:
 		hints = ui.Hints(keys.Insist)
 	default:
