@@ -64,10 +64,7 @@ func (m *model) emit(sequence string) {
 	if os.Getenv("TMUX") != "" {
 		sequence += ansi.TmuxPassthrough(sequence)
 	}
-	m.Go(func(context.Context) func() {
-		_, _ = io.WriteString(m.painter.terminal, sequence)
-		return nil
-	})
+	_, _ = io.WriteString(m.painter.terminal, sequence)
 }
 
 func (m *model) copy(address string) {
