@@ -67,7 +67,9 @@ const hostile = "a\x1b]0;owned\x07b\u202ec\u009b2Jd"
 
 func hostilePull(t *testing.T) *user {
 	u, p := onePull(t, fakehub.Pull{Title: hostile, Branch: hostile, Labels: []string{hostile}, Body: hostile + " &#27;]0;owned&#7; `&#x202e;` end-of-body"}, fakehub.Files{hostile: hostile + "\n"}, "")
-	p.Comment("dev", hostile).Run(fakehub.Job{Workflow: "CI", Name: hostile, State: "FAILURE", Log: hostile + " end-of-log\n"})
+	u.hub.Do(func() {
+		p.Comment("dev", hostile).Run(fakehub.Job{Workflow: "CI", Name: hostile, State: "FAILURE", Log: hostile + " end-of-log\n"})
+	})
 	return u
 }
 
