@@ -201,6 +201,8 @@ func TestContractOfEveryRequest(t *testing.T) {
 		"Annotations":     func() { _, _ = c.Annotations(ctx, repo, ci.Job{ID: job.ID}) },
 		"Log":             func() { _ = c.Log(ctx, repo, job.ID, func(io.Reader) error { return nil }) },
 		"Compare":         func() { _, _ = c.Compare(ctx, repo, "release/v1", d.Head) },
+		"Steps":           func() { _, _ = c.Steps(ctx, repo, d.BaseCommit, d.Head) },
+		"BranchAsOf":      func() { _, _ = c.BranchAsOf(ctx, repo, "main", time.Now()) },
 		"PullFiles":       func() { _, _, _ = c.PullFiles(ctx, d.Brief) },
 		"Trees":           func() { _, _ = c.Trees(ctx, repo, []diff.Folder{{Commit: d.Head}}) },
 		"Blobs":           func() { _, _ = c.Blobs(ctx, repo, []diff.OID{d.Head}); _, _ = c.rawBlob(ctx, repo, diff.BlobID("")) },

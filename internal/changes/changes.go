@@ -17,6 +17,8 @@ import (
 type Source interface {
 	// Compare lists the change from the merge base to head. Of the entries, only New.ID need be set.
 	Compare(ctx context.Context, repo, base string, head diff.OID) (*diff.Set, error)
+	// Steps lists the commits from one to another, oldest first; none if they are not one line.
+	Steps(ctx context.Context, repo string, from, to diff.OID) ([]diff.OID, error)
 	// Trees leaves out the folders that do not exist.
 	Trees(ctx context.Context, repo string, folders []diff.Folder) (map[diff.Folder]diff.Tree, error)
 	// Blobs leaves out those that are gone.
@@ -102,6 +104,31 @@ func (r *Reader) Entries(ctx context.Context, commit diff.OID, files ...string) 
 		entries[file] = r.entry(commit, file)
 	}
 	return entries, err
+}
+
+// Versions lists what files were after each commit of a change but the last, without repeats.
+func (r *Reader) Versions(ctx context.Context, set *diff.Set, files []string) (map[string][]diff.Entry, error) {
+	steps, err := r.source.Steps(ctx, r.repo, set.From, set.To)
+	steps = steps[:max(len(steps)-1, 0)]
+	var folders []diff.Folder
+	for _, commit := range steps {
+		for _, file := range files {
+			folders = append(folders, folderOf(commit, file))
+		}
+	}
+	if err != nil || len(folders) > mostFolders {
+		return nil, err
+	}
+	err = r.fetch(ctx, folders)
+	versions := map[string][]diff.Entry{}
+	for _, commit := range steps {
+		for _, file := range files {
+			if entry := r.entry(commit, file); entry.Mode.IsFile() && !slices.Contains(versions[file], entry) {
+				versions[file] = append(versions[file], entry)
+			}
+		}
+	}
+	return versions, err
 }
 
 // Complete gives every file of a listing its blob ids and modes, and adds the files that were cut

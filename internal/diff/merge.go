@@ -39,7 +39,13 @@ func Replay(origin, reviewed, base string) (merged string, conflict bool) {
 			write(ourLines)
 		default:
 			conflict = true
-			write(markConflict(ourLines, theirLines))
+			agreed := 0
+			for _, e := range edits(ourLines, theirLines) { // mark only where the two sides differ
+				write(ourLines[agreed:e.oldStart])
+				write(markConflict(ourLines[e.oldStart:e.oldEnd], theirLines[e.newStart:e.newEnd]))
+				agreed = e.oldEnd
+			}
+			write(ourLines[agreed:])
 		}
 		done = end
 	}

@@ -14,11 +14,11 @@ import (
 )
 
 type variables struct {
-	Text, After, Owner, Name, ID, Commit string
-	Size, Number                         int
-	IDs                                  []string
-	Input                                input
-	all                                  object
+	Text, After, Owner, Name, ID, Commit, Branch string
+	Size, Number                                 int
+	IDs                                          []string
+	Input                                        input
+	all                                          object
 }
 
 type input struct {
@@ -132,6 +132,9 @@ func (r *Repo) query(operation string, v variables) (object, *refusal) {
 		return object{"object": r.resolve(v.Commit).checks(v.After, 100)}, nil
 	case operation == "Neighbours":
 		return object{"pullRequests": page(r.pulls, "", 50, func(p *Pull) object { return p.tip("", 0) })}, nil
+	case operation == "Branch":
+		own := slices.DeleteFunc(slices.Clone(r.pulls), func(p *Pull) bool { return p.Branch != v.Branch })
+		return object{"defaultBranchRef": named("main"), "pullRequests": page(own, "", 20, (*Pull).signals)}, nil
 	case p == nil:
 		return nil, errNotFound
 	case operation == "Posted":

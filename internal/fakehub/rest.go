@@ -136,7 +136,8 @@ func (c *call) compare() *refusal {
 		return errNotFound
 	}
 	files := compare(base, head)
-	return send(c, object{"merge_base_commit": object{"sha": base.ID}, "ahead_by": len((&Pull{Head: head, base: base}).commits()), "files": each(files[:min(len(files), fileCap)], fileShape)})
+	commits := each((&Pull{Head: head, base: base}).commits(), func(c *Commit) object { return object{"sha": c.ID, "parents": []object{{"sha": c.parent.ID}}} })
+	return send(c, object{"merge_base_commit": object{"sha": base.ID}, "ahead_by": len(commits), "commits": commits, "files": each(files[:min(len(files), fileCap)], fileShape)})
 }
 
 func (c *call) files() *refusal {

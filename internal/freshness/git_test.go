@@ -88,6 +88,17 @@ func (r *repo) Compare(_ context.Context, _, base string, head diff.OID) (*diff.
 	return set, nil
 }
 
+func (r *repo) Steps(_ context.Context, _ string, from, to diff.OID) (steps []diff.OID, _ error) {
+	for line := range strings.Lines(r.git("rev-list", "--reverse", "--parents", string(from+".."+to))) {
+		commitAndParents := strings.Fields(line)
+		if len(commitAndParents) != 2 {
+			return nil, nil
+		}
+		steps = append(steps, diff.OID(commitAndParents[0]))
+	}
+	return steps, nil
+}
+
 func (r *repo) Trees(_ context.Context, _ string, folders []diff.Folder) (map[diff.Folder]diff.Tree, error) {
 	trees := map[diff.Folder]diff.Tree{}
 	for _, folder := range folders {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"revq/internal/changes"
 	"revq/internal/diff"
@@ -14,6 +15,26 @@ const (
 	renameSimilarity = 0.5 // as in git
 	mostCandidates   = 200
 )
+
+// withRenamesOf joins a deletion and an addition that were reviewed, where the pull request now lists
+// them as a rename: past its cap on files, GitHub finds none in the older change.
+func withRenamesOf(now, then *diff.Set) *diff.Set {
+	joined, at := *then, map[string]int{}
+	joined.Files = slices.Clone(then.Files)
+	for i, file := range then.Files {
+		at[file.Path] = i
+	}
+	for _, file := range now.Files {
+		from, wasDeleted := at[file.OldPath]
+		to, wasAdded := at[file.Path]
+		if file.Renamed() && wasDeleted && wasAdded && !then.Files[from].New.Exists() && !then.Files[to].Old.Exists() {
+			joined.Files[to] = diff.File{Path: file.Path, OldPath: file.OldPath, Old: then.Files[from].Old, New: then.Files[to].New}
+			joined.Files[from].Path = ""
+		}
+	}
+	joined.Files = slices.DeleteFunc(joined.Files, func(file diff.File) bool { return file.Path == "" })
+	return &joined
+}
 
 // followRenames finds where the base has put the reviewed files that are no longer at their paths.
 func (r *replay) followRenames(ctx context.Context) error {
@@ -65,11 +86,13 @@ func (r *replay) searchRenames(ctx context.Context, vanished []diff.File) error 
 	}
 	candidates := slices.DeleteFunc(baseFiles, func(f diff.File) bool { return f.Old.Exists() || !f.New.Mode.IsFile() })
 	exhaustive := len(candidates) <= mostCandidates
-	if !exhaustive {
-		candidates = slices.DeleteFunc(candidates, func(f diff.File) bool {
-			_, touchedNow := r.base[f.Path]
-			return !touchedNow && !slices.ContainsFunc(vanished, func(v diff.File) bool { return path.Base(v.OldPath) == path.Base(f.Path) })
-		})
+	for _, depth := range []int{1, 2} { // the same name; then, for names such as __init__.py, the same folder too
+		if len(candidates) > mostCandidates {
+			candidates = slices.DeleteFunc(candidates, func(f diff.File) bool {
+				_, touchedNow := r.base[f.Path]
+				return !touchedNow && !slices.ContainsFunc(vanished, func(v diff.File) bool { return slices.Equal(tail(v.OldPath, depth), tail(f.Path, depth)) })
+			})
+		}
 	}
 	if len(candidates) > mostCandidates {
 		return changes.Unknowable("the base moved too many files to follow " + vanished[0].OldPath)
@@ -92,6 +115,11 @@ func (r *replay) searchRenames(ctx context.Context, vanished []diff.File) error 
 		}
 	}
 	return nil
+}
+
+func tail(file string, depth int) []string {
+	parts := strings.Split(file, "/")
+	return parts[max(len(parts)-depth, 0):]
 }
 
 func (r *replay) mostSimilar(file diff.File, candidates []diff.File) (best string) {

@@ -22,9 +22,9 @@ func Since(ctx context.Context, repo *changes.Reader, then, now *diff.Set) (*dif
 	if then.Cut || now.Cut {
 		return nil, changes.Unknowable("the pull request has more files than GitHub will list")
 	}
-	r := &replay{repo: repo, then: then, now: now, base: map[string]diff.Entry{}, head: map[string]diff.Entry{},
+	r := &replay{repo: repo, then: withRenamesOf(now, then), now: now, base: map[string]diff.Entry{}, head: map[string]diff.Entry{},
 		expected: map[string]expectation{}, blobs: map[diff.OID]diff.Blob{}}
-	for _, step := range []func(context.Context) error{r.locate, r.followRenames, r.expect} {
+	for _, step := range []func(context.Context) error{r.locate, r.followRenames, r.expect, r.dropLanded} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}

@@ -27,6 +27,7 @@ func TestWhatChangedSinceTheReview(t *testing.T) {
 	type step func(*repo)
 	edit := func(path, old, with string) step { return func(r *repo) { r.replace(path, old, with) } }
 	own, upstream := edit("a.py", "a_5 = 5", "a_5 = 50"), edit("a.py", "a_8 = 8", "a_8 = 80")
+	stack := func(r *repo) { own(r); r.commit(); r.replace("a.py", "a_5 = 50", "a_5 = 500") }
 	flood := func(r *repo) {
 		r.fileCap = 5
 		for i := range 20 {
@@ -45,12 +46,19 @@ func TestWhatChangedSinceTheReview(t *testing.T) {
 		"renamed in a flood of files":   {reviewed: own, base: func(r *repo) { flood(r); upstream(r); r.move("a.py", "z/b.py") }},
 		"a flood in the pull request":   {reviewed: flood, base: upstream, slipped: edit("a9/new.py", "9", "x"), want: "a9/new.py -9 +x"},
 		"the base made the same change": {reviewed: func(r *repo) { own(r); r.write("n.py", "n\n") }, base: own},
-		"renamed since":                 {reviewed: own, base: upstream, slipped: func(r *repo) { r.move("a.py", "c.py") }, want: "a.py>c.py"},
-		"a file dropped":                {reviewed: func(r *repo) { own(r); r.write("t.py", "t\n") }, base: upstream, slipped: func(r *repo) { r.remove("t.py") }, want: "t.py -t"},
-		"a deletion undone":             {reviewed: func(r *repo) { r.remove("one.txt") }, base: upstream, slipped: func(r *repo) { r.write("one.txt", "one\n") }, want: "one.txt +one"},
-		"the base's change reverted":    {reviewed: own, base: upstream, slipped: edit("a.py", "a_8 = 80", "a_8 = 8"), want: "a.py -a_8 = 80 +a_8 = 8"},
-		"a binary swapped":              {reviewed: func(r *repo) { r.write("w.bin", "\x001") }, base: upstream, slipped: func(r *repo) { r.write("w.bin", "\x002") }, want: "w.bin"},
-		"made executable":               {reviewed: own, base: upstream, slipped: func(r *repo) { _ = os.Chmod(filepath.Join(r.dir, "a.py"), 0o700) }, want: "a.py"},
+		"its first commit landed":       {reviewed: stack, base: func(r *repo) { own(r); upstream(r) }, resolve: "theirs"},
+		"its first commit landed, in another form": {reviewed: stack, base: edit("a.py", "a_5 = 5", "a_5 = 7"), resolve: "theirs",
+			want: "a.py conflict -<<<<<<< conflict: on the new base -a_5 = 7 -======= ->>>>>>> conflict: as reviewed"},
+		"its first commit landed, and the second was dropped": {reviewed: stack, base: own, slipped: edit("a.py", "= 500", "= 50"), want: "a.py -a_5 = 500 +a_5 = 50"},
+		"both added a file, a line apart": {reviewed: func(r *repo) { r.write("n.py", numbered("n", 9)) }, resolve: "ours",
+			base: func(r *repo) { r.write("n.py", numbered("n", 9)); r.replace("n.py", "= 4", "= 0") },
+			want: "n.py conflict -<<<<<<< conflict: on the new base -======= -n_4 = 4 ->>>>>>> conflict: as reviewed"},
+		"renamed since":              {reviewed: own, base: upstream, slipped: func(r *repo) { r.move("a.py", "c.py") }, want: "a.py>c.py"},
+		"a file dropped":             {reviewed: func(r *repo) { own(r); r.write("t.py", "t\n") }, base: upstream, slipped: func(r *repo) { r.remove("t.py") }, want: "t.py -t"},
+		"a deletion undone":          {reviewed: func(r *repo) { r.remove("one.txt") }, base: upstream, slipped: func(r *repo) { r.write("one.txt", "one\n") }, want: "one.txt +one"},
+		"the base's change reverted": {reviewed: own, base: upstream, slipped: edit("a.py", "a_8 = 80", "a_8 = 8"), want: "a.py -a_8 = 80 +a_8 = 8"},
+		"a binary swapped":           {reviewed: func(r *repo) { r.write("w.bin", "\x001") }, base: upstream, slipped: func(r *repo) { r.write("w.bin", "\x002") }, want: "w.bin"},
+		"made executable":            {reviewed: own, base: upstream, slipped: func(r *repo) { _ = os.Chmod(filepath.Join(r.dir, "a.py"), 0o700) }, want: "a.py"},
 		"a conflict, won by the author": {reviewed: own, base: func(r *repo) { upstream(r); edit("a.py", "a_5 = 5", "a_5 = 7")(r) }, resolve: "theirs",
 			want: "a.py conflict -<<<<<<< conflict: on the new base -a_5 = 7 -======= ->>>>>>> conflict: as reviewed"},
 	} {
@@ -75,6 +83,15 @@ func TestWhatChangedSinceTheReview(t *testing.T) {
 				t.Fatalf("got %q (%v), want %q", describe(since), err, c.want)
 			}
 		})
+	}
+}
+
+func TestARenameThatOnlyTheNewListingFinds(t *testing.T) {
+	old, edited := diff.Entry{ID: "old", Mode: diff.Regular}, diff.Entry{ID: "new", Mode: diff.Regular}
+	then := &diff.Set{Files: []diff.File{{Path: "a", OldPath: "a", Old: old}, {Path: "b", OldPath: "b", New: edited}}}
+	got := withRenamesOf(&diff.Set{Files: []diff.File{{Path: "b", OldPath: "a"}}}, then)
+	if describe(got) != "a>b" || got.Files[0].Old != old || got.Files[0].New != edited || len(then.Files) != 2 {
+		t.Errorf("got %+v", got)
 	}
 }
 

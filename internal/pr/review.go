@@ -46,10 +46,13 @@ type Point struct {
 	Head diff.OID `json:"head"`
 	Base string   `json:"base"`           // a commit, or a branch that the pull request has left; "" is the present base
 	Into string   `json:"into,omitempty"` // the base's name, where revq noted it
+
+	When time.Time `json:"when,omitzero"` // set if Base is a branch
+	Or   diff.OID  `json:"or,omitempty"`  // the head that GitHub names, if only a commit's own date speaks against it
 }
 
 // Point is the pull request as it stands.
-func (b Brief) Point() Point { return Point{b.Head, string(b.BaseCommit), b.Base} }
+func (b Brief) Point() Point { return Point{Head: b.Head, Base: string(b.BaseCommit), Into: b.Base} }
 
 // Still refuses unless the pull request has the head and the base branch that were shown: with
 // another base, the same head is another change. A zero point was never shown.
@@ -124,7 +127,9 @@ func Standing(events []Event, head diff.OID) []Review {
 		reviews = append(reviews, Review{ID: event.Review, Author: event.Actor, Verdict: verdict, Dismissed: event.Dismissed, At: event.At, Of: Point{Head: event.Commit}})
 	}
 	for i, review := range reviews {
-		review.Of = Point{Head: reviewedHead(review, events), Base: baseAt(review.At, events)}
+		of := baseAt(review.At, events)
+		of.Head, of.Or = reviewedHead(review, events)
+		review.Of = of
 		review.NewBase = review.Of.Base != ""
 		reviews[i] = review.Against(head)
 	}
@@ -132,47 +137,50 @@ func Standing(events []Event, head diff.OID) []Review {
 }
 
 // reviewedHead distrusts the commit that GitHub names: it moves approvals to later heads.
-func reviewedHead(review Review, events []Event) diff.OID {
+func reviewedHead(review Review, events []Event) (head, or diff.OID) {
 	claimed := review.Of.Head
 	var firstPush *Event
 	var latest diff.OID // the last commit that existed at the time
-	arrivedLater := false
+	pushedLater, datedLater := false, false
 	for i, event := range events {
 		switch later := event.At.After(review.At); {
 		case event.Kind == ForcePushed && later:
 			if firstPush == nil {
 				firstPush = &events[i]
 			}
-			arrivedLater = arrivedLater || event.Commit == claimed
+			pushedLater = pushedLater || event.Commit == claimed
 		case event.Kind == Reviewed && event.Review == review.ID:
-			arrivedLater = arrivedLater || event.CommitMade.After(review.At)
+			datedLater = event.CommitMade.After(review.At)
 		case event.Kind == Committed && !later:
 			latest = event.Commit
 		}
 	}
-	switch {
-	case claimed != "" && !arrivedLater:
-		return claimed
-	case firstPush != nil && !firstPush.CommitMade.After(review.At):
-		return firstPush.Before
-	case firstPush == nil && claimed != "" && latest != claimed:
-		return latest
+	if !pushedLater { // the author's clock may have been fast
+		or = claimed
 	}
-	return ""
+	switch {
+	case claimed != "" && !pushedLater && !datedLater:
+		return claimed, ""
+	case firstPush != nil && !firstPush.CommitMade.After(review.At):
+		return firstPush.Before, or
+	case firstPush == nil && claimed != "" && latest != claimed:
+		return latest, or
+	}
+	return "", ""
 }
 
 // baseAt names the base of that time, if it has since been swapped or rewritten.
-func baseAt(when time.Time, events []Event) string {
+func baseAt(when time.Time, events []Event) Point {
 	for _, event := range events {
 		switch {
 		case !event.At.After(when):
 		case event.Kind == Retargeted:
-			return event.From
+			return Point{Base: event.From, When: when}
 		case event.Kind == BaseForcePushed:
-			return string(event.Before)
+			return Point{Base: string(event.Before)}
 		}
 	}
-	return ""
+	return Point{}
 }
 
 // Requested dates each open review request by the last time it was made.

@@ -176,3 +176,31 @@ func TestANewBaseIsANewChangeEvenOnTheSameHead(t *testing.T) {
 	_, err := rig.Reviews.Post(t.Context(), review.Order{Ref: pr.Ref{Repo: "a/b", Number: 2}, Verdict: pr.Approved})
 	Says(t, err, "changed from below to main")
 }
+
+func TestAFormerBaseIsTrustedOnlyAsFarAsItsHistoryIsKnown(t *testing.T) {
+	for base, want := range map[string]pr.Freshness{"main": pr.Rebased, "below": pr.Rebased, "untraced": pr.Unknown} {
+		hub := fakehub.New("me")
+		hub.Ago(time.Hour)
+		repo := hub.Repo("a/b", nil)
+		below := repo.Open(fakehub.Pull{Number: 1, Base: "next", Branch: "below"}, nil)
+		p := repo.Open(fakehub.Pull{Number: 2, Base: base}, fakehub.Files{"a.py": "a\n"}).Push("more", fakehub.Files{"b.py": "b\n"})
+		p.Review("other", "APPROVED", "").Retarget("next").Rebase(fakehub.Files{"c.py": "c\n"}, nil)
+		below.Rebase(nil, fakehub.Files{"d.py": "d\n"})
+		if got := New(t, hub).Read("a/b", 2).Reviews[0]; got.Freshness != want {
+			t.Errorf("from %s: got %+v", base, got)
+		}
+	}
+}
+
+func TestAFastClockHidesNoRevert(t *testing.T) {
+	rig, p := open(t, fakehub.Files{"src/x.py": "A" + text})
+	rig.Hub.Ago(time.Minute)
+	p.Push("check", fakehub.Files{"src/x.py": "A" + text + "check()\n"})
+	rig.Hub.Ago(30 * time.Minute)
+	p.Review("other", "APPROVED", "")
+	rig.Hub.Ago(0)
+	p.Push("revert", fakehub.Files{"src/x.py": "A" + text})
+	if got := rig.Read("a/b", 1).Reviews[0]; got.Freshness != pr.Changed {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -20,7 +20,7 @@ import (
 var judgementTable = store.Table[pr.Judgement]{Name: "judgement"}
 
 func sinceKey(b pr.Brief, from pr.Point) string {
-	return fmt.Sprintf("%s...%s to %s", cmp.Or(from.Base, string(b.BaseCommit)), from.Head, commitsKey(b))
+	return fmt.Sprintf("%s@%d...%s|%s to %s", cmp.Or(from.Base, string(b.BaseCommit)), from.When.Unix(), from.Head, from.Or, commitsKey(b))
 }
 
 // WithStoredWork is the row with its whole scan, where the row itself lists only the worst findings.
@@ -131,7 +131,12 @@ func (s *Service) Since(ctx context.Context, b pr.Brief, from pr.Point) (*diff.S
 		if err != nil {
 			return nil, err
 		}
-		return freshness.Since(ctx, repo, then, now)
+		since, err := freshness.Since(ctx, repo, then, now)
+		if err != nil || len(since.Files) > 0 || from.Or == "" {
+			return since, err
+		}
+		from.Head, from.Or = from.Or, "" // it is a rebase only if it is one of both
+		return s.Since(ctx, b, from)
 	})
 }
 
@@ -147,29 +152,33 @@ func (s *Service) changesAt(ctx context.Context, repo *changes.Reader, b pr.Brie
 		}
 		return set, nil
 	}
-	set, err := repo.Compare(ctx, base, at.Head)
+	set, err := s.compareAt(ctx, b.Ref.Repo, base, at)
 	switch {
 	case ghclient.Is(err, ghclient.Missing):
 		return nil, changes.Unknowable(fmt.Sprintf("GitHub no longer has commit %s, or the base that it was made on", at.Head.Short()))
 	case ghclient.Is(err, ghclient.Rejected):
 		return nil, changes.Unknowable(err.Error())
-	case err == nil && set.Commits > 1 && len(base) != len(at.Head):
-		err = checkFormerBase(ctx, repo, b, set, base)
-	}
-	if err != nil {
+	case err != nil:
 		return nil, err
 	}
 	return set, repo.Complete(ctx, set)
 }
 
-// checkFormerBase distrusts a branch that the pull request has left. If it was rewritten since, the
-// commits that it held then would now pass for a part of what was reviewed.
-func checkFormerBase(ctx context.Context, repo *changes.Reader, b pr.Brief, then *diff.Set, branch string) error {
-	onPresent, err := repo.Compare(ctx, string(b.BaseCommit), then.To)
-	if err == nil && then.Commits >= onPresent.Commits {
-		return changes.Unknowable("the base was " + branch + " then, and GitHub does not say where that branch stood")
+// compareAt distrusts a branch that the pull request has left. If it was rewritten since, commits that
+// it held then would pass for a part of what was reviewed. A single commit can only be the author's.
+func (s *Service) compareAt(ctx context.Context, repo, base string, at pr.Point) (*diff.Set, error) {
+	if at.When.IsZero() {
+		return s.github.Compare(ctx, repo, base, at.Head)
 	}
-	return err
+	sure, err := s.github.BranchAsOf(ctx, repo, base, at.When)
+	if err != nil {
+		return nil, err
+	}
+	set, err := s.github.Compare(ctx, repo, cmp.Or(sure, base), at.Head)
+	if err == nil && (set.Commits == 0 || sure == "" && set.Commits > 1) {
+		return nil, changes.Unknowable("the base was " + base + " then, and GitHub does not say where that branch stood")
+	}
+	return set, err
 }
 
 // record notes what a review of the user's was of while that is beyond doubt. It covers reviews made

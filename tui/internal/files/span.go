@@ -131,7 +131,10 @@ func (t *Tab) drawNoFiles(width, height int) []ui.Line {
 	case s.since != "" && s.from.Head == t.detail.Head:
 		return ui.Notice(ui.Good, "✓ Nothing has been pushed since "+s.since+".", all, width, height)
 	case s.since != "":
-		return ui.Notice(ui.Accent, "↻ Only rebased since "+s.since+": the change itself is the same.", key(keys.Approve)+" then "+key(keys.Yes)+" approves it again. "+all, width, height)
+		if mine, _ := t.detail.ReviewBy(t.Pulls.Login()); mine.Verdict == pr.Approved && mine.Of == s.from {
+			all = key(keys.Approve) + " then " + key(keys.Yes) + " approves it again. " + all
+		}
+		return ui.Notice(ui.Accent, "↻ Only rebased since "+s.since+": the change itself is the same.", all, width, height)
 	}
 	return ui.Notice(ui.Plain, "No files are changed.", "", width, height)
 }
