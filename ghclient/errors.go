@@ -48,6 +48,14 @@ func (e *Error) Error() string {
 	return e.message
 }
 
+// Cause is what went wrong, without the advice.
+func Cause(err error) string {
+	if failure := new(Error); errors.As(err, &failure) {
+		return failure.message
+	}
+	return err.Error()
+}
+
 // Is reports whether err is one of these faults.
 func Is(err error, faults ...Fault) bool {
 	var failure *Error

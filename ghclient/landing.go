@@ -26,12 +26,12 @@ const (
 // Run re-runs or approves an Actions run or job.
 func (c *Client) Run(ctx context.Context, repo string, action RunAction, id int64) error {
 	return c.write(ctx, func() error {
-		return c.postREST(ctx, "repos/"+repo+"/actions/"+fmt.Sprintf(string(action), id), variables{})
+		return c.sendREST(ctx, http.MethodPost, "repos/"+repo+"/actions/"+fmt.Sprintf(string(action), id), variables{})
 	})
 }
 
-func (c *Client) postREST(ctx context.Context, path string, body variables) error {
-	request, err := c.rest.NewRequest(http.MethodPost, path, body)
+func (c *Client) sendREST(ctx context.Context, method, path string, body variables) error {
+	request, err := c.rest.NewRequest(method, path, body)
 	if err == nil {
 		_, err = c.rest.Do(ctx, request, nil)
 	}
@@ -120,7 +120,7 @@ func (c *Client) SetLabel(ctx context.Context, ref pr.Ref, label string, present
 	return c.write(ctx, func() error {
 		if present {
 			// go-github sends a bare list, which GitHub's schema no longer has.
-			return c.postREST(ctx, fmt.Sprintf("repos/%s/issues/%d/labels", ref.Repo, ref.Number), variables{"labels": []string{label}})
+			return c.sendREST(ctx, http.MethodPost, fmt.Sprintf("repos/%s/issues/%d/labels", ref.Repo, ref.Number), variables{"labels": []string{label}})
 		}
 		_, err := c.rest.Issues.RemoveLabelForIssue(ctx, owner, name, ref.Number, url.PathEscape(label)) // go-github does not escape it
 		return err
@@ -139,17 +139,14 @@ func (c *Client) SetAssignee(ctx context.Context, ref pr.Ref, login string, pres
 
 // SetReviewer makes or withdraws a request for a review by a login or an org/team.
 func (c *Client) SetReviewer(ctx context.Context, ref pr.Ref, reviewer string, present bool) error {
-	owner, name := ownerAndName(ref.Repo)
-	request := github.ReviewersRequest{Reviewers: []string{reviewer}}
+	request := variables{"reviewers": []string{reviewer}}
 	if _, team, isTeam := strings.Cut(reviewer, "/"); isTeam {
-		request = github.ReviewersRequest{TeamReviewers: []string{team}}
+		// GitHub's schema requires the list that go-github leaves out when it is empty.
+		request = variables{"reviewers": []string{}, "team_reviewers": []string{team}}
 	}
+	path := fmt.Sprintf("repos/%s/pulls/%d/requested_reviewers", ref.Repo, ref.Number)
 	return c.write(ctx, func() error {
-		if present {
-			return errorOf(c.rest.PullRequests.RequestReviewers(ctx, owner, name, ref.Number, request))
-		}
-		_, err := c.rest.PullRequests.RemoveReviewers(ctx, owner, name, ref.Number, request)
-		return err
+		return c.sendREST(ctx, either(present, http.MethodPost, http.MethodDelete), path, request)
 	})
 }
 

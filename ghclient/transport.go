@@ -78,17 +78,20 @@ func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, networkError(request.URL.Host, err)
 	}
 	watch.body, reply.Body = http.MaxBytesReader(nil, reply.Body, longestReply), watch
-	if err := g.inspect(reply, limits, ours); err != nil {
+	if err := g.inspect(request, reply, limits, ours); err != nil {
 		_ = watch.Close()
 		return nil, err
 	}
 	return reply, nil
 }
 
-func (g *guard) inspect(reply *http.Response, limits *budget, ours bool) error {
+func (g *guard) inspect(request *http.Request, reply *http.Response, limits *budget, ours bool) error {
 	limits.observe(reply.Header)
 	if strings.HasPrefix(reply.Header.Get("X-GitHub-SSO"), "partial-results") {
 		g.partialSSO.Store(true)
+	}
+	if request.Method != http.MethodGet && reply.StatusCode == http.StatusOK && limits == g.rest && !strings.Contains(reply.Header.Get("Content-Type"), "json") {
+		return &Error{Fault: Unsteady, message: "something other than GitHub answered", advice: "check the network, which may want you to sign in"}
 	}
 	if reply.StatusCode < http.StatusBadRequest {
 		if limits == g.rest {

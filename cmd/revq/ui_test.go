@@ -159,3 +159,15 @@ func TestPlainAndTinyTerminals(t *testing.T) {
 	}
 	s.Look(func(screen *vt.Emulator, _ string) { same(t, screen.IsAltScreen(), "false") })
 }
+
+func TestEdgesOfCommenting(t *testing.T) {
+	u, p := onePull(t, fakehub.Pull{}, fakehub.Files{"a.py": "one\n\ntwo\n"}, "")
+	p.Review("amy", "COMMENTED", "", fakehub.Place{Path: "a.py", Line: 3, Body: "why two"})
+	s := u.open("a/b#1").sees("no hidden").press("d").sees("why two").press("/one" + enter + "S" + ctrlS).sees("You changed nothing")
+	s.press("jS" + ctrlS).sees("your draft · a.py:2").press("/two" + enter + "c\tb\x1b[D").press("\x1b[200~⇥\x1b[201~").press(ctrlS).sees("2 drafts")
+	s.press("F").sees("y send").press("y")
+	same(t, u.received("COMMENTED").Comments, "[{a.py 2 0 RIGHT ```suggestion\n```} {a.py 3 0 RIGHT \t⇥b}]")
+	s.sees("You ")
+	u.hub.Do(func() { p.Push("more", fakehub.Files{"b.py": "x\n"}) })
+	s.press("/why two" + enter + "X").sees("Pushed to").sees("resolved")
+}

@@ -27,6 +27,7 @@ func TestOverallState(t *testing.T) {
 		{name: "no checks is not a pass", want: None},
 		{name: "nor is all skipped", jobs: []Job{run("a", "x", Skipped, 1)}, want: None},
 		{name: "a superseded failure", jobs: []Job{run("a", "x", Failing, 1), run("a", "x", Passing, 2)}, want: Passing},
+		{name: "a later run that skips a failed job", jobs: []Job{run("a", "x", Failing, 1), run("a", "x", Skipped, 2)}, want: Failing},
 		{name: "a cancelled run's unexpanded matrix", jobs: []Job{run("a", "t (${{ v }})", Cancelled, 1), run("a", "t (1)", Passing, 2)}, want: Passing},
 		{name: "one name in two workflows", jobs: []Job{run("a", "x", Failing, 1), run("b", "x", Passing, 2)}, want: Failing},
 		{name: "a required job that never reported", jobs: []Job{run("a", "x", Passing, 1)}, required: []string{"y"}, want: Waiting},
@@ -55,13 +56,19 @@ func TestAttempts(t *testing.T) {
 }
 
 func TestTheFirstRealError(t *testing.T) {
-	const noise = "##[group]Run make\necho 'error: only the script'\n##[endgroup]\nValueError: tolerated\n"
+	const noise = "##[group]Run make\necho 'error: only the script'\nshell: bash\n##[endgroup]\nValueError: tolerated\n"
 	for want, log := range map[string]string{
 		"E   assert 1 == 2":                          "=== FAILURES ===\n___ test_a ___\nE   assert 1 == 2\nFAILED t.py::test_a\n",
 		"[rank3]: RuntimeError: CUDA out of memory.": "FAILED t.py::test_a\n[rank3]: RuntimeError: CUDA out of memory.\n",
 		"\x1b[1ma.cc:3:1: \x1b[31merror: \x1b[0mno":  "FAILED: a.o\n\x1b[1ma.cc:3:1: \x1b[31merror: \x1b[0mno\n",
 		"a_test.cc:9: Failure":                       "a_test.cc:9: Failure\n[  FAILED  ] A.B\n",
 		"The runner has received a shutdown signal.": "CUDA error: x\n2026-07-30T13:29:28.1941597Z The runner has received a shutdown signal.\r\n",
+		"E   assert late":                            "=== RERUNS ===\nE   CUDA error: once\n=== FAILURES ===\nE   assert late\n",
+		"___ test_b ___":                             "t.py::test_a[CUDA out of memory] PASSED\n=== FAILURES ===\n___ test_b ___\nTraceback\nFAILED t.py::test_b\n",
+		"7: b_test.cc:9: Failure":                    "a request has timed out after 1s\n7: b_test.cc:9: Failure\n",
+		"a.cpp(12,5): error C2065":                   "##[group]Run the build\na.cpp(12,5): error C2065\n##[endgroup]\n",
+		"#12 3.45 ld.lld: error: undefined symbol":   "#12 3.45 ld.lld: error: undefined symbol\n",
+		"Fatal Python error: Segmentation fault":     "Fatal Python error: Segmentation fault\nFAILED t.py::test_a\n",
 		"accuracy regressed":                         "x.cc:1: error: y\naccuracy regressed\n",
 	} {
 		log = noise + log + "##[error]Process completed with exit code 1.\n"
@@ -70,7 +77,7 @@ func TestTheFirstRealError(t *testing.T) {
 		for line, readErr := range LogLines(strings.NewReader(log)) {
 			lines, err = append(lines, line.Text), errors.Join(err, readErr)
 		}
-		if err != nil || lines[index.Error] != want || !slices.Equal(index.Folds, []Fold{{0, 3}}) {
+		if err != nil || lines[index.Error] != want || index.Folds[0] != (Fold{0, 4}) {
 			t.Errorf("got %q with folds %v, want %q", lines[index.Error], index.Folds, want)
 		}
 	}

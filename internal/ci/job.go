@@ -117,6 +117,16 @@ func olderFirst(a, b Job) int {
 	return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID))
 }
 
+// supersedes is true of the newer job, except that a run which skips a job, as one set off by a label
+// does, says nothing about it.
+func supersedes(job, other Job) bool {
+	ran := func(j Job) bool { return j.State != Skipped && j.State != Cancelled }
+	if job.Suite != other.Suite && (job.State == Skipped && ran(other) || other.State == Skipped && ran(job)) {
+		return ran(job)
+	}
+	return olderFirst(job, other) > 0
+}
+
 // Settle turns what GitHub reports into the jobs that count: the newest of each, and one for every
 // required name that never reported, most urgent first.
 func Settle(reported []Job, required []string) []Job {
@@ -136,7 +146,7 @@ func Settle(reported []Job, required []string) []Job {
 		case !seen:
 			at[job.Key()] = len(jobs)
 			jobs = append(jobs, job)
-		case olderFirst(job, jobs[i]) > 0:
+		case supersedes(job, jobs[i]):
 			jobs[i] = job
 		}
 	}

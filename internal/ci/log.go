@@ -6,10 +6,7 @@ import (
 	"io"
 	"iter"
 	"regexp"
-	"slices"
 	"strings"
-
-	"revq/internal/safetext"
 )
 
 // longestLogLine is where a line is cut. Real ones reach 150 kB.
@@ -71,40 +68,6 @@ func (l LogLine) Group() (title string, ok bool) { return strings.CutPrefix(l.Te
 // EndsGroup reports whether the line closes a fold.
 func (l LogLine) EndsGroup() bool { return strings.HasPrefix(l.Text, groupEndMark) }
 
-// tier recognises one kind of error. The needles spare most lines the regular expression.
-type tier struct {
-	cause   string
-	needles []string
-	pattern *regexp.Regexp
-}
-
-// errorTiers is ordered by how well a line explains a failure: a lost runner explains the tests
-// that broke with it, and a test's report explains the summary that names it.
-func errorTiers() []tier {
-	literal := func(cause string, needles ...string) tier { return tier{cause: cause, needles: needles} }
-	matching := func(cause, pattern string, needles ...string) tier {
-		return tier{cause, needles, regexp.MustCompile(pattern)}
-	}
-	return []tier{
-		literal("the runner was lost", "received a shutdown signal", "lost communication with", "pod failed to come online", "has timed out after", "No space left on"),
-		literal("GPU error", "CUDA out of memory", "CUDA error: ", "Watchdog caught collective operation timeout"),
-		matching("build error", `:\d+(:\d+)?: (fatal )?error: |\(\d+\): (fatal )?error|undefined reference to`, " error", "undefined reference"),
-		matching("test failure", `^FAILED .*::|^ERROR \S+\.py|^(FAIL|ERROR): test`, "FAIL", "ERROR"),
-		matching("test failure", `^\S+:\d+: Failure$|^\[  FAILED  \] `, ": Failure", "[  FAILED  ]"),
-		matching("test failure", `^\s+\d+ - \S+ \((Failed|Timeout|SEGFAULT)`, "(Failed", "(Timeout", "(SEGFAULT"),
-		matching("exception", `^(E +)?[\w.]*(Error|Exception): |Check failed: `, "Error: ", "Exception: ", "Check failed"),
-		matching("error", `^FAILED: |^CMake Error|^\s*(ERROR|error): `, "FAILED: ", "CMake Error", "ERROR: ", "error: "),
-		matching("error", `^##\[error\]`, errorMark),
-	}
-}
-
-func (t tier) matches(line string) bool {
-	if len(t.needles) > 0 && !slices.ContainsFunc(t.needles, func(needle string) bool { return strings.Contains(line, needle) }) {
-		return false
-	}
-	return t.pattern == nil || t.pattern.MatchString(line)
-}
-
 // Fold is a range of lines, the last one excluded.
 type Fold struct{ Start, End int }
 
@@ -127,17 +90,20 @@ func (x *LogIndex) Seek(line int) (offset int64, skip int) {
 // IndexLog reads a log once. The repo's own patterns are tried before the usual ones.
 func IndexLog(log io.Reader, patterns []*regexp.Regexp) (*LogIndex, error) {
 	index, finder := &LogIndex{strides: []int64{0}}, newErrorFinder(patterns)
-	open, script := -1, false
+	open, script, echo := -1, false, false
+	var beforeScript errorFinder
 	for line, err := range LogLines(log) {
 		if err != nil {
 			return nil, err
 		}
 		if title, ok := line.Group(); ok {
-			open, script = index.Lines, strings.HasPrefix(title, "Run ")
+			open, script, echo, beforeScript = index.Lines, strings.HasPrefix(title, "Run "), false, *finder
 		} else if line.EndsGroup() && open >= 0 {
 			index.Folds = append(index.Folds, Fold{open, index.Lines + 1})
-			open, script = -1, false
-		} else if !script { // a step's first group echoes its script, not its output
+			open, script, echo = -1, false, false
+		} else if script && strings.HasPrefix(line.Text, "shell: ") || script && line.Text == "with:" {
+			*finder, echo = beforeScript, true // it was a step's first group, which echoes its script
+		} else if !echo {
 			finder.see(index.Lines, line.Text)
 		}
 		if index.Lines++; index.Lines%logStride == 0 {
@@ -146,58 +112,6 @@ func IndexLog(log io.Reader, patterns []*regexp.Regexp) (*LogIndex, error) {
 	}
 	index.Error, index.Cause = finder.result(index.Lines)
 	return index, nil
-}
-
-type errorFinder struct {
-	tiers          []tier
-	best, line     int
-	exit           int // the last "Process completed" line
-	failures       int // pytest's FAILURES heading
-	assertion      int // the first E line under it
-	workerPrefixes *regexp.Regexp
-}
-
-func newErrorFinder(patterns []*regexp.Regexp) *errorFinder {
-	f := &errorFinder{exit: -1, failures: -1, assertion: -1, workerPrefixes: regexp.MustCompile(`^(\[rank\d+\]: ?|\(\w+ pid=\d+\) )+`)}
-	for _, pattern := range patterns {
-		f.tiers = append(f.tiers, tier{cause: "error", pattern: pattern})
-	}
-	f.tiers = append(f.tiers, errorTiers()...)
-	f.best = len(f.tiers)
-	return f
-}
-
-func (f *errorFinder) see(number int, line string) {
-	const longestJudged = 4096
-	line = safetext.Uncoloured(line[:min(len(line), longestJudged)])
-	if strings.HasPrefix(line, "[rank") || strings.HasPrefix(line, "(") {
-		line = f.workerPrefixes.ReplaceAllString(line, "")
-	}
-	switch {
-	case strings.HasPrefix(line, errorMark+"Process completed with exit code"):
-		f.exit = number
-		return
-	case f.failures < 0 && (strings.Contains(line, "= FAILURES =") || strings.Contains(line, "= ERRORS =")):
-		f.failures = number
-	case f.failures >= 0 && f.assertion < 0 && strings.HasPrefix(line, "E  "):
-		f.assertion = number
-	}
-	if i := slices.IndexFunc(f.tiers[:f.best], func(t tier) bool { return t.matches(line) }); i >= 0 {
-		f.best, f.line = i, number
-	}
-}
-
-func (f *errorFinder) result(lines int) (line int, cause string) {
-	const pytestRank = 6 // from the end of the tiers
-	switch {
-	case f.assertion >= 0 && f.best >= len(f.tiers)-pytestRank:
-		return f.assertion, "test failure"
-	case f.best < len(f.tiers):
-		return f.line, f.tiers[f.best].cause
-	case f.exit >= 0:
-		return f.exit, ""
-	}
-	return max(lines-1, 0), ""
 }
 
 // Excerpt is the range of lines worth reading around the error.

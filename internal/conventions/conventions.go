@@ -69,6 +69,7 @@ type Action struct {
 	Check   string `yaml:"check"`
 	Comment string `yaml:"comment"`
 	Label   string `yaml:"label"`
+	Gate    bool   `yaml:"gate"`
 	Join    string `yaml:"join"`
 	Max     int    `yaml:"max"`
 	Who     Who    `yaml:"who"`
@@ -120,6 +121,7 @@ func (c Convention) Check() *Mistake {
 		flag(action.Comment != "" && action.Label != "", place+".label", "give a comment or a label, not both")
 		flag(action.Kind == Start && action.ByAPI(), place+".kind", "a start needs a comment or a label")
 		flag(action.Kind == Approve && action.Comment == "", place+".kind", "an approve needs a comment")
+		flag(action.Gate && (action.Kind != Start || action.Label == ""), place+".gate", "gate is for a start with a label")
 		flag(action.Max < 0, place+".max", "max must be 0 (no limit) or more")
 	}
 	for i, bot := range c.Bots {

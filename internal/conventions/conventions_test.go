@@ -3,7 +3,9 @@ package conventions
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"revq/internal/ci"
 	"revq/internal/pr"
@@ -52,6 +54,9 @@ func TestVoices(t *testing.T) {
 		{"apache/mxnet", "mxnet-bot", "Unauthorized access detected.", pr.Person},
 		{"microsoft/onnxruntime", "dev", "/azp run Linux CPU CI Pipeline,Windows GPU CI Pipeline", pr.Command},
 		{"microsoft/onnxruntime", "dev", "/azp run seems to be broken for me", pr.Person},
+		{"apache/mxnet", "dev", "@mxnet-bot run ci [why does this keep failing]", pr.Person},
+		{"any/repo", "azure-pipelines[bot]", "successfully started running 1 pipeline(s), but failed to run 2", pr.Person},
+		{"any/repo", "jenkins", "Build finished. Test FAILed.", pr.Report},
 		{"any/repo", "jenkins", "Build started sha1 is merged.", pr.Chatter},
 		{"any/repo", "dev", "Build finished, but it crashes on my machine", pr.Person},
 	} {
@@ -63,7 +68,28 @@ func TestVoices(t *testing.T) {
 	if book.For("pytorch/pytorch").State(landed) != pr.Merged || book.For("any/repo").State(landed) != pr.Closed {
 		t.Error("a pull request closed with the label Merged is merged in pytorch alone")
 	}
-	if gated := book.For("vllm-project/vllm").Gates([]ci.Job{{Name: "lint"}}); len(gated) != 1 {
+	if gated := book.For("vllm-project/vllm").Gates([]ci.Job{{Name: "lint"}}, nil); len(gated) != 1 {
 		t.Errorf("a suite that never started gave %v", gated)
+	}
+	if ray := book.For("ray-project/ray"); len(ray.Gates(nil, nil)) != 1 || len(ray.Gates(nil, []string{"Go"})) != 0 {
+		t.Error("a suite behind a label waits until the label is there")
+	}
+}
+
+func TestAJobThatSomeoneAskedForIsAwaited(t *testing.T) {
+	rules := new(Book).For("apache/mxnet")
+	for talk, want := range map[string]bool{
+		"@mxnet-bot run ci [edge, unix-gpu]":                     true,
+		"@mxnet-bot run ci [all]":                                true,
+		"@mxnet-bot run ci [unix-gpu-cu110]":                     false,
+		"@mxnet-bot run ci [unix-gpu]|Unauthorized access seen.": false,
+	} {
+		var events []pr.Event
+		for text := range strings.SplitSeq(talk, "|") {
+			events = append(events, pr.Event{Kind: pr.Spoke, Actor: "mxnet-bot", Text: text, At: time.Unix(1, 0)})
+		}
+		if got := rules.Awaited(rules.Ways(Rerun)[0], "unix-gpu", events, time.Unix(0, 0)); got != want {
+			t.Errorf("%q: got %t", talk, got)
+		}
 	}
 }

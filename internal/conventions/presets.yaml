@@ -50,11 +50,12 @@ conventions:
       - {login: pytorch-bot, body: drci-comment-start, show: all}
       - {login: pytorch-bot, body: Helpful Links, show: fold}
       - {login: pytorchmergebot, body: Merge started, show: fold}
+      - {login: pytorchmergebot, body: Merge failed, show: all}
       - {login: pytorchmergebot, show: latest}
 
   - repo: microsoft/onnxruntime
     actions:
-      - {kind: rerun, check: '^(.+? Pipeline)(?: \(.*\))?$', comment: '/azp run {jobs}', join: ',', max: 10}
+      - {kind: rerun, check: '(?i)^(.+?[ -]pipeline)(?: \(.*\))?$', comment: '/azp run {jobs}', join: ',', max: 10}
 
   - repo: huggingface/transformers
     bots:
@@ -69,7 +70,7 @@ conventions:
   - repo: sgl-project/sglang
     actions:
       - {kind: rerun, comment: /rerun-failed-ci, who: allowlist}
-      - {kind: start, name: GPU CI, label: run-ci}
+      - {kind: start, name: GPU CI, label: run-ci, gate: true}
 
   - repo: NVIDIA/TensorRT-LLM
     signoff: {trailer: Signed-off-by, on: each}
@@ -110,7 +111,7 @@ conventions:
 
   - repo: ray-project/ray
     actions:
-      - {kind: start, name: the full suite, label: go}
+      - {kind: start, name: the full suite, label: go, gate: true}
 
   - repo: openvinotoolkit/openvino
     actions:
@@ -120,7 +121,10 @@ conventions:
   - repo: '*/*'
     release_branches: ['release/*', 'release-*', 'rel-*', 'v[0-9]*', 'branch-[0-9]*']
     bots:
-      - {body: '^(Merged b|B)uild (triggered|started|finished)\.?( sha1 is (merged|original commit)\.| Test (PASS|FAIL)ed\.)?$', show: fold}
+      - {body: '^(Merged b|B)uild finished\. Test (PASS|FAIL)ed\.$', show: latest}
+      - {body: '^(Merged b|B)uild (triggered|started|finished)\.?( sha1 is (merged|original commit)\.)?$', show: fold}
+      - {login: azure-pipelines, body: failed to run, show: all}
+      - {login: github-actions, body: Suggested jobs to run, show: all}
       - {login: azure-pipelines, body: successfully started running, show: fold}
       - {login: github-actions, body: '(?i)^\W*welcome|Linting Passed', show: fold}
       - {login: mergify, body: '(?i)^Documentation preview', show: fold}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"revq/internal/ci"
 	"revq/internal/diff"
@@ -48,30 +49,59 @@ func (r *Rules) add(c Convention) {
 	}
 }
 
-// commandPattern matches a comment that is the command and nothing else. Where the jobs end the
-// command, a word with no digit or punctuation could be a person's, so the match stops short of it.
+// commandPattern matches a comment that is the command and nothing else. A plain word after a
+// job's name could be a person's, so the match stops short of it.
 func commandPattern(action Action) *regexp.Regexp {
-	jobs := `[\w ,./()-]*`
-	if strings.HasSuffix(action.Comment, "{jobs}") {
-		jobs = `[\w./-]+( \w*[\d./_-][\w./-]*)*`
-		if strings.Contains(action.Join, ",") {
-			jobs = `[\w./-]+( [A-Z(][\w./()-]*)*(, ?[\w./-]+( [A-Z(][\w./()-]*)*)*`
+	jobs := `[\w./-]+( \w*[\d./_-][\w./-]*)*`
+	if strings.Contains(cmp.Or(action.Join, ","), ",") {
+		jobs = ` ?[\w./-]+( [A-Z(][\w./()-]*)*( ?, ?[\w./-]+( [A-Z(][\w./()-]*)*)* ?`
+	}
+	return fill(action.Comment, jobs)
+}
+
+func fill(comment, jobs string) *regexp.Regexp {
+	holes := strings.NewReplacer(`\{jobs\}`, "("+jobs+")", `\{sha\}`, `[0-9a-f]{7,40}`)
+	return regexp.MustCompile(`^` + holes.Replace(regexp.QuoteMeta(comment)) + `$`)
+}
+
+// show is what the first rule for a comment says, or "" if there is none.
+func (r *Rules) show(comment pr.Event) Show {
+	login := strings.TrimSuffix(comment.Actor, "[bot]")
+	for _, rule := range r.bots {
+		if (rule.Login == "" || strings.EqualFold(strings.TrimSuffix(rule.Login, "[bot]"), login)) && rule.body.MatchString(strings.TrimSpace(comment.Text)) {
+			return rule.Show
 		}
 	}
-	holes := strings.NewReplacer(`\{jobs\}`, jobs, `\{sha\}`, `[0-9a-f]{7,40}`)
-	return regexp.MustCompile(`^` + holes.Replace(regexp.QuoteMeta(action.Comment)) + `$`)
+	return ""
+}
+
+// Awaited reports whether anyone has given a way's command for a job since a time, with no objection
+// from a bot after it.
+func (r *Rules) Awaited(way *Way, job string, events []pr.Event, since time.Time) (awaited bool) {
+	command := fill(way.Comment, ".+")
+	for _, event := range events {
+		if event.Kind != pr.Spoke || !event.At.After(since) {
+			continue
+		}
+		switch match := command.FindStringSubmatch(strings.TrimSpace(event.Text)); {
+		case len(match) == 1:
+			awaited = true
+		case len(match) > 1:
+			awaited = awaited || slices.ContainsFunc(strings.Split(match[1], cmp.Or(strings.TrimSpace(way.Join), way.Join, ",")), func(name string) bool {
+				return slices.Contains([]string{job, "all"}, strings.TrimSpace(name))
+			})
+		case r.show(event) == ShowAll:
+			awaited = false
+		}
+	}
+	return awaited
 }
 
 // Voice says how much a comment deserves to be read.
 func (r *Rules) Voice(comment pr.Event) pr.Voice {
-	body := strings.TrimSpace(comment.Text)
-	login := strings.TrimSuffix(comment.Actor, "[bot]")
-	for _, rule := range r.bots {
-		if (rule.Login == "" || strings.EqualFold(strings.TrimSuffix(rule.Login, "[bot]"), login)) && rule.body.MatchString(body) {
-			return map[Show]pr.Voice{ShowAll: pr.Person, ShowLatest: pr.Report, Fold: pr.Chatter}[rule.Show]
-		}
-	}
-	switch {
+	switch body, show := strings.TrimSpace(comment.Text), r.show(comment); {
+	case show != "":
+		return map[Show]pr.Voice{ShowAll: pr.Person, ShowLatest: pr.Report, Fold: pr.Chatter}[show]
 	case slices.ContainsFunc(r.ways, func(w *Way) bool {
 		return (w.Kind == Rerun || w.Kind == Start) && w.Comment != "" && w.command.MatchString(body)
 	}):
@@ -88,11 +118,12 @@ func (r *Rules) Ways(kind Kind) []*Way {
 }
 
 // Gates lists the suites that this repository starts only when asked, and that have not started.
-func (r *Rules) Gates(jobs []ci.Job) []ci.Job {
+func (r *Rules) Gates(jobs []ci.Job, labels []string) []ci.Job {
 	var gated []ci.Job
 	for _, way := range r.Ways(Start) {
 		started := slices.ContainsFunc(jobs, func(job ci.Job) bool { return job.Source != ci.Missing && way.Covers(job) })
-		if way.Check != "" && !started {
+		labelled := slices.ContainsFunc(labels, func(label string) bool { return strings.EqualFold(label, way.Label) })
+		if way.Check != "" && !started || way.Gate && !labelled {
 			gated = append(gated, ci.Job{Name: way.Title(), Source: ci.Gated, State: ci.Waiting, Summary: "never started: this repo runs it only when asked"})
 		}
 	}

@@ -56,7 +56,7 @@ func TestChangesThatTouchConflict(t *testing.T) {
 }
 
 func TestFollow(t *testing.T) {
-	for after, want := range map[string]string{"x\na\nb\nc\nd\n": "1 true", "b\nc\n": "-1 true", "a\nb\nx\nc\nd\n": "0 false", "a\nB\nc\nd\n": "0 false", "a\nb\nc\nx\nd\n": "0 true"} {
+	for after, want := range map[string]string{"x\na\nb\nc\nd\n": "1 true", "b\nc\nd\n": "-1 true", "x\nb\nc\ny\n": "0 false", "a\nb\nx\nc\nd\n": "0 false", "a\nB\nc\nd\n": "0 false", "a\nb\nc\nx\nd\n": "0 true"} {
 		if got := fmt.Sprint(Follow("a\nb\nc\nd\n", after, 2, 3)); got != want {
 			t.Errorf("lines 2-3 in %q: got %s, want %s", after, got, want)
 		}
@@ -174,6 +174,14 @@ func BenchmarkReplay20000Lines(b *testing.B) {
 	for b.Loop() {
 		if _, conflict := Replay(origin, reviewed, base); conflict {
 			b.Fatal("conflict")
+		}
+	}
+}
+
+func TestPicklesAreKnownWhenPacked(t *testing.T) {
+	for name, want := range map[string]bool{"best.pth.tar": true, "data.PKL.gz": true, "src.tar.gz": false, "model.safetensors": false} {
+		if file := (File{Path: name, New: Entry{ID: "1", Mode: Executable}}); file.IsPickle() != want {
+			t.Errorf("%s: got %t", name, !want)
 		}
 	}
 }

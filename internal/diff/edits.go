@@ -191,16 +191,21 @@ func IgnoreSpace(hunks []Hunk) []Hunk {
 	return kept
 }
 
-// Follow finds where lines first to last of one text are in another. It fails if any was touched.
+// Follow finds where lines first to last of one text are in another. It fails if any was touched,
+// or if the lines on both sides of them were replaced, since they may then be mere look-alikes.
 func Follow(before, after string, first, last int) (shift int, ok bool) {
+	replacedAbove := false
 	for _, e := range edits(splitLines(before), splitLines(after)) {
+		replaces := e.oldEnd > e.oldStart
 		switch {
+		case e.oldStart == last && replaces && replacedAbove:
+			return 0, false
 		case e.oldStart >= last:
 			return shift, true
 		case e.oldEnd >= first:
 			return 0, false
 		}
-		shift = e.newEnd - e.oldEnd
+		shift, replacedAbove = e.newEnd-e.oldEnd, replaces && e.oldEnd == first-1
 	}
 	return shift, true
 }

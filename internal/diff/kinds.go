@@ -24,12 +24,16 @@ func (f *File) IsWorkflow() bool {
 	return strings.HasPrefix(f.Path, ".github/workflows/") || strings.HasPrefix(f.Path, ".github/actions/")
 }
 
-var pickleExtensions = strings.Fields(".pkl .pickle .pt .pth .ckpt .pdparams .pdopt .joblib .dill .sav")
+var (
+	pickleExtensions = strings.Fields(".pkl .pickle .pt .pth .ckpt .pdparams .pdopt .joblib .dill .sav")
+	packing          = regexp.MustCompile(`(\.(tar|gz|bz2|xz|zst|lz4|zip|z))+$`)
+)
 
 // IsPickle reports whether the change brings a file of a kind that runs code when it is loaded.
 func (f *File) IsPickle() bool {
 	torchWeights := f.extension() == ".bin" && (strings.Contains(f.name(), "model") || strings.Contains(f.name(), "training_args"))
-	return f.New.Exists() && (torchWeights || slices.Contains(pickleExtensions, f.extension()))
+	unpacked := packing.ReplaceAllString(f.name(), "")
+	return f.New.Exists() && (torchWeights || slices.Contains(pickleExtensions, path.Ext(unpacked)))
 }
 
 var sourceExtensions = strings.Fields(`.py .pyi .pyx .pxd .ipynb .c .cc .cpp .cxx .h .hh .hpp .cu .cuh .cl .m .mm .metal .rs .go

@@ -86,6 +86,7 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	w.Header().Set("X-OAuth-Scopes", "read:org, repo")
+	w.Header().Set("Content-Type", "application/json")
 	switch c := (&call{ResponseWriter: w, hub: h}); r.URL.Path {
 	case "/graphql":
 		send(w, h.graphql(body))

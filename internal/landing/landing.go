@@ -79,6 +79,9 @@ func (s *Service) Run(ctx context.Context, shown Plan) (did []string, err error)
 	if err != nil {
 		return nil, err
 	}
+	if at := slices.IndexFunc(plan.Warnings, func(warning string) bool { return !slices.Contains(shown.Warnings, warning) }); at >= 0 && plan.Grave {
+		return nil, pr.Refuse("%s has changed since this was shown: %s; look again", d.Ref, plan.Warnings[at])
+	}
 	for _, step := range plan.Steps {
 		if !slices.ContainsFunc(shown.Steps, func(s Step) bool { return s.What == step.What }) {
 			return did, pr.Refuse("%s has changed since this was shown; look again", d.Ref)
@@ -153,8 +156,8 @@ func mustBeOpen(d *pr.Detail) error {
 	return nil
 }
 
-// Within limits a plan to the steps of one that was shown.
+// Within limits a plan to the steps and the warnings of one that was shown.
 func (p Plan) Within(shown Plan) Plan {
-	p.Steps = shown.Steps
+	p.Steps, p.Warnings = shown.Steps, shown.Warnings
 	return p
 }

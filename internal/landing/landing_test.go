@@ -45,6 +45,7 @@ func TestReruns(t *testing.T) {
 	} {
 		rig, _, p := open(t, c.repo)
 		p.Run(c.job)
+		rig.Hub.Ago(0)
 		_, _, _ = rig.Landing.RerunUnattended(t.Context(), rig.Read(c.repo, 1), nil)
 		_, _, err := rig.Landing.RerunUnattended(t.Context(), rig.Read(c.repo, 1), nil)
 		if Says(t, err, c.again); wrote(rig) != c.want {
@@ -113,4 +114,25 @@ func TestAMergeNeverWaitsAndIsNeverResent(t *testing.T) {
 		rig.Network.Break(On("PUT", 1, LoseReply))
 		Must(t, merge())
 	})
+}
+
+func TestAMergeStopsAtAWarningThatWasNotShown(t *testing.T) {
+	rig, _, p := open(t, "any/repo")
+	p.Run(fakehub.Job{Workflow: "CI", Name: "test", State: "SUCCESS"})
+	plan, err := rig.Landing.Merge(t.Context(), rig.Read("any/repo", 1), landing.MergeOptions{})
+	Must(t, err)
+	p.Run(fakehub.Job{Workflow: "CI", Name: "gpu", State: "FAILURE"})
+	_, err = rig.Landing.Run(t.Context(), plan)
+	Says(t, err, "CI is failing")
+}
+
+func TestABotIsAskedToMergeOnce(t *testing.T) {
+	rig, _, _ := open(t, "pytorch/pytorch")
+	rig.Hub.Ago(0)
+	merge := func() error {
+		_, _, err := rig.Landing.MergeUnattended(t.Context(), pr.Ref{Repo: "pytorch/pytorch", Number: 1}, "", false, landing.MergeOptions{})
+		return err
+	}
+	Must(t, merge())
+	Says(t, merge(), "asked to merge")
 }

@@ -75,8 +75,14 @@ func (s *Service) mergeByBot(plan *Plan, d *pr.Detail, way *conventions.Way) err
 	if d.Decision == pr.ReviewRequired || d.Decision == pr.ReviewRejected || d.CI.RequiredRed > 0 {
 		return s.blocked(d)
 	}
+	if s.book.For(d.Ref.Repo).Awaited(way, "", d.Events, time.Now().Add(-botPatience)) {
+		return pr.Refuse("the bot has been asked to merge %s already", d.Ref)
+	}
 	plan.heed(d, way, s.byConvention(d, way, nil))
-	plan.Warnings = append(plan.Warnings, "this cannot be pinned: the bot merges whatever the head is when it acts")
+	plan.Warnings = append(plan.Warnings, "this cannot be pinned: the bot merges whatever the head is when it acts, by its own method and message")
+	if d.CI.RequiredUnfinished > 0 { // some report only once the bot has been asked
+		plan.Warnings = append(plan.Warnings, pr.Plural(d.CI.RequiredUnfinished, "required job")+" not finished")
+	}
 	return nil
 }
 

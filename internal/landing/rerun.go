@@ -82,18 +82,13 @@ func (s *Service) Rerun(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Pla
 }
 
 func (s *Service) recentlyAsked(d *pr.Detail, job ci.Job, ways []*conventions.Way) bool {
-	if last, ok := askedTable.Get(s.store, askedKey(d, job)); ok && time.Since(last.At) < botPatience {
-		return last.Ended.Equal(job.Ended) && last.ID == job.ID && last.URL == job.URL
+	if at := slices.IndexFunc(ways, func(way *conventions.Way) bool { return way.Covers(job) }); at >= 0 && ways[at].Comment != "" {
+		name, _ := ways[at].JobName(job)
+		since := slices.MaxFunc([]time.Time{job.Ended, time.Now().Add(-botPatience)}, time.Time.Compare)
+		return s.book.For(d.Ref.Repo).Awaited(ways[at], name, d.Events, since)
 	}
-	at := slices.IndexFunc(ways, func(way *conventions.Way) bool { return way.Covers(job) })
-	if at < 0 || ways[at].Comment == "" {
-		return false
-	}
-	name, _ := ways[at].JobName(job)
-	command := ways[at].Comments([]string{name}, d.Head)[0]
-	return slices.ContainsFunc(d.Events, func(e pr.Event) bool {
-		return e.Kind == pr.Spoke && strings.TrimSpace(e.Text) == command && e.At.After(job.Ended) && time.Since(e.At) < botPatience
-	})
+	last, ok := askedTable.Get(s.store, askedKey(d, job))
+	return ok && time.Since(last.At) < botPatience && last.Ended.Equal(job.Ended) && last.ID == job.ID && last.URL == job.URL
 }
 
 func (s *Service) remember(d *pr.Detail, jobs []ci.Job) func() {

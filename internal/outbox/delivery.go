@@ -34,6 +34,9 @@ func (d *delivery) deliver(ctx context.Context) error {
 	}
 	lookedAt := time.Now()
 	posted, err := d.look(ctx)
+	if err != nil && mayHaveLanded(d.Action) { // giving it back to the user now could double it
+		return &Waiting{Cause: err}
+	}
 	if err != nil || d.landed(posted) {
 		return err
 	}
@@ -144,15 +147,23 @@ func (d *delivery) guard(posted ghclient.Posted) error {
 		return pr.Refuse("this approval waited for over a day; release it if you still mean it")
 	}
 	if posted.Pending != nil && slices.ContainsFunc(posted.Pending.Comments, func(c pr.PendingComment) bool {
-		return !slices.Contains(d.Joins, c.ID) && !slices.ContainsFunc(d.Drafts, func(draft pr.Draft) bool { return isCopy(c, draft) })
+		return !slices.Contains(d.Joins, c.ID) && !slices.ContainsFunc(d.Drafts, func(draft pr.Draft) bool { return d.isCopy(c, draft) })
 	}) {
 		return pr.Refuse("your pending review on GitHub has comments that this one would publish unseen; open the pull request and send again")
 	}
 	return nil
 }
 
-func isCopy(comment pr.PendingComment, draft pr.Draft) bool {
-	return sameText(comment.Body, draft.Body) && (draft.Kind == pr.ReplyDraft || comment.Path == draft.Anchor.Path && (draft.Anchor.Line == 0 || comment.Line == draft.Anchor.Line))
+// isCopy reports whether a pending comment is a draft that an earlier attempt put there.
+func (d *delivery) isCopy(comment pr.PendingComment, draft pr.Draft) bool {
+	switch {
+	case !sameText(comment.Body, draft.Body):
+		return false
+	case draft.Kind != pr.ReplyDraft && draft.Anchor.Line > 0:
+		return comment.Path == draft.Anchor.Path && comment.Line == draft.Anchor.Line
+	}
+	// With no line to tell by, one that was there before the review was sent is another comment.
+	return !slices.Contains(d.Joins, comment.ID) && (draft.Kind == pr.ReplyDraft || comment.Path == draft.Anchor.Path)
 }
 
 // clearOlder deals with a pending review of an earlier commit, which would take the verdict and the
@@ -169,7 +180,7 @@ func (d *delivery) clearOlder(ctx context.Context, pending *pr.PendingReview) er
 // itself if nothing else is in it.
 func (d *delivery) removeCopies(ctx context.Context, pending *pr.PendingReview) (gone bool, err error) {
 	copies := slices.DeleteFunc(slices.Clone(pending.Comments), func(c pr.PendingComment) bool {
-		return !slices.ContainsFunc(d.Drafts, func(draft pr.Draft) bool { return c.Path == draft.Anchor.Path && sameText(c.Body, draft.Body) })
+		return slices.Contains(d.Joins, c.ID) || !slices.ContainsFunc(d.Drafts, func(draft pr.Draft) bool { return d.isCopy(c, draft) })
 	})
 	if len(copies) == len(pending.Comments) && strings.TrimSpace(pending.Body) == "" {
 		return true, d.github.DeleteReview(ctx, pending.ID)
@@ -202,7 +213,7 @@ func (d *delivery) buildUp(ctx context.Context, pending *pr.PendingReview) error
 	}
 	there := slices.Clone(pending.Comments)
 	for _, draft := range d.Drafts {
-		if at := slices.IndexFunc(there, func(c pr.PendingComment) bool { return isCopy(c, draft) }); at >= 0 {
+		if at := slices.IndexFunc(there, func(c pr.PendingComment) bool { return d.isCopy(c, draft) }); at >= 0 {
 			there = slices.Delete(there, at, at+1)
 		} else if err := d.write(func() error { return d.github.AddToReview(ctx, pending.ID, draft) }); err != nil {
 			return err

@@ -87,7 +87,10 @@ func (o *Outbox) Submit(ctx context.Context, a Action) error {
 			case a.Kind == store.ViewedAction && other.Kind == a.Kind && other.Body == a.Body:
 				a.ID = other.ID
 			case repeats(a, other) && (a.Kind != store.ReviewAction || !overruled):
-				other.Asked, other.Held, other.Joins = a.Asked, false, a.Joins
+				if other.Held { // otherwise the pending comments now in view may be its own
+					other.Joins = a.Joins
+				}
+				other.Asked, other.Held = a.Asked, false
 				a = other
 			}
 		}
@@ -180,12 +183,17 @@ func (o *Outbox) flush(ctx context.Context, scope string) (outcomes []Outcome, e
 	defer unlock()
 	actions, err := store.Actions.List(o.store, scope)
 	blocked, heldReview := map[string]bool{}, map[string]bool{}
-	for _, a := range actions {
+	for i, a := range actions {
 		followsApproval := a.Kind == store.CommentAction && a.Of.Head != ""
 		switch {
 		case a.Held:
 		case followsApproval && heldReview[a.Ref.Key()]:
 			a.Held, a.Problem = true, "the approval that it follows is held"
+			outcomes = append(outcomes, Outcome{a, errors.Join(pr.Refusal(a.Problem), o.save(a))})
+		case a.Verdict == pr.Approved && a.Left.IsZero() && slices.ContainsFunc(actions[i+1:], func(later Action) bool {
+			return later.Ref.Key() == a.Ref.Key() && later.Verdict == pr.ChangesRequested
+		}): // even a moment's approval can set off an auto-merge
+			a.Held, a.Problem = true, "you requested changes after it"
 			outcomes = append(outcomes, Outcome{a, errors.Join(pr.Refusal(a.Problem), o.save(a))})
 		case blocked[a.Ref.Key()]:
 			outcomes = append(outcomes, Outcome{a, &Waiting{Cause: errors.New("an earlier action for this pull request goes first")}})
@@ -247,6 +255,9 @@ func (o *Outbox) edit(ctx context.Context, a Action, change func(tx *store.Tx, s
 	return errors.Join(err, refusal)
 }
 
+// longestDoubt is how long an action that cannot be looked up stays beyond cancelling.
+const longestDoubt = 24 * time.Hour
+
 var errMayHaveLanded = pr.Refusal("it may be on GitHub already; wait until revq has looked")
 
 func mayHaveLanded(a Action) bool { return HasText(a) && !a.Left.IsZero() && !a.Held }
@@ -254,7 +265,7 @@ func mayHaveLanded(a Action) bool { return HasText(a) && !a.Left.IsZero() && !a.
 // Cancel takes an action out of the outbox, and turns its text back into drafts.
 func (o *Outbox) Cancel(ctx context.Context, a Action) error {
 	return o.edit(ctx, a, func(tx *store.Tx, a Action) error {
-		if mayHaveLanded(a) {
+		if mayHaveLanded(a) && time.Since(a.Left) < longestDoubt {
 			return errMayHaveLanded
 		}
 		store.Actions.Delete(tx, a.Ref.Key(), a.ID)
@@ -325,9 +336,15 @@ func (o *Outbox) Once(ctx context.Context, ref pr.Ref, what string, send func() 
 	}
 	if ghclient.Uncertain(err) {
 		a.Held, a.Problem = true, errUnknownOutcome.Error()
-		return errors.Join(fmt.Errorf("%w (%w)", errUnknownOutcome, err), o.save(a))
+		return errors.Join(fmt.Errorf("%s: %w (%s)", what, errUnknownOutcome, ghclient.Cause(err)), o.save(a))
 	}
-	_ = o.store.Write(func(tx *store.Tx) { store.Actions.Delete(tx, ref.Key(), a.ID) }) // if not, it shows as one to check
+	_ = o.store.Write(func(tx *store.Tx) { // if this fails, it shows as one to check
+		for _, other := range store.Actions.In(tx, ref.Key()) {
+			if other.ID == a.ID || err == nil && other.Kind == a.Kind && other.Body == what {
+				store.Actions.Delete(tx, ref.Key(), other.ID)
+			}
+		}
+	})
 	o.store.Announce(ref)
 	return err
 }

@@ -238,3 +238,70 @@ func TestTheLastVerdictGivenOfflineIsTheLastOnGitHub(t *testing.T) {
 		}
 	})
 }
+
+func TestAnApprovalOverruledOfflineIsNeverSent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rig, _, d := onePull(t)
+		rig.Network.Break(Offline)
+		action := approval(d, "words")
+		_ = rig.Outbox.Submit(t.Context(), action)
+		action.Verdict = pr.ChangesRequested
+		_ = rig.Outbox.Submit(t.Context(), action)
+		outcomes, err := rig.Again().Outbox.Flush(t.Context(), true)
+		if got := published(rig.Hub); err != nil || len(got) != 1 || got[0].Action != "CHANGES_REQUESTED" {
+			t.Fatalf("GitHub has %+v (%v)", got, outcomes)
+		}
+	})
+}
+
+func TestCommentsFromTheBrowserAreNotTakenForDrafts(t *testing.T) {
+	for name, anchor := range map[string]pr.Anchor{"on another line": {Path: "a.py", Side: pr.Right, Line: 2}, "on the file": {Path: "a.py"}} {
+		for _, pushed := range []bool{false, true} {
+			rig, p, _ := onePull(t)
+			if p.Review("me", "PENDING", "", fakehub.Place{Path: "a.py", Line: 1, Body: "note 0"}); pushed {
+				p.Push("more", nil)
+			}
+			d := rig.Read("a/b", 1)
+			action := approval(d, "", anchor)
+			action.Joins = []pr.ID{d.Pending.Comments[0].ID}
+			Must(t, rig.Outbox.Submit(t.Context(), action))
+			if threads := rig.Read("a/b", 1).Threads; len(threads) != 2 {
+				t.Errorf("the same words %s, pushed %t: GitHub has %+v", name, pushed, threads)
+			}
+		}
+	}
+}
+
+func TestAPostThatCannotBeLookedUpIsNotGivenBack(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rig, _, d := onePull(t)
+		forbidden := Answer(http.StatusForbidden, `{"message": "SAML enforcement"}`)
+		rig.Network.Break(On("POST", 1, func(request Request, forward func() (*http.Response, error)) (*http.Response, error) {
+			rig.Network.Break(forbidden)
+			return LoseReply(request, forward)
+		}))
+		_ = rig.Outbox.Submit(t.Context(), approval(d, "words"))
+		outcomes, _ := rig.Outbox.Flush(t.Context(), true)
+		Says(t, outcomes[0].Err, "SAML")
+		Says(t, rig.Outbox.Cancel(t.Context(), outcomes[0].Action), "may be on GitHub")
+		outcomes, _ = rig.Again().Outbox.Flush(t.Context(), true)
+		if Must(t, outcomes[0].Err); len(published(rig.Hub)) != 1 {
+			t.Fatalf("GitHub has %+v", published(rig.Hub))
+		}
+	})
+}
+
+func TestALoginPageIsNotASuccess(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		rig, _, d := onePull(t)
+		label := func() error {
+			return rig.Outbox.Once(t.Context(), d.Ref, "add a label", func() error { return rig.GitHub.SetLabel(t.Context(), d.Ref, "bug", true) }, func() bool { return false })
+		}
+		rig.Network.Break(On("POST", 1, Answer(http.StatusOK, "<html>", "Content-Type", "text/html")))
+		Says(t, label(), "add a label: it is not known")
+		Must(t, label())
+		if waiting, _ := rig.Outbox.List(); len(waiting) != 0 {
+			t.Fatalf("once it is done, the outbox still has %+v", waiting)
+		}
+	})
+}

@@ -251,6 +251,19 @@ type Thread struct {
 	Comments           []Comment
 }
 
+// WithTalkOf returns a copy whose threads stay on their lines, and say what they do at a later head.
+func (d *Detail) WithTalkOf(later *Detail) *Detail {
+	updated := *d
+	updated.Threads = nil
+	for _, thread := range d.Threads {
+		if now := later.Thread(thread.ID); now != nil {
+			thread.Resolved, thread.CanResolve, thread.Comments = now.Resolved, now.CanResolve, now.Comments
+			updated.Threads = append(updated.Threads, thread)
+		}
+	}
+	return &updated
+}
+
 // PendingReview is the user's review that was begun and not submitted, usually in the browser.
 type PendingReview struct {
 	ID       ID
@@ -280,6 +293,10 @@ func Suggestion(body string) (lines []string, before, after string, ok bool) {
 			fence, start, suggests = ticks, i, strings.TrimSpace(info) == "suggestion"
 		case fence != "" && info == "" && len(ticks) >= len(fence):
 			if suggests {
+				indent := len(all[start]) - len(strings.TrimLeft(all[start], " "))
+				for j := start + 1; j < i; j++ { // Markdown takes the fence's own indentation off each line
+					all[j] = all[j][min(indent, len(all[j])-len(strings.TrimLeft(all[j], " "))):]
+				}
 				return all[start+1 : i], strings.Join(all[:start], "\n"), strings.Join(all[i+1:], "\n"), true
 			}
 			fence = ""

@@ -77,15 +77,30 @@ func (s *Service) Drafts(ctx context.Context, b pr.Brief) ([]pr.Draft, error) {
 	return drafts, nil
 }
 
+// movedTo finds a draft's file under a new name: a rename, or the only file with the same lines.
+func movedTo(draft pr.Draft, changes *diff.Set) (twin *diff.File) {
+	twins := 0
+	for i, file := range changes.Files {
+		if file.OldPath == draft.Anchor.Path {
+			return &changes.Files[i]
+		}
+		if file.New.ID == draft.NewBlob && file.Added > 0 {
+			twin, twins = &changes.Files[i], twins+1
+		}
+	}
+	if twins > 1 {
+		return nil
+	}
+	return twin
+}
+
 func (s *Service) follow(ctx context.Context, repo string, draft pr.Draft, changes *diff.Set) (pr.Draft, error) {
 	a := draft.Anchor
 	file := changes.File(a.Path)
 	if file == nil {
-		at := slices.IndexFunc(changes.Files, func(f diff.File) bool { return f.OldPath == a.Path || f.New.Exists() && f.New.ID == draft.NewBlob })
-		if at < 0 {
+		if file = movedTo(draft, changes); file == nil {
 			return draft, errors.New("the pull request no longer changes this file")
 		}
-		file = &changes.Files[at]
 	}
 	shift := func(side pr.Side, first, last int) (int, error) {
 		then, now := draft.NewBlob, file.New.ID

@@ -97,6 +97,7 @@ func TestABatchIsOneCommitThatKeepsTheLineEndings(t *testing.T) {
 func TestSuggestionsAreRefusedWithTheReason(t *testing.T) {
 	for says, arrange := range map[string]func(*fakehub.Pull){
 		"changes nothing": func(p *fakehub.Pull) { p.Review("amy", "COMMENTED", "", suggest(1, 1, "a")) },
+		"applied already": func(p *fakehub.Pull) { p.Review("amy", "COMMENTED", "", suggest(1, 1, "a\nb")) },
 		"two suggestions": func(p *fakehub.Pull) { p.Review("amy", "COMMENTED", "", suggest(1, 2, "x"), suggest(2, 2, "y")) },
 		"pending review":  func(p *fakehub.Pull) { p.Review("me", "PENDING", "", suggest(1, 1, "x")) },
 		"resolved":        func(p *fakehub.Pull) { p.Review("amy", "COMMENTED", "", suggest(1, 1, "x")).Reply("dev", "no", true) },
@@ -113,5 +114,29 @@ func TestSuggestionsAreRefusedWithTheReason(t *testing.T) {
 		d := rig.Read("a/b", 1)
 		_, err := rig.Reviews.PrepareCommit(t.Context(), d, review.Suggestions(d))
 		Says(t, err, says)
+	}
+}
+
+func TestASuggestionIsNotAppliedToAnotherLine(t *testing.T) {
+	rig, p := open(t, fakehub.Pull{Author: "dev"}, "a\nb\n")
+	p.Review("amy", "COMMENTED", "", suggest(1, 1, "x"))
+	d := rig.Read("a/b", 1)
+	d.Threads[0].Anchor.Line = 2 // as GitHub has it for a moment after a push
+	_, err := rig.Reviews.PrepareCommit(t.Context(), d, review.Suggestions(d))
+	Says(t, err, "reads otherwise")
+}
+
+func TestASuggestionInAListLosesTheListsIndentation(t *testing.T) {
+	if lines, _, _, _ := pr.Suggestion("- so:\n  ```suggestion\n      x\n\n  ```"); len(lines) != 2 || lines[0] != "    x" {
+		t.Errorf("got %q", lines)
+	}
+}
+
+func TestADraftDoesNotJumpToOneOfTwoLookAlikes(t *testing.T) {
+	rig, p := open(t, fakehub.Pull{Author: "dev"}, "same\n")
+	Must(t, draftOn(t, rig, pr.Anchor{Path: "a.py"}))
+	p.Push("split", fakehub.Files{"a.py": fakehub.Deleted, "b.py": "same\n", "c.py": "same\n"})
+	if drafts, _ := rig.Reviews.Drafts(t.Context(), rig.Read("a/b", 1).Brief); drafts[0].Lost == "" {
+		t.Errorf("it went to %s", drafts[0].Anchor)
 	}
 }

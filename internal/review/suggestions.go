@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"revq/internal/diff"
 	"revq/internal/pr"
@@ -87,12 +88,41 @@ func splice(text string, batch []Suggestion) (string, error) {
 		}
 		old := lines[a.First()-1 : a.Line]
 		replacement := withEndings(s.Lines, old, strings.Contains(old[0]+lines[max(a.First()-2, 0)], "\r\n") && !endsInLF(old[0]))
-		if slices.Equal(old, replacement) {
+		switch {
+		case slices.Equal(old, replacement):
 			return "", pr.Refuse("the suggestion on %s changes nothing: the lines already read that way", a)
+		case !endsOn(s.Thread.Hunk, old[len(old)-1]):
+			return "", pr.Refuse("the suggestion on %s was written for a line that reads otherwise now", a)
+		case standsAround(lines, replacement, a.First()-1, a.Line):
+			return "", pr.Refuse("the suggestion on %s has been applied already", a)
 		}
 		lines, untouched = slices.Replace(lines, a.First()-1, a.Line, replacement...), a.First()-1
 	}
 	return strings.Join(lines, ""), nil
+}
+
+// endsOn reports whether a thread's hunk, which stops at the line commented on, stops at this one.
+// GitHub updates a thread's line number a while after a push. With no hunk, it is taken at its word.
+func endsOn(hunk, line string) bool {
+	for _, last := range slices.Backward(strings.Split(hunk, "\n")) {
+		if last != "" && strings.Contains("+ ", last[:1]) {
+			trim := func(text string) string { return strings.Trim(text, " \t\r\n\uFEFF") }
+			return trim(last[1:]) == trim(line) || !utf8.ValidString(line)
+		}
+	}
+	return true
+}
+
+// standsAround reports whether a replacement that only adds to lines[from:to] is there already.
+// Such a suggestion is not outdated by being applied, since its own lines stay.
+func standsAround(lines, replacement []string, from, to int) bool {
+	inked := func(lines []string) int { return len(strings.TrimSpace(strings.Join(lines, ""))) }
+	for start := max(to-len(replacement), 0); start <= from && start+len(replacement) <= len(lines); start++ {
+		if slices.Equal(lines[start:start+len(replacement)], replacement) {
+			return inked(replacement) > inked(lines[from:to])
+		}
+	}
+	return false
 }
 
 func endsInLF(line string) bool {

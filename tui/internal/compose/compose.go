@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/textarea"
@@ -69,13 +71,48 @@ func (e *editor) set(text string) bool {
 		e.host.Fail(fmt.Errorf("the editor holds %d lines, and this has more", mostLines))
 		return false
 	}
-	for _, stand := range "⇥→»¬" {
-		if e.tab = string(stand); !strings.Contains(text, e.tab) {
-			break
-		}
-	}
+	e.tab = tabFor(text)
 	e.area.SetValue(e.disguise(text))
+	e.sayIfDropped(text)
 	return true
+}
+
+// tabFor picks a sign that the text does not use.
+func tabFor(text string) string {
+	sign := '⇥'
+	for strings.ContainsRune(text, sign) {
+		sign++
+	}
+	return string(sign)
+}
+
+// Drops reports whether the text has a character that the editor cannot hold.
+func Drops(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool {
+		return r == utf8.RuneError || unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r)
+	})
+}
+
+func (e *editor) sayIfDropped(text string) {
+	if Drops(text) {
+		e.host.Tell(ui.Warn, "Control characters and bytes that are not text were left out.")
+	}
+}
+
+// insert types text as text, or a burst that spells "end" would be that key.
+func (e *editor) insert(text string) {
+	if strings.Contains(text, e.tab) {
+		before, row, place := e.text(), e.area.Line(), e.area.LineInfo()
+		e.tab = tabFor(before + text)
+		e.area.SetValue(e.disguise(before))
+		for e.area.Line() > row {
+			e.area.CursorStart()
+			e.area.CursorUp()
+		}
+		e.area.SetCursor(place.StartColumn + place.ColumnOffset)
+	}
+	e.area.InsertString(e.disguise(text))
+	e.sayIfDropped(text)
 }
 
 func (e *editor) disguise(text string) string {
@@ -101,7 +138,7 @@ func (e *editor) Type(key tea.KeyMsg) {
 			e.host.Fail(errors.New("that is more than a comment can hold, so it was not pasted"))
 			return
 		}
-		e.area.InsertString(e.disguise(pasted)) // as text, or a burst that spells "end" would be that key
+		e.insert(pasted)
 		key = tea.KeyMsg{Type: tea.KeyNull}
 	}
 	e.preview = false

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"revq/internal/diff"
 	"revq/internal/pr"
@@ -54,10 +52,18 @@ func (t *Tab) selected() (f *file, lines []diff.Line, err error) {
 	if f = t.fileOf(t.rows[first]); f == nil || f != t.fileOf(t.rows[last]) {
 		return nil, nil, errors.New("put the cursor on a line or on a file's header, and keep a selection within one file")
 	}
+	var across []diff.Line // side by side, where the chosen side is blank
 	for _, r := range t.rows[first : last+1] {
-		if r.kind == codeRow {
+		switch {
+		case r.kind != codeRow:
+		case t.oldSide && r.left < 0, !t.oldSide && r.right < 0:
+			across = append(across, t.lineOf(r))
+		default:
 			lines = append(lines, t.lineOf(r))
 		}
+	}
+	if len(lines) == 0 {
+		return f, across, nil
 	}
 	return f, lines, nil
 }
@@ -73,7 +79,7 @@ func (t *Tab) placed(draft pr.Draft, f *file, lines []diff.Line) (pr.Draft, erro
 	}
 	uses := func(side pr.Side) bool { return anchor.Side == side || anchor.StartSide == side }
 	if t.whole.File(f.Path) != nil && (uses(pr.Left) && !f.sameOld || uses(pr.Right) && !f.sameNew) {
-		return draft, pr.Refuse("GitHub takes comments only on the pull request's own diff, and this line is of another version; comment on a new line, or press %s for all changes", t.host.Key(keys.ShowFiles))
+		return draft, pr.Refuse("GitHub takes comments only on the pull request's own diff, and this view numbers the line otherwise; press %s for all changes, and comment there", t.host.Key(keys.ShowFiles))
 	}
 	return review.Place(draft, anchor, t.whole)
 }
@@ -112,7 +118,11 @@ func (t *Tab) edit(draft pr.Draft, task compose.Task, body func(string) string) 
 	}
 	t.anchor, task.Verb = -1, "add to the review"
 	task.Keep = func(text string) error { return t.Reviews.Save(with(text)) }
-	task.Done = func(string, bool) { t.loadDrafts() }
+	task.Done = func(text string, finished bool) {
+		if t.loadDrafts(); finished && text != "" && body(text) == "" {
+			t.host.Say("You changed nothing, so nothing is suggested.")
+		}
+	}
 	compose.Open(t.host, task)
 }
 
@@ -133,11 +143,11 @@ func (t *Tab) suggest() error {
 	}
 	replaced := newLines(t.hunksOf(f), draft.Anchor)
 	original := strings.Join(replaced, "\n")
-	if strings.ContainsFunc(original, func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && r != '\t' && r != '\n' }) {
+	if compose.Drops(original) || strings.Contains(original, "\r") {
 		return errors.New("these lines hold a character that the editor would drop; comment on them instead")
 	}
 	t.edit(draft, compose.Task{Title: "Suggest a change to " + draft.Anchor.String(), Text: original, Markdown: pr.Suggest, Replaced: replaced}, func(text string) string {
-		if text == original {
+		if text == original && text != "" { // nothing, in place of a blank line, deletes it
 			return ""
 		}
 		return pr.Suggest(text)

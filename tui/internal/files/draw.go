@@ -176,11 +176,19 @@ func (t *Tab) drawNote(f *file, n note) []ui.Line {
 	return ui.Prefix(margin.Add(bar, "┃ "), lines)
 }
 
+// placeName leaves out the folder where a file's header has given it.
+func placeName(f *file, anchor pr.Anchor) string {
+	if f == nil {
+		return anchor.String()
+	}
+	return path.Base(anchor.String())
+}
+
 func (t *Tab) drawThread(f *file, thread pr.Thread, loose bool, width int) (lines []ui.Line) {
 	state := present.ThreadState(thread)
 	var where ui.Line
 	if loose || thread.Anchor.StartLine > 0 {
-		where = ui.Text(ui.Faint, path.Base(thread.Anchor.String()))
+		where = ui.Text(ui.Faint, placeName(f, thread.Anchor))
 	}
 	if (state != "") != t.flipped[thread.ID] {
 		return []ui.Line{ui.JoinWith(" ", where, present.FoldedThread(thread)).Clip(width)}
@@ -199,7 +207,7 @@ func (t *Tab) drawThread(f *file, thread pr.Thread, loose bool, width int) (line
 }
 
 func (t *Tab) drawDraft(f *file, draft pr.Draft, width int) []ui.Line {
-	byline := ui.Text(ui.Warn, "your draft").Add(ui.Faint, " · "+path.Base(draft.Anchor.String()))
+	byline := ui.Text(ui.Warn, "your draft").Add(ui.Faint, " · "+placeName(f, draft.Anchor))
 	if draft.Kind == pr.ReplyDraft {
 		byline = ui.Text(ui.Warn, "your draft reply")
 	}

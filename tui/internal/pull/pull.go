@@ -137,6 +137,8 @@ func (s *Screen) stored(d *pr.Detail, whole bool, row *pr.Pull) {
 		s.show(d)
 	case s.detail == nil:
 		s.detail = d
+	case s.whole && whole && d.ReadAt.After(s.detail.ReadAt):
+		s.show(s.detail.WithTalkOf(d))
 	}
 	if row != nil && row.Still(s.detail.Point()) != nil && !row.Updated.Before(s.detail.Updated) && !s.refreshing {
 		s.newer = &row.Brief
