@@ -163,13 +163,14 @@ func decode[T any](path, text string, into *T, options ...yaml.DecodeOption) (tr
 				continue
 			}
 			if tree != nil {
-				return nil, &Error{path, doc.Body.GetToken().Position.Line, "a second YAML document starts here; remove the --- before it"}
+				return nil, &Error{path, doc.Body.GetToken().Position.Line, secondDocument}
 			}
 			tree = doc.Body
 		}
 	}
 	if tree != nil {
-		err = yaml.NodeToValue(tree, into, options...)
+		// The parser has refused true duplicates; what is left overrides a key merged in with <<.
+		err = yaml.NodeToValue(tree, into, append(options, yaml.AllowDuplicateMapKey())...)
 	}
 	if failure := yaml.Error(nil); errors.As(err, &failure) {
 		return nil, &Error{path, failure.GetToken().Position.Line, advise(failure.GetMessage())}
@@ -179,9 +180,15 @@ func decode[T any](path, text string, into *T, options ...yaml.DecodeOption) (tr
 	return tree, nil
 }
 
-var oddIndent = regexp.MustCompile(`^[ -]*[\t\x{A0}\x{3000}]\s*[^\s#]`)
+const secondDocument = "a second YAML document starts here; remove the --- before it"
 
-// unreadable refuses, before any parsing, what is not text or would take a parser too long.
+var (
+	oddIndent = regexp.MustCompile(`^[ -]*[\t\x{A0}\x{3000}]\s*[^\s#]`)
+	oddSpace  = regexp.MustCompile(`^[ -]*\w+:[\x{A0}\x{3000}]`)
+	cutSearch = regexp.MustCompile(`^[ -]*search: +[^'"#{][^#]* #\d`)
+)
+
+// unreadable refuses, before any parsing, what is not text, would be misread, or would take a parser too long.
 func unreadable(text string) (line int, problem string) {
 	for i, row := range strings.Split(text, "\n") {
 		switch {
@@ -189,9 +196,13 @@ func unreadable(text string) (line int, problem string) {
 			return i + 1, "this is not UTF-8 text; save the file as UTF-8"
 		case oddIndent.MatchString(row) && (row[0] != ' ' || !strings.Contains(row, "\t")):
 			return i + 1, "this line is indented with a tab or a special space; YAML takes only ordinary spaces"
+		case oddSpace.MatchString(row):
+			return i + 1, "the space after the colon is a special one, as pasted from a web page; type an ordinary space"
+		case cutSearch.MatchString(row):
+			return i + 1, "YAML drops the rest of this search from the # on; put the search in single quotes, or a space after a comment's #"
 		}
 	}
-	depth, aliases := 0, 0
+	depth, aliases, documents := 0, 0, 0
 	for _, t := range lexer.Tokenize(text) {
 		switch t.Type {
 		case token.SequenceStartType, token.MappingStartType:
@@ -200,6 +211,12 @@ func unreadable(text string) (line int, problem string) {
 			depth--
 		case token.AliasType:
 			aliases++
+		case token.DocumentHeaderType:
+			documents++
+		case token.MappingValueType:
+			if documents > 1 { // the parser stops without a word at an empty one
+				return t.Position.Line, secondDocument
+			}
 		}
 		if depth > deepest || aliases > mostAliases || t.Type == token.SequenceEntryType && t.Position.Column > 4*deepest {
 			return t.Position.Line, fmt.Sprintf("this nests deeper than %d levels or has over %d aliases, which no config needs", deepest, mostAliases)
@@ -222,6 +239,12 @@ func advise(message string) string {
 	}
 	if match := wrongKind.FindStringSubmatch(message); match != nil {
 		return "this must be " + cmp.Or(map[string]string{"bool": "true or false", "int": "a whole number"}[match[3]], "one piece of text; put it in quotes")
+	}
+	if strings.Contains(message, "already defined") {
+		return message + "; keep one of the two"
+	}
+	if strings.Contains(message, "where mapping is expected") {
+		return "this must hold keys, each with \": \" after it, as in `theme: {mode: dark}` or `- name: Mine`"
 	}
 	if strings.Contains(message, "was used where") {
 		return message + "; a list's items start with \"- \", and a key needs \": \" after it"

@@ -54,6 +54,11 @@ func TestAMistakeNamesItsLineAndItsFix(t *testing.T) {
 		"queries:\n  - name: A\n    search: ci:red\n":                   `:3: ci:red is not known: write ci:failing|`,
 		"queries:\n\t- name: A\n":                                       `:2: this line is indented with a tab`,
 		"queries:\n  - name: caf\xe9\n":                                 `:2: this is not UTF-8`,
+		"---\n# mine\n---\nrepos: []\n":                                 `:4: a second YAML document`,
+		"repos: []\nrepos: []\n":                                        `keep one of the two`,
+		"theme: dark\n":                                                 `theme: {mode: dark}`,
+		"repos:\u00a0[a/b]\n":                                           `:1: the space after the colon`,
+		"queries:\n  - name: A\n    search: fixes #12\n":                `:3: YAML drops the rest`,
 		"refresh: 5\n":                                                  `:1: refresh must be a time`,
 		"repos: []\n---\nrepos: []\n":                                   `:3: a second YAML document`,
 		"conventions:\n  - repo: a/b\n    log_patterns:\n      - '('\n": `:4: error parsing regexp`,
@@ -100,6 +105,8 @@ prSections:
     layout: {base: {hidden: false}}
   - {title: Odd, filters: '{{ sha1sum "x" }}'}
 issuesSections: [{title: Issues}]
+confirmQuit: true
+defaults: {layout: {prs: {grow: true, author: {width: 9}}}}
 keybindings:
   prs: [{key: v, builtin: approve}, {key: t, builtin: viewIssues}]
 `)
@@ -110,7 +117,7 @@ keybindings:
 	if q := got.Queries; len(q) != 1 || q[0].Search != "is:open updated:>=-44d created:<-36h archived:false" || !slices.Contains(q[0].Columns, query.ColumnBase) {
 		t.Errorf("the queries are %+v", q)
 	}
-	if got.RepoPaths["*/*"] != "~/src/{owner}/{repo}" || got.RepoPaths["org/*"] != "/w/{repo}" || got.Keys["approve"][0] != "v" || len(left) != 3 {
+	if got.RepoPaths["*/*"] != "~/src/{owner}/{repo}" || got.RepoPaths["org/*"] != "/w/{repo}" || got.Keys["approve"][0] != "v" || len(left) != 4 {
 		t.Errorf("got %+v, leaving %q", got, left)
 	}
 	_, err = f.ImportGhDash([]string{dash.Path}, false)
@@ -124,6 +131,7 @@ func TestABranchNameStaysTextInAnImportedCommand(t *testing.T) {
 		`printf %s "on {{ .HeadRefName }}"`:             "on " + branch,
 		`printf %s 'it"s {{.HeadRefName}}'`:             `it"s ` + branch,
 		`printf %s "$(printf %s {{.HeadRefName}})"`:     branch,
+		"# it's\nprintf %s {{.HeadRefName}}":            branch,
 		`sh -c "printf %s {{.HeadRefName}}"`:            "",
 		`eval 'printf %s {{.HeadRefName}}'`:             "",
 		`echo "printf %s {{.HeadRefName}}" | /bin/dash`: "",
@@ -147,4 +155,11 @@ func FuzzParse(f *testing.F) {
 			t.Fatal("a valid config has no query")
 		}
 	})
+}
+
+func TestAMergedKeyCanBeOverridden(t *testing.T) {
+	got, err := fileWith(t, "queries:\n  - &a {name: A, search: x}\n  - <<: *a\n    name: B\n").Load()
+	if testrig.Must(t, err); got.Queries[1].Name != "B" || got.Queries[1].Search != "x" {
+		t.Errorf("got %+v", got.Queries[1].Saved)
+	}
 }

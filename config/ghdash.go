@@ -26,19 +26,31 @@ type dash struct {
 		Minutes int                                 `yaml:"refetchIntervalMinutes"`
 		Comment string                              `yaml:"prApproveComment"`
 		Layout  struct{ Prs map[string]dashColumn } `yaml:"layout"`
+		Dates   string                              `yaml:"dateFormat"`
+		Preview struct{ Open *bool }                `yaml:"preview"`
 	} `yaml:"defaults"`
-	Pager *struct{} `yaml:"pager"`
-	Theme *struct{} `yaml:"theme"`
+	ConfirmQuit    bool      `yaml:"confirmQuit"`
+	SmartFiltering bool      `yaml:"smartFilteringAtLaunch"`
+	Pager          *struct{} `yaml:"pager"`
+	Theme          *struct{} `yaml:"theme"`
 }
 
 type dashSection struct {
 	Title   string                `yaml:"title"`
 	Filters string                `yaml:"filters"`
+	Limit   int                   `yaml:"limit"`
 	Layout  map[string]dashColumn `yaml:"layout"`
 }
 
-type dashColumn struct {
-	Hidden *bool `yaml:"hidden"`
+type dashColumn struct{ Hidden *bool }
+
+// UnmarshalYAML passes over what is not a column, as gh-dash passes over keys that it does not know.
+func (c *dashColumn) UnmarshalYAML(decode func(any) error) error {
+	var column struct{ Hidden *bool }
+	if decode(&column) == nil {
+		*c = column
+	}
+	return nil
 }
 
 type dashBinding struct {
@@ -84,6 +96,8 @@ func (d *dash) merge(over dash) {
 	d.Issues, d.Notifications = append(d.Issues, over.Issues...), append(d.Notifications, over.Notifications...)
 	d.Pager, d.Theme = cmp.Or(over.Pager, d.Pager), cmp.Or(over.Theme, d.Theme)
 	d.Defaults.Minutes, d.Defaults.Comment = cmp.Or(over.Defaults.Minutes, d.Defaults.Minutes), cmp.Or(over.Defaults.Comment, d.Defaults.Comment)
+	d.Defaults.Dates, d.Defaults.Preview.Open = cmp.Or(over.Defaults.Dates, d.Defaults.Dates), cmp.Or(over.Defaults.Preview.Open, d.Defaults.Preview.Open)
+	d.ConfirmQuit, d.SmartFiltering = d.ConfirmQuit || over.ConfirmQuit, d.SmartFiltering || over.SmartFiltering
 	maps.Copy(d.RepoPaths, over.RepoPaths)
 	maps.Copy(d.Defaults.Layout.Prs, over.Defaults.Layout.Prs)
 	for group, bindings := range over.Keybindings {
@@ -207,6 +221,7 @@ var builtins = map[string]string{
 	"search": "search", "copyurl": "copy-url", "help": "help", "quit": "quit", "diff": "files", "approve": "approve",
 	"approveWorkflows": "start-ci", "comment": "comment", "assign": "assignees", "label": "labels", "checkout": "checkout",
 	"watchChecks": "watch", "update": "update-branch", "ready": "ready-or-draft", "merge": "merge", "close": "close-or-reopen",
+	"reopen": "close-or-reopen",
 }
 
 func (m *importer) bindings(groups map[string][]dashBinding) {
@@ -261,6 +276,12 @@ func (m *importer) rest(d dash) {
 		{len(d.Notifications) > 0, "notificationsSections: revq shows only pull requests"},
 		{d.Theme != nil, "theme: revq's colours are set by other roles, under theme.colors"},
 		{d.Pager != nil, "pager: revq shows diffs itself; a custom command can pipe `revq diff` to a pager"},
+		{slices.ContainsFunc(d.Pulls, func(s dashSection) bool { return s.Limit > 0 }), "limit: revq lists every result"},
+		{d.ConfirmQuit, "confirmQuit: revq quits at once, and keeps your drafts"},
+		{d.SmartFiltering, "smartFilteringAtLaunch: `revq .` shows the clone that you are in"},
+		{d.Defaults.Dates != "" && d.Defaults.Dates != "relative", "dateFormat: revq shows ages"},
+		{d.Defaults.Preview.Open != nil && !*d.Defaults.Preview.Open, "preview.open: the preview starts open, and a key closes it"},
+		{len(m.doc.Commands) > 0, "your shell: commands run in sh, not in $SHELL; rewrite any that need bash, zsh or fish"},
 		{d.Defaults.Comment != "", "prApproveComment: an approval has no text unless you write one"},
 	} {
 		if item.present {

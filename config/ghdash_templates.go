@@ -73,6 +73,7 @@ const branchGuard = `case "$REVQ_BRANCH$REVQ_BASE" in *[!A-Za-z0-9._/+=@-]*) ech
 func convertCommand(command string) (string, error) {
 	var script strings.Builder
 	quoting, done := shellQuoting{}, 0
+	command = "\n" + command // so that a comment at the start is one
 	for _, at := range templateAction.FindAllStringSubmatchIndex(command, -1) {
 		name := variables[command[at[2]:at[3]]]
 		if name == "" {
@@ -89,7 +90,8 @@ func convertCommand(command string) (string, error) {
 	return text, nil
 }
 
-// shellQuoting follows which quotes are open. A $( starts afresh until its ).
+// shellQuoting follows which quotes are open. A comment ends like a quote, at its newline, and a $(
+// starts afresh until its ).
 type shellQuoting struct {
 	quote byte
 	outer []byte
@@ -100,7 +102,7 @@ func (q *shellQuoting) read(text string) {
 		switch c := text[i]; {
 		case c == q.quote:
 			q.quote = 0
-		case q.quote == '\'':
+		case q.quote == '\'', q.quote == '\n':
 		case c == '\\':
 			i++
 		case strings.HasPrefix(text[i:], "$("):
@@ -108,6 +110,8 @@ func (q *shellQuoting) read(text string) {
 		case q.quote != 0:
 		case c == ')' && len(q.outer) > 0:
 			q.outer, q.quote = q.outer[:len(q.outer)-1], q.outer[len(q.outer)-1]
+		case c == '#' && i > 0 && strings.ContainsRune(" \t\n;", rune(text[i-1])):
+			q.quote = '\n'
 		case c == '"' || c == '\'':
 			q.quote = c
 		}

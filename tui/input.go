@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"errors"
 	"slices"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -81,6 +83,10 @@ func (m *model) act(press keys.Press) {
 		m.openOutbox()
 	case keys.EditConfig:
 		m.editConfig()
+	default:
+		if strings.HasPrefix(string(press.Action), commandPrefix) {
+			m.Fail(errors.New("a command is for a pull request, and none is selected"))
+		}
 	}
 }
 

@@ -8,11 +8,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
+	"github.com/cli/browser"
 	"github.com/muesli/termenv"
 	"golang.org/x/term"
 
@@ -50,7 +52,8 @@ func Run(ctx context.Context, options Options) error {
 		return errors.New("the UI needs a terminal; for a script, use `revq list` or `revq view`")
 	}
 	profile := termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).EnvColorProfile()
-	lipgloss.SetColorProfile(min(profile, termenv.ANSI)) // the editor's cursor needs reverse, even with no colour
+	lipgloss.SetColorProfile(min(profile, termenv.ANSI))    // the editor's cursor needs reverse, even with no colour
+	browser.Stdout, browser.Stderr = io.Discard, io.Discard // or a launcher's complaints would be drawn over the screen
 	m, err := newModel(ctx, options, os.Stdout, profile)
 	if err != nil {
 		return err
@@ -85,8 +88,10 @@ func keyMap(s settings.Settings) (keys.Map, error) {
 	return keys.New(s.Keys, commands)
 }
 
+const commandPrefix = "command-"
+
 func commandAction(i int, command settings.Command) keys.Action {
-	return keys.Action(fmt.Sprintf("command-%d %s", i+1, command.Name))
+	return keys.Action(fmt.Sprintf("%s%d %s", commandPrefix, i+1, command.Name))
 }
 
 // Check finds a mistake in the settings that only the UI can judge: the keys and the colours.

@@ -27,7 +27,7 @@ var version, commit string
 func main() { os.Exit(run()) }
 
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	s := &session{out: newPrinter(os.Stdout), notes: newPrinter(os.Stderr)}
 	defer s.close()
@@ -78,8 +78,13 @@ func newRoot(s *session) *cobra.Command {
 			"A REF is owner/repo#123, a pull request's URL or, inside a clone, a number.",
 		Example: "  revq --demo\n  revq apache/mxnet#18703\n  revq list --search 'ci:failing' --json",
 		Version: describeVersion(), Args: cobra.MaximumNArgs(1), SilenceUsage: true, SilenceErrors: true, SuggestionsMinimumDistance: 2,
-		PersistentPreRun: func(*cobra.Command, []string) { s.started = true },
-		RunE:             s.runUI,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
+			if s.started = true; cmd.HasParent() { // in the UI, ctrl+c may be meant for a program that it has started
+				ctx, _ := signal.NotifyContext(cmd.Context(), os.Interrupt)
+				cmd.SetContext(ctx)
+			}
+		},
+		RunE: s.runUI,
 	}
 	if strings.HasPrefix(filepath.Base(os.Args[0]), "gh-revq") {
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "gh revq"}

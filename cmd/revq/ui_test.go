@@ -171,3 +171,8 @@ func TestEdgesOfCommenting(t *testing.T) {
 	u.hub.Do(func() { p.Push("more", fakehub.Files{"b.py": "x\n"}) })
 	s.press("/why two" + enter + "X").sees("Pushed to").sees("resolved")
 }
+
+func TestCtrlCStopsACommandAndNotRevq(t *testing.T) {
+	u, _ := onePull(t, fakehub.Pull{Title: "Slow"}, nil, "commands:\n  - {key: T, run: 'echo started; sleep 60'}\n")
+	u.open().sees("Slow").press("T").sees("started").press("\x03").sees("The command failed").press(enter).sees("PULL REQUEST").press("5T").sees("none is selected")
+}

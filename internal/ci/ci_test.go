@@ -56,20 +56,21 @@ func TestAttempts(t *testing.T) {
 }
 
 func TestTheFirstRealError(t *testing.T) {
-	const noise = "##[group]Run make\necho 'error: only the script'\nshell: bash\n##[endgroup]\nValueError: tolerated\n"
+	const noise = "##[group]Run make\necho 'error: only the script'\nshell: bash\n##[endgroup]\n"
 	for want, log := range map[string]string{
-		"E   assert 1 == 2":                          "=== FAILURES ===\n___ test_a ___\nE   assert 1 == 2\nFAILED t.py::test_a\n",
-		"[rank3]: RuntimeError: CUDA out of memory.": "FAILED t.py::test_a\n[rank3]: RuntimeError: CUDA out of memory.\n",
-		"\x1b[1ma.cc:3:1: \x1b[31merror: \x1b[0mno":  "FAILED: a.o\n\x1b[1ma.cc:3:1: \x1b[31merror: \x1b[0mno\n",
-		"a_test.cc:9: Failure":                       "a_test.cc:9: Failure\n[  FAILED  ] A.B\n",
-		"The runner has received a shutdown signal.": "CUDA error: x\n2026-07-30T13:29:28.1941597Z The runner has received a shutdown signal.\r\n",
-		"E   assert late":                            "=== RERUNS ===\nE   CUDA error: once\n=== FAILURES ===\nE   assert late\n",
-		"___ test_b ___":                             "t.py::test_a[CUDA out of memory] PASSED\n=== FAILURES ===\n___ test_b ___\nTraceback\nFAILED t.py::test_b\n",
-		"7: b_test.cc:9: Failure":                    "a request has timed out after 1s\n7: b_test.cc:9: Failure\n",
-		"a.cpp(12,5): error C2065":                   "##[group]Run the build\na.cpp(12,5): error C2065\n##[endgroup]\n",
-		"#12 3.45 ld.lld: error: undefined symbol":   "#12 3.45 ld.lld: error: undefined symbol\n",
-		"Fatal Python error: Segmentation fault":     "Fatal Python error: Segmentation fault\nFAILED t.py::test_a\n",
-		"accuracy regressed":                         "x.cc:1: error: y\naccuracy regressed\n",
+		"E   assert 1 == 2":                            "ValueError: tolerated\n=== FAILURES ===\n___ test_a ___\nE   assert 1 == 2\nFAILED t.py::test_a\n",
+		"[rank3]: RuntimeError: CUDA out of memory.":   "FAILED t.py::test_a\n[rank3]: RuntimeError: CUDA out of memory.\n",
+		"\x1b[1ma.cc:3:1: \x1b[31merror: \x1b[0mno":    "FAILED: a.o\n\x1b[1ma.cc:3:1: \x1b[31merror: \x1b[0mno\n",
+		"a_test.cc:9: Failure":                         "a_test.cc:9: Failure\n[  FAILED  ] A.B\n",
+		"The runner has received a shutdown signal.":   "CUDA error: x\n2026-07-30T13:29:28.1941597Z The runner has received a shutdown signal.\r\n",
+		"E   assert late":                              "=== RERUNS ===\nE   CUDA error: once\n=== FAILURES ===\nE   assert late\n",
+		"___ test_b ___":                               "t.py::test_a[CUDA out of memory] PASSED\n=== FAILURES ===\n___ test_b ___\nTraceback\nFAILED t.py::test_b\n",
+		"7: b_test.cc:9: Failure":                      "a request has timed out after 1s\n7: b_test.cc:9: Failure\n",
+		"a.cpp(12,5): error C2065":                     "##[group]Run the build\na.cpp(12,5): error C2065\n##[endgroup]\n",
+		"#12 3.45 ld.lld: error: undefined symbol":     "#12 3.45 ld.lld: error: undefined symbol\n",
+		"Fatal Python error: Segmentation fault":       "Fatal Python error: Segmentation fault\nFAILED t.py::test_a\n",
+		"##[error]Process completed with exit code 1.": "",
+		"accuracy regressed":                           "x.cc:1: error: y\naccuracy regressed\n",
 	} {
 		log = noise + log + "##[error]Process completed with exit code 1.\n"
 		index, err := IndexLog(strings.NewReader(log), []*regexp.Regexp{regexp.MustCompile("regressed$")})

@@ -90,27 +90,35 @@ func (x *LogIndex) Seek(line int) (offset int64, skip int) {
 // IndexLog reads a log once. The repo's own patterns are tried before the usual ones.
 func IndexLog(log io.Reader, patterns []*regexp.Regexp) (*LogIndex, error) {
 	index, finder := &LogIndex{strides: []int64{0}}, newErrorFinder(patterns)
-	open, script, echo := -1, false, false
-	var beforeScript errorFinder
+	// A step's first group is called "Run …" and echoes its script. A script may name its own groups
+	// so too, so those with no shell in them are a last resort.
+	lastResort := *finder
+	open, inRun, beforeRun := -1, false, lastResort
 	for line, err := range LogLines(log) {
 		if err != nil {
 			return nil, err
 		}
-		if title, ok := line.Group(); ok {
-			open, script, echo, beforeScript = index.Lines, strings.HasPrefix(title, "Run "), false, *finder
-		} else if line.EndsGroup() && open >= 0 {
+		switch title, opens := line.Group(); {
+		case opens:
+			open, inRun, beforeRun = index.Lines, strings.HasPrefix(title, "Run "), lastResort
+		case line.EndsGroup() && open >= 0:
 			index.Folds = append(index.Folds, Fold{open, index.Lines + 1})
-			open, script, echo = -1, false, false
-		} else if script && strings.HasPrefix(line.Text, "shell: ") || script && line.Text == "with:" {
-			*finder, echo = beforeScript, true // it was a step's first group, which echoes its script
-		} else if !echo {
+			open, inRun = -1, false
+		case !inRun:
 			finder.see(index.Lines, line.Text)
+		case strings.HasPrefix(line.Text, "shell: "):
+			lastResort = beforeRun
+		default:
+			lastResort.see(index.Lines, line.Text)
 		}
 		if index.Lines++; index.Lines%logStride == 0 {
 			index.strides = append(index.strides, line.Next)
 		}
 	}
 	index.Error, index.Cause = finder.result(index.Lines)
+	if line, cause := lastResort.result(index.Lines); index.Cause == "" && cause != "" {
+		index.Error, index.Cause = line, cause
+	}
 	return index, nil
 }
 

@@ -165,6 +165,7 @@ func (l *lister) finish(ctx context.Context, start time.Time) ([]string, error) 
 	case after.err != nil:
 	case l.cut && l.limit > 0 && !l.query.Unbounded(): // a command asked for only the top
 		keys, after.Total = l.keys, l.total
+		_, after.err = l.ofBadRepos(ctx, nil)
 		after.Cut, after.SyncedAt = len(before.Keys) < l.total, cmp.Or(before.SyncedAt, start)
 	default:
 		kept, err := l.ofBadRepos(ctx, vanished)

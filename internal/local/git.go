@@ -89,6 +89,7 @@ func CheckOut(b pr.Brief, clone string) (string, error) {
 	if clone == "" {
 		return "", fmt.Errorf("revq knows no clone of %s; start it inside one, or add the folder under repo_paths in the config", b.Ref.Repo)
 	}
+	clone, _ = filepath.Abs(clone) // if it fails, so does git
 	number, head := strconv.Itoa(b.Ref.Number), string(b.Head)
 	if _, err := git(clone, "fetch", "--no-recurse-submodules", "--", cmp.Or(remoteFor(clone, b.Ref.Repo), "origin"), "refs/pull/"+number+"/head"); err != nil {
 		return "", err
@@ -103,15 +104,22 @@ func CheckOut(b pr.Brief, clone string) (string, error) {
 	if isClean(clone) {
 		return switchTo(clone, "pr-"+number, head)
 	}
-	worktree := filepath.Clean(clone) + "-pr-" + number
+	worktree := clone + "-pr-" + number
 	if _, absent := os.Stat(worktree); absent != nil {
 		_, err = git(clone, "worktree", "add", "--detach", "--", worktree, head)
+	} else if repositoryOf(worktree) != repositoryOf(clone) {
+		err = fmt.Errorf("%s has work that is on no branch, and %s is not a worktree of it; stash the work, or move that folder", clone, worktree)
 	} else if isClean(worktree) {
 		_, err = git(worktree, "switch", "--no-overwrite-ignore", "--detach", head)
 	} else {
 		err = fmt.Errorf("both %s and %s have work that is on no branch; put it on one, or stash it, first", clone, worktree)
 	}
 	return "the worktree " + worktree + ", since the clone has work that is on no branch", err
+}
+
+func repositoryOf(dir string) string {
+	path, _ := git(dir, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	return path
 }
 
 // isClean is false too where a detached HEAD holds commits that no ref does.
@@ -123,9 +131,11 @@ func isClean(dir string) bool {
 
 func switchTo(clone, branch, head string) (string, error) {
 	_, absent := git(clone, "rev-parse", "--verify", "refs/heads/"+branch)
-	if _, diverged := git(clone, "merge-base", "--is-ancestor", "refs/heads/"+branch, head); absent == nil && diverged != nil {
+	_, diverged := git(clone, "merge-base", "--is-ancestor", "refs/heads/"+branch, head)
+	elsewhere, _ := git(clone, "for-each-ref", "--format=%(if)%(HEAD)%(then)%(else)%(worktreepath)%(end)", "refs/heads/"+branch)
+	if absent == nil && (diverged != nil || elsewhere != "") {
 		_, err := git(clone, "switch", "--no-overwrite-ignore", "--detach", head)
-		return clone + ", detached, since " + branch + " has other commits", err
+		return clone + ", detached, since " + branch + " has other commits or is open in another worktree", err
 	}
 	_, err := git(clone, "switch", "--no-overwrite-ignore", "--force-create", branch, head)
 	return clone + ", as " + branch, err

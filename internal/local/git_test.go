@@ -35,15 +35,23 @@ func TestCheckingOutHarmsNoWork(t *testing.T) {
 		}
 	}
 
+	run(clone, "worktree", "add", "-b", "pr-7", filepath.Join(root, "other"))
+	checksOut("detached")
+	run(clone, "worktree", "remove", filepath.Join(root, "other"))
+	checksOut("as pr-7")
 	checksOut("as pr-7")
 	mine := commit(clone)
 	if checksOut("detached"); run(clone, "rev-parse", "pr-7") != string(mine) {
 		t.Error("the user's commit on pr-7 was left behind")
 	}
 	testrig.Must(t, os.WriteFile(filepath.Join(clone, "notes"), nil, 0o600))
+	run(root, "clone", origin, clone+"-pr-7")
+	_, err := CheckOut(pull, clone)
+	testrig.Says(t, err, "not a worktree of it")
+	testrig.Must(t, os.RemoveAll(clone+"-pr-7"))
 	checksOut("the worktree")
 	commit(clone + "-pr-7")
-	_, err := CheckOut(pull, clone)
+	_, err = CheckOut(pull, clone)
 	testrig.Says(t, err, "on no branch")
 	pull.Head = mine
 	_, err = CheckOut(pull, clone)

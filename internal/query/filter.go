@@ -106,7 +106,7 @@ func (q Query) Refine(filter string, shown []*pr.Pull) Saved {
 	for _, t := range tokenize(filter) {
 		switch {
 		case t.key != "repo" || t.negated:
-			words = append(words, t.text)
+			words = append(words, completed(t, shown))
 		case len(shown) == 0:
 			repos = append(repos, t.value)
 		default:
@@ -126,6 +126,28 @@ func (q Query) Refine(filter string, shown []*pr.Pull) Saved {
 	}
 	saved.Name, saved.Search = "", strings.Join(append(kept, words...), " ")
 	return saved
+}
+
+// completed spells out a half-typed author, base or label, where the rows leave no doubt which is meant.
+func completed(t token, shown []*pr.Pull) string {
+	if fields[t.key] == nil || t.key == "repo" || t.value == "" {
+		return t.text
+	}
+	var whole []string
+	for _, row := range shown {
+		for _, value := range fields[t.key](row) {
+			if strings.Contains(strings.ToLower(value), strings.ToLower(t.value)) && !slices.Contains(whole, value) {
+				whole = append(whole, value)
+			}
+		}
+	}
+	switch {
+	case len(whole) != 1 || strings.EqualFold(whole[0], t.value) || strings.Contains(whole[0], `"`):
+		return t.text
+	case strings.ContainsAny(whole[0], " ,"):
+		return t.key + `:"` + whole[0] + `"`
+	}
+	return t.key + ":" + whole[0]
 }
 
 // Qualified reports whether the filter holds a qualifier of GitHub's.

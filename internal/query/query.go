@@ -43,8 +43,12 @@ var (
 	keyPattern   = regexp.MustCompile(`^(-?)([A-Za-z-]+):(.*)$`)
 )
 
+// GitHub's website writes several repositories so. To its API, they are alternatives as they stand.
+var scopeGroup = regexp.MustCompile(`(^|\s)\((?:repo|org|user):[^\s()]+(?: OR (?:repo|org|user):[^\s()]+)*\)`)
+
 func tokenize(search string) []token {
 	var tokens []token
+	search = scopeGroup.ReplaceAllStringFunc(search, strings.NewReplacer("(", "", ")", "", " OR ", " ").Replace)
 	for _, text := range tokenPattern.FindAllString(search, -1) {
 		t := token{value: strings.ReplaceAll(text, `"`, ""), text: text}
 		if match := keyPattern.FindStringSubmatch(text); match != nil {

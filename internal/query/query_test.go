@@ -108,3 +108,17 @@ func BenchmarkFilter(b *testing.B) {
 		})
 	}
 }
+
+func TestTheWebsitesGroupOfRepos(t *testing.T) {
+	q, err := Parse(Saved{Search: "is:open (repo:a/b OR org:c) label:x"})
+	if err != nil || q.Key() != "is:open label:x|repo:a/b org:c" {
+		t.Errorf("got %q and %v", q.Key(), err)
+	}
+}
+
+func TestASavedFilterSpellsOutWhatWasHalfTyped(t *testing.T) {
+	shown := []*pr.Pull{{Brief: pr.Brief{Author: "alice"}, Labels: []string{"needs gpu", "bug"}}}
+	if got := (Query{}).Refine("author:ali label:gpu", shown).Search; got != `author:alice label:"needs gpu"` {
+		t.Errorf("got %q", got)
+	}
+}
