@@ -18,7 +18,8 @@ const (
 	pollSpacing      = 12 * time.Second // for each batch of a rotation
 	listSpacing      = 10 * time.Second // for each page of all the listings
 	selectedDetail   = 2 * time.Minute  // resolving a thread changes nothing that a poll sees
-	listingHeadStart = 3 * time.Second
+	aheadOfOnScreen  = 3 * time.Second  // a first listing's head start
+	aheadOfOffScreen = 30 * time.Second
 	failureRest      = 20 * time.Second
 	fetchedAhead     = 4 // the selected row and its neighbours
 )

@@ -248,16 +248,17 @@ func (w want) urgency() ghclient.Urgency {
 
 func (p *planner) planRows(queries []query.Query, near []string) {
 	wants := p.wants(queries, near)
-	// A long first listing shows its titles sooner if all but the screen's signals wait for it.
-	firstListing := len(queries) > 0 && p.listing(queries[0]).loading && p.listing(queries[0]).SyncedAt.IsZero() && time.Since(p.startedAt) < listingHeadStart
-	if firstListing {
+	// A long first listing shows its titles sooner if other work leaves it the line, and the rate limit.
+	firstListing := len(queries) > 0 && p.listing(queries[0]).loading && p.listing(queries[0]).SyncedAt.IsZero()
+	if firstListing && time.Since(p.startedAt) < aheadOfOffScreen {
 		wants = slices.DeleteFunc(wants, func(w want) bool { return !w.near })
+	} else {
+		p.sweep(wants)
 	}
 	p.planBatches(signalsKind, wants, func(w want) bool { return w.row.Pulse == "" && p.ready(task{signalsKind, w.key}, w.urgency(), 0) }, p.signals)
-	if firstListing {
+	if firstListing && time.Since(p.startedAt) < aheadOfOnScreen {
 		return
 	}
-	p.sweep(wants)
 	p.planPolls(wants)
 	for i, w := range wants {
 		ahead := i < min(len(near), fetchedAhead) || w.need == query.NeedsHistory && !w.row.CI.HasHistory && w.row.Loaded()
