@@ -211,6 +211,8 @@ func unreadable(text string) (line int, problem string) {
 			depth--
 		case token.AliasType:
 			aliases++
+		case token.TagType: // the decoder panics on one where a list belongs
+			return t.Position.Line, "YAML takes a leading ! as a type tag, which revq does not use; put the text in single quotes"
 		case token.DocumentHeaderType:
 			documents++
 		case token.MappingValueType:

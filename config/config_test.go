@@ -59,6 +59,7 @@ func TestAMistakeNamesItsLineAndItsFix(t *testing.T) {
 		"theme: dark\n":                                                 `theme: {mode: dark}`,
 		"repos:\u00a0[a/b]\n":                                           `:1: the space after the colon`,
 		"queries:\n  - name: A\n    search: fixes #12\n":                `:3: YAML drops the rest`,
+		"repos: !a/b\nrefresh: 5m\n":                                    `:1: YAML takes a leading !`,
 		"refresh: 5\n":                                                  `:1: refresh must be a time`,
 		"repos: []\n---\nrepos: []\n":                                   `:3: a second YAML document`,
 		"conventions:\n  - repo: a/b\n    log_patterns:\n      - '('\n": `:4: error parsing regexp`,

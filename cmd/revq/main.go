@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -31,9 +32,9 @@ func run() int {
 	defer stop()
 	s := &session{out: newPrinter(os.Stdout), notes: newPrinter(os.Stderr)}
 	defer s.close()
-	err := newRoot(s).ExecuteContext(ctx)
+	cmd, err := newRoot(s).ExecuteContextC(ctx)
 	if err = cmp.Or(err, s.out.flush()); err != nil && !s.started {
-		err = usageError{errors.New(err.Error() + "\n`revq --help` lists the commands and flags")}
+		err = usageError{fmt.Errorf("%w\nwrite `%s`; `%s --help` says more", err, cmd.UseLine(), cmd.CommandPath())}
 	}
 	if err != nil {
 		s.notes.block("revq: ", err.Error())
