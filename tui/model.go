@@ -43,6 +43,8 @@ type model struct {
 	flushing, readingUnsent, unsentStale bool
 	looking                              pr.Ref
 	flushedAt                            time.Time
+	lent                                 bool // the terminal
+	regainedAt                           time.Time
 	width, height                        int
 	topRow                               int // where the top screen starts
 	frame                                string

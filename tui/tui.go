@@ -59,11 +59,12 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	m.width, m.height = width, height
-	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond), tea.WithContext(ctx))
+	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond), tea.WithContext(ctx), tea.WithoutSignalHandler())
 	m.start(program.Send)
+	m.heedInterrupts()
 	_, err = program.Run()
 	m.stop(os.Stderr)
-	if errors.Is(err, context.Canceled) || errors.Is(err, tea.ErrInterrupted) {
+	if errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -98,10 +100,28 @@ func (l *lent) SetStderr(w io.Writer) { l.Err = w }
 
 // Lend implements ui.Host.
 func (m *model) Lend(run func(ui.Terminal) error, done func(error)) {
+	m.lent = true
 	m.commands = append(m.commands, tea.Exec(&lent{run: run}, func(err error) tea.Msg {
 		return finished(func() {
+			m.lent, m.regainedAt = false, time.Now()
 			m.regainTerminal()
 			done(err)
 		})
 	}))
+}
+
+// heedInterrupts quits on SIGINT, unless it was a ctrl+c for a program that had the terminal. That
+// signal reaches revq too, at times only after the program has ended.
+func (m *model) heedInterrupts() {
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	go func() {
+		for range interrupts {
+			m.send(finished(func() {
+				if !m.lent && time.Since(m.regainedAt) > time.Second {
+					m.commands = append(m.commands, tea.Quit)
+				}
+			}))
+		}
+	}()
 }

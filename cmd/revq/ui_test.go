@@ -173,6 +173,6 @@ func TestEdgesOfCommenting(t *testing.T) {
 }
 
 func TestCtrlCStopsACommandAndNotRevq(t *testing.T) {
-	u, _ := onePull(t, fakehub.Pull{Title: "Slow"}, nil, "commands:\n  - {key: T, run: 'echo started; sleep 60'}\n")
+	u, _ := onePull(t, fakehub.Pull{Title: "Slow"}, nil, "commands:\n  - {key: T, run: 'echo started; read never'}\n")
 	u.open().sees("Slow").press("T").sees("started").press("\x03").sees("The command failed").press(enter).sees("PULL REQUEST").press("5T").sees("none is selected")
 }
