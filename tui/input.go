@@ -22,7 +22,7 @@ func (m *model) typist() (ui.Typist, bool) {
 // onKeys takes apart what the terminal delivered at once.
 func (m *model) onKeys(msg tea.KeyMsg) {
 	typist, typing := m.typist()
-	_, bound := m.keys.Lookup(msg.String(), m.top().Scopes()...)
+	press, bound := m.keys.Lookup(msg.String(), m.top().Scopes()...)
 	switch {
 	case msg.Type == tea.KeyCtrlC:
 		m.commands = append(m.commands, tea.Quit)
@@ -40,7 +40,6 @@ func (m *model) onKeys(msg tea.KeyMsg) {
 		m.onKeys(tea.KeyMsg{Type: tea.KeyRunes, Runes: msg.Runes[:1], Alt: msg.Alt})
 		m.onKeys(tea.KeyMsg{Type: tea.KeyRunes, Runes: msg.Runes[1:]})
 	case bound:
-		press, _ := m.keys.Lookup(msg.String(), m.top().Scopes()...)
 		m.act(press)
 	}
 }

@@ -68,10 +68,10 @@ func TestVoices(t *testing.T) {
 	if book.For("pytorch/pytorch").State(landed) != pr.Merged || book.For("any/repo").State(landed) != pr.Closed {
 		t.Error("a pull request closed with the label Merged is merged in pytorch alone")
 	}
-	if gated := book.For("vllm-project/vllm").Gates([]ci.Job{{Name: "lint"}}, nil); len(gated) != 1 {
+	if gated := book.For("vllm-project/vllm").Gates(&pr.Detail{Jobs: []ci.Job{{Name: "lint"}}}); len(gated) != 1 {
 		t.Errorf("a suite that never started gave %v", gated)
 	}
-	if ray := book.For("ray-project/ray"); len(ray.Gates(nil, nil)) != 1 || len(ray.Gates(nil, []string{"Go"})) != 0 {
+	if ray := book.For("ray-project/ray"); len(ray.Gates(&pr.Detail{})) != 1 || len(ray.Gates(&pr.Detail{Pull: pr.Pull{Labels: []string{"Go"}}})) != 0 {
 		t.Error("a suite behind a label waits until the label is there")
 	}
 }

@@ -27,7 +27,8 @@ type Rules struct {
 // Way is an Action, ready to apply.
 type Way struct {
 	Action
-	check, command *regexp.Regexp
+	check           *regexp.Regexp
+	command, asking *regexp.Regexp // the bare command, and the command with anything for its jobs
 }
 
 type bot struct {
@@ -42,7 +43,7 @@ func (r *Rules) add(c Convention) {
 		r.LogPatterns = append(r.LogPatterns, regexp.MustCompile(pattern))
 	}
 	for _, action := range c.Actions {
-		r.ways = append(r.ways, &Way{action, regexp.MustCompile(action.Check), commandPattern(action)})
+		r.ways = append(r.ways, &Way{action, regexp.MustCompile(action.Check), commandPattern(action), fill(action.Comment, ".+")})
 	}
 	for _, rule := range c.Bots {
 		r.bots = append(r.bots, bot{rule, regexp.MustCompile(rule.Body)})
@@ -78,12 +79,11 @@ func (r *Rules) show(comment pr.Event) Show {
 // Awaited reports whether anyone has given a way's command for a job since a time, with no objection
 // from a bot after it.
 func (r *Rules) Awaited(way *Way, job string, events []pr.Event, since time.Time) (awaited bool) {
-	command := fill(way.Comment, ".+")
 	for _, event := range events {
 		if event.Kind != pr.Spoke || !event.At.After(since) {
 			continue
 		}
-		switch match := command.FindStringSubmatch(strings.TrimSpace(event.Text)); {
+		switch match := way.asking.FindStringSubmatch(strings.TrimSpace(event.Text)); {
 		case len(match) == 1:
 			awaited = true
 		case len(match) > 1:
@@ -118,12 +118,11 @@ func (r *Rules) Ways(kind Kind) []*Way {
 }
 
 // Gates lists the suites that this repository starts only when asked, and that have not started.
-func (r *Rules) Gates(jobs []ci.Job, labels []string) []ci.Job {
+func (r *Rules) Gates(d *pr.Detail) []ci.Job {
 	var gated []ci.Job
 	for _, way := range r.Ways(Start) {
-		started := slices.ContainsFunc(jobs, func(job ci.Job) bool { return job.Source != ci.Missing && way.Covers(job) })
-		labelled := slices.ContainsFunc(labels, func(label string) bool { return strings.EqualFold(label, way.Label) })
-		if way.Check != "" && !started || way.Gate && !labelled {
+		started := slices.ContainsFunc(d.Jobs, func(job ci.Job) bool { return job.Source != ci.Missing && way.Covers(job) })
+		if way.Check != "" && !started || way.Gate && !d.HasLabel(way.Label) {
 			gated = append(gated, ci.Job{Name: way.Title(), Source: ci.Gated, State: ci.Waiting, Summary: "never started: this repo runs it only when asked"})
 		}
 	}
@@ -140,7 +139,7 @@ func (r *Rules) Trailer() pr.Trailer {
 
 // State sees through a bot that lands pull requests by closing them.
 func (r *Rules) State(p *pr.Pull) pr.State {
-	if p.State == pr.Closed && slices.ContainsFunc(p.Labels, func(label string) bool { return strings.EqualFold(label, r.mergedLabel) }) {
+	if p.State == pr.Closed && p.HasLabel(r.mergedLabel) {
 		return pr.Merged
 	}
 	return p.State

@@ -109,7 +109,7 @@ func (s *Service) landed(ctx context.Context, ref pr.Ref, step Step) bool {
 // byConvention asks a bot, by a comment or by a label.
 func (s *Service) byConvention(d *pr.Detail, way *conventions.Way, names []string) (steps []Step) {
 	if way.Label != "" {
-		if hasLabel(d, way.Label) { // the bot acts when it is added
+		if d.HasLabel(way.Label) { // the bot acts when it is added
 			steps = append(steps, s.labelStep(d, way.Label, false))
 		}
 		return append(steps, s.labelStep(d, way.Label, true))
@@ -130,8 +130,6 @@ func (s *Service) commentStep(d *pr.Detail, text string) Step {
 		done: func(now *pr.Detail) bool { return count(now) > count(d) },
 	}
 }
-
-func hasLabel(d *pr.Detail, label string) bool { return containsFold(d.Labels, label) }
 
 func containsFold(list []string, item string) bool {
 	return slices.ContainsFunc(list, func(other string) bool { return strings.EqualFold(other, item) })
@@ -154,10 +152,4 @@ func mustBeOpen(d *pr.Detail) error {
 		return pr.Refuse("%s is %s", d.Ref, d.State)
 	}
 	return nil
-}
-
-// Within limits a plan to the steps and the warnings of one that was shown.
-func (p Plan) Within(shown Plan) Plan {
-	p.Steps, p.Warnings = shown.Steps, shown.Warnings
-	return p
 }

@@ -136,3 +136,13 @@ func TestABotIsAskedToMergeOnce(t *testing.T) {
 	Must(t, merge())
 	Says(t, merge(), "asked to merge")
 }
+
+func TestAnAmendedMergeCarriesItsMessage(t *testing.T) {
+	rig, _, _ := open(t, "any/repo")
+	plan, err := rig.Landing.Merge(t.Context(), rig.Read("any/repo", 1), landing.MergeOptions{})
+	Must(t, err)
+	_, err = rig.Landing.Run(t.Context(), rig.Landing.Amend(plan, landing.MergeOptions{Message: "My title"}))
+	if Must(t, err); !strings.Contains(fmt.Sprint(rig.Network.Take()), `"commit_title":"My title"`) {
+		t.Error("the merge went without its message")
+	}
+}

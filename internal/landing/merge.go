@@ -25,7 +25,17 @@ type MergeOptions struct {
 // Merge plans to land a pull request in the way that its repository does. It refuses a blocked one
 // even for an admin, whom GitHub would let through without a word.
 func (s *Service) Merge(ctx context.Context, d *pr.Detail, options MergeOptions) (Plan, error) {
-	return planned(ctx, d, func(ctx context.Context, d *pr.Detail) (plan Plan, err error) {
+	return planned(ctx, d, s.merging(options))
+}
+
+// Amend gives a merge that was shown its final message. Run still holds it to what was shown.
+func (s *Service) Amend(shown Plan, options MergeOptions) Plan {
+	shown.again = s.merging(options)
+	return shown
+}
+
+func (s *Service) merging(options MergeOptions) func(context.Context, *pr.Detail) (Plan, error) {
+	return func(ctx context.Context, d *pr.Detail) (plan Plan, err error) {
 		if d, err = s.awaitMergeability(ctx, d); err != nil {
 			return plan, err
 		}
@@ -46,7 +56,7 @@ func (s *Service) Merge(ctx context.Context, d *pr.Detail, options MergeOptions)
 			plan.Warnings = append(plan.Warnings, mergeWarnings(d)...)
 		}
 		return plan, err
-	})
+	}
 }
 
 // awaitMergeability asks again while GitHub is still working it out.

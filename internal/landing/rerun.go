@@ -54,13 +54,14 @@ func (s *Service) Rerun(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Pla
 		var byAPI []ci.Job
 		for _, job := range d.Jobs {
 			at := slices.IndexFunc(ways, func(way *conventions.Way) bool { return way.Covers(job) })
+			byComment := at >= 0 && ways[at].Comment != ""
 			switch {
 			case !slices.Contains(chosen, job.Key()) && (len(chosen) > 0 || !job.State.Red()):
 			case job.State == ci.Running:
 				plan.Notes = append(plan.Notes, job.Name+" is already running")
 			case Unstarted(job):
 				plan.Notes = append(plan.Notes, job.Name+" has not been started")
-			case s.recentlyAsked(d, job, ways):
+			case byComment && s.askedOnTimeline(d, job, ways[at]), !byComment && s.askedFromHere(d, job):
 				plan.Notes = append(plan.Notes, job.Name+" has been asked for already")
 			case at >= 0 && !ways[at].ByAPI():
 				byWay[at] = append(byWay[at], job)
@@ -81,12 +82,14 @@ func (s *Service) Rerun(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Pla
 	})
 }
 
-func (s *Service) recentlyAsked(d *pr.Detail, job ci.Job, ways []*conventions.Way) bool {
-	if at := slices.IndexFunc(ways, func(way *conventions.Way) bool { return way.Covers(job) }); at >= 0 && ways[at].Comment != "" {
-		name, _ := ways[at].JobName(job)
-		since := slices.MaxFunc([]time.Time{job.Ended, time.Now().Add(-botPatience)}, time.Time.Compare)
-		return s.book.For(d.Ref.Repo).Awaited(ways[at], name, d.Events, since)
-	}
+func (s *Service) askedOnTimeline(d *pr.Detail, job ci.Job, way *conventions.Way) bool {
+	name, _ := way.JobName(job)
+	since := slices.MaxFunc([]time.Time{job.Ended, time.Now().Add(-botPatience)}, time.Time.Compare)
+	return s.book.For(d.Ref.Repo).Awaited(way, name, d.Events, since)
+}
+
+// askedFromHere is for a label or an API call, which leaves no comment to go by.
+func (s *Service) askedFromHere(d *pr.Detail, job ci.Job) bool {
 	last, ok := askedTable.Get(s.store, askedKey(d, job))
 	return ok && time.Since(last.At) < botPatience && last.Ended.Equal(job.Ended) && last.ID == job.ID && last.URL == job.URL
 }
@@ -110,7 +113,9 @@ func (s *Service) askBot(plan *Plan, d *pr.Detail, way *conventions.Way, jobs []
 	}
 	if len(names) > 0 {
 		steps := s.byConvention(d, way, names)
-		steps[len(steps)-1].then = s.remember(d, jobs)
+		if way.Label != "" {
+			steps[len(steps)-1].then = s.remember(d, jobs)
+		}
 		plan.heed(d, way, steps)
 	}
 }

@@ -184,17 +184,11 @@ func (o *Outbox) flush(ctx context.Context, scope string) (outcomes []Outcome, e
 	actions, err := store.Actions.List(o.store, scope)
 	blocked, heldReview := map[string]bool{}, map[string]bool{}
 	for i, a := range actions {
-		followsApproval := a.Kind == store.CommentAction && a.Of.Head != ""
-		switch {
+		switch why := whyHold(a, actions[i+1:], heldReview[a.Ref.Key()]); {
 		case a.Held:
-		case followsApproval && heldReview[a.Ref.Key()]:
-			a.Held, a.Problem = true, "the approval that it follows is held"
-			outcomes = append(outcomes, Outcome{a, errors.Join(pr.Refusal(a.Problem), o.save(a))})
-		case a.Verdict == pr.Approved && a.Left.IsZero() && slices.ContainsFunc(actions[i+1:], func(later Action) bool {
-			return later.Ref.Key() == a.Ref.Key() && later.Verdict == pr.ChangesRequested
-		}): // even a moment's approval can set off an auto-merge
-			a.Held, a.Problem = true, "you requested changes after it"
-			outcomes = append(outcomes, Outcome{a, errors.Join(pr.Refusal(a.Problem), o.save(a))})
+		case why != "":
+			a.Held, a.Problem = true, why
+			outcomes = append(outcomes, Outcome{a, errors.Join(pr.Refusal(why), o.save(a))})
 		case blocked[a.Ref.Key()]:
 			outcomes = append(outcomes, Outcome{a, &Waiting{Cause: errors.New("an earlier action for this pull request goes first")}})
 		default:
@@ -205,6 +199,19 @@ func (o *Outbox) flush(ctx context.Context, scope string) (outcomes []Outcome, e
 		heldReview[a.Ref.Key()] = heldReview[a.Ref.Key()] || a.Held && a.Kind == store.ReviewAction
 	}
 	return outcomes, err
+}
+
+// whyHold gives the reason that other actions in the outbox make this one unsafe to send, or "".
+func whyHold(a Action, later []Action, afterHeldReview bool) string {
+	followsApproval := a.Kind == store.CommentAction && a.Of.Head != ""
+	overrules := func(other Action) bool { return other.Ref.Key() == a.Ref.Key() && other.Verdict == pr.ChangesRequested }
+	switch {
+	case followsApproval && afterHeldReview:
+		return "the approval that it follows is held"
+	case a.Verdict == pr.Approved && a.Left.IsZero() && slices.ContainsFunc(later, overrules):
+		return "you requested changes after it" // even a moment's approval can set off an auto-merge
+	}
+	return ""
 }
 
 // settle tries an action, and records what came of it.

@@ -78,6 +78,11 @@ type Pull struct {
 	Hidden                          Scan
 }
 
+// HasLabel ignores letter case, as GitHub does.
+func (p *Pull) HasLabel(name string) bool {
+	return slices.ContainsFunc(p.Labels, func(label string) bool { return strings.EqualFold(label, name) })
+}
+
 // Loaded reports whether the signals have been read for this head.
 func (p *Pull) Loaded() bool { return !p.ReadAt.IsZero() }
 

@@ -110,7 +110,7 @@ func (s *Service) Signalled(read []*pr.Detail) {
 func (s *Service) applyConventions(d *pr.Detail) {
 	rules := s.book.For(d.Ref.Repo)
 	d.State = rules.State(&d.Pull)
-	if gated := rules.Gates(d.Jobs, d.Labels); len(gated) > 0 && d.State == pr.Open && d.CI.Problem == "" {
+	if gated := rules.Gates(d); len(gated) > 0 && d.State == pr.Open && d.CI.Problem == "" {
 		d.Jobs = ci.Sorted(append(d.Jobs, gated...))
 		d.CI = ci.Summarize(d.Jobs, "")
 	}

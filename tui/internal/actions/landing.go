@@ -116,11 +116,7 @@ func (a *Actions) offerMerge(ctx context.Context, d *pr.Detail, draft pr.Draft, 
 	offer.Choices, offer.Message = names, draft.Body
 	offer.Send = func(ctx context.Context, message string) (string, error) {
 		options.Message = message
-		worded, err := a.Landing.Merge(ctx, d, options)
-		if err != nil {
-			return "", err
-		}
-		said, err := a.run(ctx, worded.Within(plan))
+		said, err := a.run(ctx, a.Landing.Amend(plan, options))
 		if err == nil {
 			_ = a.Reviews.Discard(draft) // it is of no use now, and no harm
 		}
