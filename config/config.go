@@ -67,6 +67,7 @@ type document struct {
 	Commands    []settings.Command       `yaml:"commands,omitempty"`
 	RepoPaths   map[string]string        `yaml:"repo_paths,omitempty"`
 	Conventions []conventions.Convention `yaml:"conventions,omitempty"`
+	SignOffAs   string                   `yaml:"signoff_as,omitempty"`
 }
 
 type savedQuery struct {

@@ -47,21 +47,23 @@ func TestAFileReadsAsPeopleSaveIt(t *testing.T) {
 
 func TestAMistakeNamesItsLineAndItsFix(t *testing.T) {
 	for text, want := range map[string]string{
-		"queries:\n  - name: A\n    serach: x\n":                        `:3: unknown key "serach"; did you mean "search"?`,
-		"Repos: [a/b]\n":                                                `:1: unknown key "Repos"; did you mean "repos"?`,
-		"repos:\n  - a/b\n  - nope\n":                                   `:3: "nope" is not a repository`,
-		"queries:\n  - name: A\n  - name: a\n":                          `:3: another query is called`,
-		"queries:\n  - name: A\n    search: ci:red\n":                   `:3: ci:red is not known: write ci:failing|`,
-		"queries:\n\t- name: A\n":                                       `:2: this line is indented with a tab`,
-		"queries:\n  - name: caf\xe9\n":                                 `:2: this is not UTF-8`,
-		"---\n# mine\n---\nrepos: []\n":                                 `:4: a second YAML document`,
-		"repos: []\nrepos: []\n":                                        `keep one of the two`,
-		"theme: dark\n":                                                 `theme: {mode: dark}`,
-		"repos:\u00a0[a/b]\n":                                           `:1: the space after the colon`,
-		"queries:\n  - name: A\n    search: fixes #12\n":                `:3: YAML drops the rest`,
-		"repos: !a/b\nrefresh: 5m\n":                                    `:1: YAML takes a leading !`,
-		"refresh: 5\n":                                                  `:1: refresh must be a time`,
-		"repos: []\n---\nrepos: []\n":                                   `:3: a second YAML document`,
+		"queries:\n  - name: A\n    serach: x\n":         `:3: unknown key "serach"; did you mean "search"?`,
+		"Repos: [a/b]\n":                                 `:1: unknown key "Repos"; did you mean "repos"?`,
+		"repos:\n  - a/b\n  - nope\n":                    `:3: "nope" is not a repository`,
+		"queries:\n  - name: A\n  - name: a\n":           `:3: another query is called`,
+		"queries:\n  - name: A\n    search: ci:red\n":    `:3: ci:red is not known: write ci:failing|`,
+		"queries:\n\t- name: A\n":                        `:2: this line is indented with a tab`,
+		"queries:\n  - name: caf\xe9\n":                  `:2: this is not UTF-8`,
+		"---\n# mine\n---\nrepos: []\n":                  `:4: a second YAML document`,
+		"repos: []\nrepos: []\n":                         `keep one of the two`,
+		"theme: dark\n":                                  `theme: {mode: dark}`,
+		"repos:\u00a0[a/b]\n":                            `:1: the space after the colon`,
+		"queries:\n  - name: A\n    search: fixes #12\n": `:3: YAML drops the rest`,
+		"repos: !a/b\nrefresh: 5m\n":                     `:1: YAML takes a leading !`,
+		"signoff_as: Ada Lee\n":                          `:1: signoff_as must be an e-mail address`,
+		"conventions:\n  - repo: a/b\n    actions: [{kind: merge, use_api: for_actions}]\n": `:3: for_actions is for a rerun`,
+		"refresh: 5\n":                `:1: refresh must be a time`,
+		"repos: []\n---\nrepos: []\n": `:3: a second YAML document`,
 		"conventions:\n  - repo: a/b\n    log_patterns:\n      - '('\n": `:4: error parsing regexp`,
 		"repos: " + strings.Repeat("[", 5000):                           `:1: this nests deeper`,
 		strings.Repeat("# padding\n", 30_000):                           `larger than 256 KiB`,
@@ -69,6 +71,13 @@ func TestAMistakeNamesItsLineAndItsFix(t *testing.T) {
 		_, err := fileWith(t, text).Load()
 		testrig.Says(t, err, want)
 	}
+}
+
+func TestAGroupThatCannotBeSearchedForSpoilsOnlyItsQuery(t *testing.T) {
+	loaded, err := fileWith(t, "queries:\n  - {name: A, search: 'ci:failing OR author:x'}\n  - {name: B}\n").Load()
+	testrig.Must(t, err)
+	testrig.Says(t, loaded.Queries[0].Refusal, "ci:failing")
+	testrig.Must(t, loaded.Queries[1].Refusal)
 }
 
 func TestSavingAQueryKeepsEveryOtherLine(t *testing.T) {

@@ -2,7 +2,9 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"net/mail"
 	"reflect"
 	"slices"
 	"strings"
@@ -48,6 +50,13 @@ func (f File) settle(doc document) (settings.Settings, *settings.Mistake) {
 		var err error
 		s.Refresh, err = time.ParseDuration(strings.ToLower(doc.Refresh))
 		c.flag(err != nil || s.Refresh < leastRefresh, "refresh", "refresh must be a time of %s or more, such as 90s or 5m", leastRefresh)
+	}
+	if doc.SignOffAs != "" {
+		address, err := mail.ParseAddress(doc.SignOffAs)
+		c.flag(err != nil, "signoff_as", "signoff_as must be an e-mail address, or a name and one, as in 'Ada Lee <ada@example.com>'")
+		if err == nil {
+			s.SignOffAs = *address
+		}
 	}
 	for action, keys := range doc.Keys {
 		s.Keys[action] = keys
@@ -118,7 +127,8 @@ func (c *checker) queries(written []savedQuery, repos []string) (queries []query
 			saved.Columns = append(saved.Columns, oneOf(c, query.Column(column), path+".columns", query.Columns...))
 		}
 		q, err := query.Parse(saved)
-		c.flag(err != nil, path+".search", "%v", err)
+		// A group that cannot be searched for shows in its own tab: an earlier release took such a config.
+		c.flag(err != nil && !errors.As(err, new(query.GroupError)), path+".search", "%v", err)
 		queries = append(queries, q)
 	}
 	return queries

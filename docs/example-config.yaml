@@ -32,6 +32,8 @@ commands:
     name: diff since my review, in delta
     run: revq diff --since-review "$REVQ_REPO#$REVQ_NUMBER" | delta --paging always
 
+signoff_as: Ada Lee <ada@example.com>
+
 conventions:
   - repo: huggingface/tokenizers
     log_patterns: ['^thread .* panicked at']

@@ -9,231 +9,159 @@ import (
 	"time"
 )
 
-// Urgency orders requests that wait for a turn.
-type Urgency uint8
+// longestWait is how long a request that someone is waiting for sits out a rate limit. Past it, it fails.
+const longestWait = time.Minute + time.Second
 
-// The urgencies. All but Now are background work, which keeps to its share of the rate limits.
-const (
-	Now   Urgency = iota // the user asked for it
-	Soon                 // it fills the screen
-	Later                // it may be needed
-)
-
-type urgencyKey struct{}
-
-// With marks the requests made under the returned context.
-func With(ctx context.Context, urgency Urgency) context.Context {
-	return context.WithValue(ctx, urgencyKey{}, urgency)
-}
-
-// UrgencyOf reads the mark that With made.
-func UrgencyOf(ctx context.Context) Urgency {
-	urgency, _ := ctx.Value(urgencyKey{}).(Urgency)
-	return urgency
-}
-
-const (
-	// Under half, so that the requests in flight when the share runs out still fit within it.
-	backgroundShare = 0.45
-	// What background work leaves, whoever spent the rest.
-	reserveShare   = 0.1
-	longestWait    = time.Minute + time.Second
-	usualHourLimit = 5000
-)
-
-// budget hands out turns on one API.
+// budget hands out turns to send a request: the most urgent first, each within its allowance.
 type budget struct {
-	slots, perMinute int
-	busyPerMinute    time.Duration // 0 where server time is not limited
-
 	mu          sync.Mutex
-	active      int
-	waiting     [Later + 1][]chan struct{}
-	pausedUntil time.Time // by GitHub
-	heldUntil   time.Time // by the share
-	known       Quota
-	resetAt     time.Time
-	ledger      []spending // of the last hour
-	points      int        // in the ledger
+	ledger      ledger
+	waiting     []*turn
+	active      [apiCount]int
+	pausedUntil [apiCount]time.Time // by GitHub
+	alarm       *time.Timer         // admits again when a hold ends
 }
 
-type spending struct {
-	at     time.Time
-	points int
-	busy   time.Duration
+// turn is one request's place in the queue, and then its slot.
+type turn struct {
+	budget    *budget
+	api       api
+	urgency   Urgency
+	heldUntil time.Time // by its allowance
+	decided   chan struct{}
+	refusal   error
+	expense   *expense // once it is admitted
 }
 
-func newBudget(slots, perMinute int, busyPerMinute time.Duration) *budget {
-	return &budget{slots: slots, perMinute: perMinute, busyPerMinute: busyPerMinute}
-}
-
-func (b *budget) acquire(ctx context.Context) (release func(), err error) {
-	urgency := UrgencyOf(ctx)
-	for {
-		if err := b.takeSlot(ctx, urgency); err != nil {
-			return nil, err
-		}
-		wait := b.wait(urgency)
-		if wait <= 0 {
-			break
-		}
-		b.freeSlot()
-		if urgency == Now && wait > longestWait {
-			return nil, &Error{Fault: Limited, message: "GitHub's rate limit is reached", until: time.Now().Add(wait)}
-		}
-		if err := sleep(ctx, wait); err != nil {
-			return nil, err
-		}
+// acquire waits for a turn. The caller must release it.
+func (b *budget) acquire(ctx context.Context, api api) (*turn, error) {
+	if isAbandoned(ctx) {
+		return nil, context.Canceled
 	}
-	start := time.Now()
-	return func() {
-		b.spend(ctx, spending{points: 1, busy: time.Since(start)})
-		b.freeSlot()
-	}, nil
-}
-
-func (b *budget) takeSlot(ctx context.Context, urgency Urgency) error {
-	turn := make(chan struct{})
-	b.mu.Lock()
-	b.waiting[urgency] = append(b.waiting[urgency], turn)
-	b.admit()
-	b.mu.Unlock()
+	t := &turn{budget: b, api: api, urgency: UrgencyOf(ctx), decided: make(chan struct{})}
+	b.update(func() { b.waiting = append(b.waiting, t) })
 	select {
-	case <-turn:
-		return nil
+	case <-t.decided:
+		return t, t.refusal
 	case <-ctx.Done():
+		t.release()
+		return nil, ctx.Err()
+	case <-abandoned(ctx):
+		t.release()
+		return nil, context.Canceled
 	}
+}
+
+// update makes a change under the lock, and admits whoever it lets go.
+func (b *budget) update(change func()) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if i := slices.Index(b.waiting[urgency], turn); i >= 0 {
-		b.waiting[urgency] = slices.Delete(b.waiting[urgency], i, i+1)
-	} else {
-		b.active--
-		b.admit()
-	}
-	return ctx.Err()
+	change()
+	b.admit(time.Now())
 }
 
-func (b *budget) freeSlot() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.active--
-	b.admit()
-}
-
-func (b *budget) admit() {
-	for urgency := range b.waiting {
-		slots := b.slots
-		if Urgency(urgency) == Later {
-			slots-- // one stays free for the user
+func (b *budget) admit(now time.Time) {
+	slices.SortStableFunc(b.waiting, func(x, y *turn) int {
+		return slices.Index(mostUrgentFirst, x.urgency) - slices.Index(mostUrgentFirst, y.urgency)
+	})
+	var still []*turn
+	var wakeAt time.Time
+	for _, t := range b.waiting {
+		if b.decide(t, now) {
+			close(t.decided)
+			continue
 		}
-		for ; len(b.waiting[urgency]) > 0 && b.active < slots; b.active++ {
-			close(b.waiting[urgency][0])
-			b.waiting[urgency] = b.waiting[urgency][1:]
+		still = append(still, t)
+		resumes := later(t.heldUntil, b.pausedUntil[t.api])
+		if resumes.After(now) && (wakeAt.IsZero() || resumes.Before(wakeAt)) {
+			wakeAt = resumes
 		}
 	}
+	b.waiting = still
+	if b.alarm != nil {
+		b.alarm.Stop()
+	}
+	if !wakeAt.IsZero() {
+		b.alarm = time.AfterFunc(wakeAt.Sub(now), func() { b.update(func() {}) })
+	}
 }
 
-func (b *budget) spend(ctx context.Context, s spending) {
-	if UrgencyOf(ctx) == Now {
-		return
+// decide admits or refuses a turn, and reports whether it did either.
+func (b *budget) decide(t *turn, now time.Time) bool {
+	paused := b.pausedUntil[t.api]
+	if isAwaited(t.urgency) && paused.Sub(now) > longestWait {
+		t.refusal = &Error{Fault: Limited, message: limitReached, until: paused}
+		return true
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	s.at = time.Now()
-	b.ledger, b.points = append(b.ledger, s), b.points+s.points
+	if paused.After(now) || b.active[t.api] >= allowances[t.urgency].inFlight[t.api] {
+		return false
+	}
+	held := b.ledger.holdFor(t.api, t.urgency, now)
+	t.heldUntil = held.until
+	if held.inFlight || held.until.After(now) {
+		return false
+	}
+	b.active[t.api]++
+	t.expense = b.ledger.begin(t.api, t.urgency, now)
+	return true
 }
 
-// wait is how long a request of this urgency must hold back.
-func (b *budget) wait(urgency Urgency) time.Duration {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	now := time.Now()
-	if urgency == Now {
-		return b.pausedUntil.Sub(now)
-	}
-	for len(b.ledger) > 0 && now.Sub(b.ledger[0].at) >= time.Hour {
-		b.ledger, b.points = b.ledger[1:], b.points-b.ledger[0].points
-	}
-	limit := float64(usualHourLimit)
-	if b.known.Limit > 0 {
-		limit = float64(b.known.Limit)
-	}
-	share := backgroundShare
-	if urgency == Later {
-		share *= 0.9 // so that fetching ahead cannot starve the screen
-	}
-	var until time.Time
-	switch {
-	case b.known.Limit > 0 && float64(b.known.Left) < limit*reserveShare && b.resetAt.After(now):
-		until = b.resetAt
-	case float64(b.points) >= limit*share && len(b.ledger) > 0:
-		until = b.ledger[0].at.Add(time.Hour)
-	default:
-		until = b.minuteFrees(now, share)
-	}
-	if until.After(now) {
-		b.heldUntil = until
-	}
-	return max(until.Sub(now), b.pausedUntil.Sub(now))
+// isAwaited reports whether someone is waiting for the requests of this urgency.
+func isAwaited(urgency Urgency) bool { return urgency == Now || urgency == Soon || urgency == Bulk }
+
+// answered ends the server's part of a request, and says how long it took. The reply's body may
+// still be on its way.
+func (t *turn) answered() (took time.Duration) {
+	t.budget.update(func() {
+		t.budget.ledger.finish(t.expense, time.Now())
+		took = t.expense.end.Sub(t.expense.start)
+	})
+	return took
 }
 
-// minuteFrees is when the last minute's spending falls below the share.
-func (b *budget) minuteFrees(now time.Time, share float64) time.Time {
-	var points int
-	var busy time.Duration
-	for _, s := range slices.Backward(b.ledger) {
-		if now.Sub(s.at) >= time.Minute {
-			break
+// release gives up the place in the queue, or the slot.
+func (t *turn) release() {
+	b := t.budget
+	b.update(func() {
+		b.waiting = slices.DeleteFunc(b.waiting, func(other *turn) bool { return other == t })
+		if t.expense == nil {
+			return
 		}
-		points, busy = points+s.points, busy+s.busy
-		if float64(points) >= float64(b.perMinute)*share || b.busyPerMinute > 0 && float64(busy) >= float64(b.busyPerMinute)*share {
-			return s.at.Add(time.Minute)
+		b.active[t.api]--
+		if t.expense.end.IsZero() {
+			b.ledger.finish(t.expense, time.Now())
 		}
-	}
-	return time.Time{}
+	})
 }
 
-func (b *budget) observe(header http.Header) {
+// charge adds the points that a reply says it cost, beyond the one that every request does.
+func (b *budget) charge(api api, urgency Urgency, points int) {
+	b.update(func() { b.ledger.charge(api, urgency, points, time.Now()) })
+}
+
+// observe learns the limits from a reply.
+func (b *budget) observe(api api, header http.Header, took time.Duration) {
 	left, leftErr := strconv.Atoi(header.Get("X-RateLimit-Remaining"))
 	limit, limitErr := strconv.Atoi(header.Get("X-RateLimit-Limit"))
-	if leftErr != nil || limitErr != nil {
-		return
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.known, b.resetAt = Quota{left, limit}, time.Now().Add(untilReset(header))
-}
-
-func (b *budget) pause(until time.Time) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if until.After(b.pausedUntil) {
-		b.pausedUntil = until
-	}
-}
-
-func (b *budget) quota() Quota {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.known
-}
-
-// Paused says when background work resumes, and whether it is GitHub that stopped it or revq's own
-// share. The time is zero while nothing is held back.
-func (c *Client) Paused() (until time.Time, byGitHub bool) {
-	for _, b := range []*budget{c.guard.graph, c.guard.rest} {
-		b.mu.Lock()
-		paused, held := b.pausedUntil, b.heldUntil
-		b.mu.Unlock()
-		if time.Until(paused) > 0 {
-			return paused, true
+	b.update(func() {
+		b.ledger.noteRoundTrip(took)
+		if leftErr != nil || limitErr != nil {
+			return
 		}
-		if time.Until(held) > 0 {
-			until = held
-		}
-	}
-	return until, false
+		account := &b.ledger.hourly[api]
+		account.quota = Quota{Left: left, Limit: limit}
+		account.resetAt = time.Now().Add(untilReset(header))
+	})
+}
+
+func (b *budget) pause(api api, until time.Time) {
+	b.update(func() { b.pausedUntil[api] = later(b.pausedUntil[api], until) })
+}
+
+func (b *budget) quota(api api) Quota {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.ledger.hourly[api].quota
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

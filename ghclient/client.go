@@ -25,6 +25,7 @@ type Options struct {
 	OnLogin      func(login string) error // called before the first reply is returned
 	Debug        io.Writer                // gets a line for each request
 	WriteSpacing time.Duration            // GitHub asks for a second between writes
+	Pace         PaceStore                // nil to learn the pace afresh
 }
 
 // Client is safe for concurrent use.
@@ -35,7 +36,9 @@ type Client struct {
 	rest     *github.Client
 	guard    *guard
 
-	batch batchSize
+	pace       pace
+	retries    retryList
+	splitPulls sync.Map // the keys of the pull requests that are too large to read at once
 
 	writing sync.Mutex
 	wroteAt time.Time
@@ -49,6 +52,7 @@ type Client struct {
 // New makes no request, and does not look for the token yet.
 func New(endpoint Endpoint, options Options) *Client {
 	c := &Client{endpoint: endpoint, options: options}
+	c.pace.store = options.Pace
 	c.guard = newGuard(endpoint, options, &c.sso)
 	c.http = &http.Client{Transport: c.guard, CheckRedirect: checkRedirect}
 	c.rest = github.NewClient(c.http)
@@ -128,7 +132,8 @@ func (c *Client) Health(ctx context.Context) (health Health, err error) {
 		}
 		return err
 	})
-	health.REST, health.Graph = c.guard.rest.quota(), c.guard.graph.quota()
+	health.REST = c.guard.budget.quota(restAPI)
+	health.Graph = c.guard.budget.quota(graphAPI)
 	return health, err
 }
 

@@ -2,14 +2,12 @@ package ghclient
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"revq/internal/pr"
@@ -97,23 +95,4 @@ func TestA401StopsAllRequestsUntilTheUserTriesAgain(t *testing.T) {
 			t.Fatalf("try %d: %v after %d requests", i, err, requests)
 		}
 	}
-}
-
-func TestTheUserGoesFirst(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		b := newBudget(1, 1000, 0)
-		release, _ := b.acquire(t.Context())
-		order := make(chan Urgency, 2)
-		for _, urgency := range []Urgency{Soon, Now} {
-			go func(ctx context.Context) {
-				release, _ := b.acquire(ctx)
-				order <- urgency
-				release()
-			}(With(t.Context(), urgency))
-			synctest.Wait()
-		}
-		if release(); <-order != Now {
-			t.Error("background work that came earlier went first")
-		}
-	})
 }

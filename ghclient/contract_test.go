@@ -187,10 +187,20 @@ func TestContractOfEveryRequest(t *testing.T) {
 	both := func(set func(bool) error) error { return errors.Join(set(true), set(false)) }
 	started := func() pr.ID { return must(c.StartReview(ctx, d.ID, d.Head)) }
 	calls := map[string]func(){
-		"Login":           func() { _, _ = c.Login(ctx) },
-		"Health":          func() { _, _ = c.Health(ctx) },
-		"Search":          func() { _, _ = c.Search(ctx, "is:pr", "", 100) },
-		"FirstRows":       func() { _, _ = c.FirstRows(ctx, "is:pr") },
+		"Login":            func() { _, _ = c.Login(ctx) },
+		"Health":           func() { _, _ = c.Health(ctx) },
+		"Search":           func() { _, _ = c.Search(ctx, "is:pr", "", 100) },
+		"FirstRows":        func() { _, _ = c.FirstRows(ctx, "is:pr") },
+		"AdvancedSearch":   func() { _, _ = c.AdvancedSearch(ctx, "is:pr (author:a OR author:b)", "", 100) },
+		"Rows":             func() { _ = c.Rows(ctx, ids, func([]*pr.Pull) {}) },
+		"Jobs":             func() { _ = c.Jobs(ctx, []*pr.Pull{&d.Pull}, func(Checks) {}) },
+		"CommitPeople":     func() { _, _, _ = c.CommitPeople(ctx, repo, d.Head) },
+		"compareByCommits": func() { _, _ = c.compareByCommits(ctx, repo, "main", d.Head) },
+		"pageChecks":       func() { _ = c.pageChecks(ctx, d.Ref, string(d.Head), unreadChecks()) },
+		"Pull": func() {
+			c.splitPulls.Store(d.Ref.Key(), true)
+			_, _ = c.Pull(ctx, d.Ref)
+		},
 		"Signals":         func() { _, _ = c.Signals(ctx, ids) },
 		"Pulses":          func() { _, _, _ = c.Pulses(ctx, ids) },
 		"CheckRepos":      func() { _, _ = c.CheckRepos(ctx, []string{repo}) },
@@ -249,7 +259,7 @@ func TestContractOfEveryRequest(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(calls)) {
 		calls[name]()
 	}
-	calledAbove, requestless := []string{"Pull", "StartReview", "SubmitReview"}, []string{"Address", "Paused", "SignInAgain"}
+	calledAbove, requestless := []string{"StartReview", "SubmitReview"}, []string{"Address", "BatchSizes", "Delay", "Paused", "SignInAgain"}
 	for method := range reflect.TypeOf(c).Methods() {
 		if calls[method.Name] == nil && !slices.Contains(append(calledAbove, requestless...), method.Name) {
 			t.Errorf("Client.%s is not held against the schemas; add it above", method.Name)

@@ -36,6 +36,7 @@ type Error struct {
 	message, advice string
 	until           time.Time // of a rate limit
 	unsent          bool      // the request never left
+	silent          bool      // nothing came back at all
 }
 
 func (e *Error) Error() string {
@@ -62,9 +63,19 @@ func Is(err error, faults ...Fault) bool {
 	return errors.As(err, &failure) && slices.Contains(faults, failure.Fault)
 }
 
-// Passing reports whether the same request may succeed later.
-func Passing(err error) bool {
+// IsTransient reports whether the same request may succeed later.
+func IsTransient(err error) bool {
 	return Is(err, Offline, Unsteady, Overloaded, Limited) || errors.Is(err, context.Canceled)
+}
+
+// Passing is IsTransient.
+func Passing(err error) bool { return IsTransient(err) }
+
+// StopsAll reports whether any other request would fail in the same way.
+func StopsAll(err error) bool {
+	var failure *Error
+	isSilence := errors.As(err, &failure) && failure.silent
+	return isSilence || Is(err, Offline, SignedOut, Limited) || errors.Is(err, context.Canceled)
 }
 
 // Uncertain reports whether a write that failed like this may have been applied all the same.
@@ -88,6 +99,8 @@ func settle(ctx context.Context, err error) error {
 		return failure
 	case errors.As(err, new(localError)):
 		return err
+	case errors.Is(err, context.Canceled) && isAbandoned(ctx):
+		return context.Canceled
 	}
 	return &Error{Fault: Unsteady, message: "GitHub's reply was cut or unreadable (" + err.Error() + ")", advice: "try again"}
 }
@@ -96,6 +109,11 @@ func settle(ctx context.Context, err error) error {
 type localError struct{ error }
 
 func (e localError) Unwrap() error { return e.error }
+
+func silenceError(host string) *Error {
+	message := fmt.Sprintf("%s did not answer within %s", host, silenceLimit)
+	return &Error{Fault: Overloaded, silent: true, message: message, advice: "check the network"}
+}
 
 func networkError(host string, err error) *Error {
 	var operation *net.OpError
@@ -116,7 +134,7 @@ func (g *guard) statusError(reply *http.Response) *Error {
 	}
 	e := &Error{Fault: Rejected, message: fmt.Sprintf("GitHub said: %s (%d)", words, status)}
 	_, authorize, needsSSO := strings.Cut(reply.Header.Get("X-GitHub-SSO"), "url=")
-	limited := reply.Header.Get("Retry-After") != "" || strings.Contains(strings.ToLower(words), "rate limit") || strings.Contains(words, "abuse")
+	limited := reply.Header.Get("Retry-After") != "" || speaksOfLimit(words)
 	switch {
 	case status == http.StatusUnauthorized:
 		e.Fault, e.advice = SignedOut, "the token has expired or was revoked: "+g.endpoint.signInAdvice()
@@ -128,6 +146,8 @@ func (g *guard) statusError(reply *http.Response) *Error {
 		e.Fault, e.advice = Forbidden, scopeAdvice(words, reply.Header)
 	case status == http.StatusNotFound, status == http.StatusGone:
 		e.Fault, e.advice = Missing, scopeAdvice(words, reply.Header)
+	case strings.Contains(words, "taking too long"): // a diff; seen with 422 and with 500
+		e.Fault = Overloaded
 	case status == http.StatusBadGateway, status == http.StatusGatewayTimeout:
 		e.Fault, e.advice = Overloaded, "try again"
 	case status >= http.StatusInternalServerError:
@@ -147,8 +167,15 @@ func scopeAdvice(words string, header http.Header) string {
 	return ""
 }
 
+const limitReached = "GitHub's rate limit is reached"
+
+func speaksOfLimit(words string) bool {
+	words = strings.ToLower(words)
+	return strings.Contains(words, "rate limit") || strings.Contains(words, "abuse")
+}
+
 func limitError(header http.Header) *Error {
-	e := &Error{Fault: Limited, message: "GitHub's rate limit is reached", until: time.Now().Add(time.Minute)}
+	e := &Error{Fault: Limited, message: limitReached, until: time.Now().Add(time.Minute)}
 	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
 		e.until = time.Now().Add(time.Duration(seconds) * time.Second)
 	} else if header.Get("X-RateLimit-Remaining") == "0" {

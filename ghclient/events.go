@@ -33,6 +33,7 @@ type eventNode struct {
 	PreviousRefName, CurrentRefName, MergeRefName, HeadRefName string
 	PreviousTitle, CurrentTitle                                string
 	Commit, Reviewed, SubjectCommit, BeforeCommit, AfterCommit commitNode
+	AuthorCanPushToRepository                                  *bool
 	Label                                                      struct{ Name string }
 	Review                                                     struct {
 		ID     pr.ID
@@ -86,6 +87,7 @@ func (n *eventNode) event() pr.Event {
 		if n.ReviewState != "PENDING" {
 			e.Kind, e.At, e.Text, e.Review = pr.Reviewed, n.SubmittedAt, n.Body, n.ID
 			e.Verdict, e.Dismissed, e.Commit, e.CommitMade = verdicts[n.ReviewState], n.ReviewState == "DISMISSED", n.Reviewed.Oid, n.Reviewed.CommittedDate
+			e.ByReader = n.AuthorCanPushToRepository != nil && !*n.AuthorCanPushToRepository
 		}
 	case "PullRequestCommit":
 		return n.Commit.event()
@@ -96,8 +98,7 @@ func (n *eventNode) event() pr.Event {
 	case "ReviewDismissedEvent":
 		e.Kind, e.Review, e.From, e.Text, e.Verdict = pr.Dismissed, n.Review.ID, n.Review.Author.name(), n.DismissalMessage, verdicts[n.PreviousReviewState]
 	case "ReviewRequestedEvent":
-		n.RequestedReviewer.Type = cmp.Or(n.RequestedReviewer.Type, "Team")
-		e.Kind, e.Text = pr.ReviewRequested, n.RequestedReviewer.name()
+		e.Kind, e.Text = pr.ReviewRequested, n.RequestedReviewer.reviewerName()
 	case "BaseRefChangedEvent", "AutomaticBaseChangeSucceededEvent":
 		e.Kind, e.From, e.Text = pr.Retargeted, n.PreviousRefName, n.CurrentRefName
 	case "RenamedTitleEvent":

@@ -25,22 +25,32 @@ const (
 )
 
 // Compare lists what head changes since its merge base with base. Files hold the paths, GitHub's
-// patch where it is whole, and the new blob id; the modes and the old id are in the trees.
+// patch where it is whole, and the new blob id; the modes and the old id are in the trees. If GitHub
+// takes too long over the diff, the set is Cut before its first file.
 func (c *Client) Compare(ctx context.Context, repo, base string, head diff.OID) (*diff.Set, error) {
 	owner, name := ownerAndName(repo)
+	oneCommit := &github.ListOptions{Page: 1, PerPage: 1}
 	var comparison *github.CommitsComparison
-	err := c.read(ctx, func() (err error) {
-		comparison, _, err = c.rest.Repositories.CompareCommits(ctx, owner, name, base, string(head), &github.ListOptions{Page: 1, PerPage: 1})
+	err := c.retry(ctx, 1, func() (err error) {
+		comparison, _, err = c.rest.Repositories.CompareCommits(ctx, owner, name, base, string(head), oneCommit)
 		if err == nil && comparison.GetMergeBaseCommit().GetSHA() == "" {
 			return errNullNodes
 		}
 		return err
 	})
+	if isTooLarge(err) {
+		return c.compareByCommits(ctx, repo, base, head)
+	}
 	if err != nil {
 		return nil, err
 	}
-	files := filesOf(comparison.Files)
-	return &diff.Set{From: diff.OID(comparison.GetMergeBaseCommit().GetSHA()), To: head, Commits: comparison.GetAheadBy(), Files: files, Cut: len(comparison.Files) >= compareFileCap}, nil
+	return &diff.Set{
+		From:    diff.OID(comparison.GetMergeBaseCommit().GetSHA()),
+		To:      head,
+		Commits: comparison.GetAheadBy(),
+		Files:   filesOf(comparison.Files),
+		Cut:     len(comparison.Files) >= compareFileCap,
+	}, nil
 }
 
 // PullFiles lists up to 3,000 files. The listing cannot be pinned, so it fails if the head has moved.
@@ -48,7 +58,7 @@ func (c *Client) PullFiles(ctx context.Context, pull pr.Brief) (files []diff.Fil
 	owner, name := ownerAndName(pull.Ref.Repo)
 	listed := make([][]*github.CommitFile, pullFileCap/filesPerPage)
 	fetch := func(page int) (last int, err error) {
-		err = c.read(ctx, func() error {
+		err = c.retry(ctx, 2, func() error {
 			found, reply, err := c.rest.PullRequests.ListFiles(ctx, owner, name, pull.Ref.Number, &github.ListOptions{Page: page, PerPage: filesPerPage})
 			if err == nil {
 				listed[page-1], last = found, min(reply.LastPage, len(listed))
@@ -73,6 +83,8 @@ func (c *Client) PullFiles(ctx context.Context, pull pr.Brief) (files []diff.Fil
 	return filesOf(all), len(all) >= pullFileCap, err
 }
 
+var ownPatchStatuses = []string{"added", "removed", "modified", "renamed", "changed"}
+
 func filesOf(listed []*github.CommitFile) []diff.File {
 	var files []diff.File
 	for _, f := range listed {
@@ -82,9 +94,10 @@ func filesOf(listed []*github.CommitFile) []diff.File {
 			file.OldPath = f.GetPreviousFilename()
 		case "removed":
 			file.New.ID = ""
+			file.Removed = true
 		}
 		// JSON cannot carry bytes that are not UTF-8, and a copy's patch is against another file.
-		if f.GetStatus() != "copied" && !strings.ContainsRune(f.GetPatch(), '\uFFFD') {
+		if slices.Contains(ownPatchStatuses, f.GetStatus()) && !strings.ContainsRune(f.GetPatch(), '\uFFFD') {
 			file.Patch = f.GetPatch()
 		}
 		files = append(files, file)
@@ -93,10 +106,11 @@ func filesOf(listed []*github.CommitFile) []diff.File {
 }
 
 // objects looks up git objects by expression, a document's worth of aliases to a request. An absent one is nil.
-func objects[T any](ctx context.Context, c *Client, operation, repo string, aliases int, expressions []string) (map[string]*T, error) {
+func objects[T any](ctx context.Context, c *Client, operation, repo string, kind itemKind, expressions []string) (map[string]*T, error) {
+	aliases := kind.most
 	all := make(map[string]*T, len(expressions))
 	var mu sync.Mutex
-	fetch := func(batch []string) error {
+	fetch := func(ctx context.Context, batch []string) error {
 		values := repoVariables(repo, variables{})
 		for n := range aliases {
 			values[fmt.Sprint("on_", n)], values[alias(n)] = n < len(batch), ""
@@ -116,16 +130,16 @@ func objects[T any](ctx context.Context, c *Client, operation, repo string, alia
 		}
 		return nil
 	}
-	group := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(graphInFlight)
+	const batchesAtOnce = 4
+	group := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(batchesAtOnce)
 	for batch := range slices.Chunk(expressions, aliases) {
-		group.Go(func() error { _, err := inBatches(ctx, c, batch, aliases, fetch); return err })
+		group.Go(func() error { return batcher[string]{kind: kind, read: fetch}.run(ctx, c, batch) })
 	}
 	return all, group.Wait()
 }
 
 // Trees lists directories. One that does not exist is nil.
 func (c *Client) Trees(ctx context.Context, repo string, folders []diff.Folder) (map[diff.Folder]diff.Tree, error) {
-	const aliases = 100
 	expressions := make([]string, len(folders))
 	for i, folder := range folders {
 		expressions[i] = string(folder.Commit) + ":" + folder.Path
@@ -136,7 +150,7 @@ func (c *Client) Trees(ctx context.Context, repo string, folders []diff.Folder) 
 			Oid  diff.OID
 			Mode diff.Mode
 		}
-	}](ctx, c, "Trees", repo, aliases, expressions)
+	}](ctx, c, "Trees", repo, treeObjects, expressions)
 	if err != nil {
 		return nil, err
 	}
@@ -155,7 +169,7 @@ func (c *Client) Trees(ctx context.Context, repo string, folders []diff.Folder) 
 // Blobs reads files by id; one that GitHub no longer has is left out. GraphQL's text may be cut or
 // re-encoded, so whatever does not hash to its id is fetched again, raw.
 func (c *Client) Blobs(ctx context.Context, repo string, ids []diff.OID) (map[diff.OID]diff.Blob, error) {
-	const aliases, mostRawBytes = 50, 4 * LargestBlob
+	const mostRawBytes = 4 * LargestBlob
 	expressions := make([]string, len(ids))
 	for i, id := range ids {
 		expressions[i] = string(id)
@@ -164,7 +178,7 @@ func (c *Client) Blobs(ctx context.Context, repo string, ids []diff.OID) (map[di
 		ByteSize int64
 		IsBinary bool
 		Text     string
-	}](ctx, c, "Blobs", repo, aliases, expressions)
+	}](ctx, c, "Blobs", repo, blobObjects, expressions)
 	if err != nil {
 		return nil, err
 	}

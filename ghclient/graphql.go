@@ -9,70 +9,12 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
-	"strings"
 
 	"revq/internal/pr"
 )
 
 // variables is a JSON object on its way out; the contract test holds it against GitHub's schema.
 type variables map[string]any
-
-// problem is an error inside a reply with status 200, which may hold data too.
-type problem struct {
-	Type, Message string
-	Path          []json.RawMessage
-	Extensions    struct {
-		SAML bool `json:"saml_failure"`
-	}
-}
-
-type problems []problem
-
-func (p problem) under(steps ...string) bool {
-	return len(p.Path) >= len(steps) && slices.EqualFunc(p.Path[:len(steps)], steps, isStep)
-}
-
-func (p problem) touches(fields ...string) bool {
-	return slices.ContainsFunc(p.Path, func(step json.RawMessage) bool { return slices.Contains(fields, strings.Trim(string(step), `"`)) })
-}
-
-func isStep(step json.RawMessage, name string) bool { return strings.Trim(string(step), `"`) == name }
-
-func (p problem) failure() *Error {
-	e := &Error{Fault: Rejected, message: "GitHub said: " + p.Message}
-	switch {
-	case p.Extensions.SAML:
-		e.Fault, e.advice = Forbidden, "authorize the token for the organization's single sign-on: run `gh auth refresh`"
-	case p.Type == "NOT_FOUND":
-		e.Fault, e.advice = Missing, "check the name, and that the token may read it"
-	case p.Type == "FORBIDDEN":
-		e.Fault, e.advice = Forbidden, scopeAdvice(p.Message, nil)
-	case p.Type == "INSUFFICIENT_SCOPES":
-		e.Fault, e.advice = Forbidden, "run `gh auth refresh -s repo,read:org`"
-	case p.Type == "" && unknownName.MatchString(p.Message):
-		e.advice = "this GitHub Enterprise Server is older than revq supports; ask for an upgrade"
-	case p.Type == "RESOURCE_LIMITS_EXCEEDED", p.Type == "SERVICE_UNAVAILABLE", p.Type == "INTERNAL", p.Type == "TIMEOUT",
-		p.Type == "" && !strings.HasPrefix(p.Message, "Variable "):
-		e.Fault, e.advice = Overloaded, "try again"
-	}
-	return e
-}
-
-func (ps problems) where(test func(problem) bool) problems {
-	return slices.DeleteFunc(slices.Clone(ps), func(p problem) bool { return !test(p) })
-}
-
-func (ps problems) first() error {
-	if len(ps) == 0 {
-		return nil
-	}
-	return ps[0].failure()
-}
-
-// passing is the first problem that is worth another try.
-func (ps problems) passing() error {
-	return ps.where(func(p problem) bool { return Passing(p.failure()) }).first()
-}
 
 var unknownName = regexp.MustCompile(`^Field '(\w+)' doesn't exist|^No such type (\w+)|The '(\w+)' field requires`)
 
@@ -100,9 +42,9 @@ func post[T any](ctx context.Context, c *Client, kind, operation string, values 
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(reply.Errors, func(p problem) bool { return strings.HasPrefix(p.Type, "RATE_LIMIT") }) {
+	if reply.Errors.isRateLimit(header) {
 		failure := limitError(header)
-		c.guard.graph.pause(failure.until)
+		c.guard.budget.pause(graphAPI, failure.until)
 		return nil, failure
 	}
 	if len(reply.Data) == 0 || string(reply.Data) == "null" {
@@ -120,7 +62,7 @@ func post[T any](ctx context.Context, c *Client, kind, operation string, values 
 		return nil, err
 	}
 	if envelope.RateLimit.Cost > 1 {
-		c.guard.graph.spend(ctx, spending{points: envelope.RateLimit.Cost - 1})
+		c.guard.budget.charge(graphAPI, UrgencyOf(ctx), envelope.RateLimit.Cost-1)
 	}
 	if err := c.sawLogin(envelope.Viewer.Login); err != nil {
 		return nil, localError{err}
@@ -155,7 +97,7 @@ func (c *Client) exchange(ctx context.Context, operation, text string, values va
 // ask makes one attempt at a query, and fails on a problem that another attempt might not have.
 func ask[T any](ctx context.Context, c *Client, operation string, values variables, data *T) (problems, error) {
 	found, err := post(ctx, c, "query", operation, values, data)
-	return found, cmp.Or(err, found.passing())
+	return found, cmp.Or(err, found.transient())
 }
 
 func query[T any](ctx context.Context, c *Client, operation string, values variables, data *T) (found problems, err error) {
@@ -176,41 +118,6 @@ func (c *Client) mutate(ctx context.Context, operation string, input variables) 
 		return cmp.Or(err, found.first())
 	})
 	return data.Result.Made.ID, err
-}
-
-type connection[T any] struct {
-	Nodes      []T
-	TotalCount int
-	PageInfo   struct {
-		HasNextPage, HasPreviousPage bool
-		StartCursor, EndCursor       string
-	}
-}
-
-// cursor is null for the first page.
-func cursor(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
-}
-
-// finish reads the pages of a connection that follow those it holds.
-func (list *connection[T]) finish(ctx context.Context, c *Client, operation string, id pr.ID) error {
-	for list.PageInfo.HasNextPage {
-		var data struct {
-			Node *struct{ Page connection[T] }
-		}
-		found, err := query(ctx, c, operation, variables{"id": id, "after": cursor(list.PageInfo.EndCursor)}, &data)
-		if err == nil && data.Node == nil {
-			err = cmp.Or(found.first(), errGone)
-		}
-		if err != nil {
-			return err
-		}
-		list.Nodes, list.PageInfo = append(list.Nodes, data.Node.Page.Nodes...), data.Node.Page.PageInfo
-	}
-	return nil
 }
 
 var errGone error = &Error{Fault: Missing, message: "GitHub no longer has it", advice: "refresh"}

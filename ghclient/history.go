@@ -30,7 +30,7 @@ func (c *Client) BranchAsOf(ctx context.Context, repo, branch string, when time.
 		}
 	}
 	found, err := query(ctx, c, "Branch", repoVariables(repo, variables{"branch": branch, "ref": "refs/heads/" + branch}), &data)
-	if err = cmp.Or(err, found.where(func(p problem) bool { return !p.touches(dispensable...) }).first()); err != nil {
+	if err = cmp.Or(err, found.where(func(p problem) bool { return !p.touches("refUpdateRule") && !p.touches(toldElsewhere...) }).first()); err != nil {
 		return "", err
 	}
 	if rule := data.Repository.Ref.RefUpdateRule; branch == data.Repository.DefaultBranchRef.Name || rule != nil && !rule.AllowsForcePushes {
@@ -56,11 +56,11 @@ func (c *Client) BranchAsOf(ctx context.Context, repo, branch string, when time.
 func (c *Client) Steps(ctx context.Context, repo string, from, to diff.OID) (steps []diff.OID, err error) {
 	owner, name := ownerAndName(repo)
 	var comparison *github.CommitsComparison
-	err = c.read(ctx, func() (err error) {
+	err = c.retry(ctx, 2, func() (err error) {
 		comparison, _, err = c.rest.Repositories.CompareCommits(ctx, owner, name, string(from), string(to), &github.ListOptions{Page: 1, PerPage: 100})
 		return err
 	})
-	if Is(err, Missing, Rejected) {
+	if Is(err, Missing, Rejected) || isTooLarge(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

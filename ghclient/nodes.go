@@ -24,13 +24,23 @@ type actorNode struct {
 
 // name spells a bot as REST and the web do, and a deleted account as GitHub does.
 func (a actorNode) name() string {
-	switch a.Type {
-	case "Bot":
+	if a.Type == "Bot" {
 		return a.Login + "[bot]"
-	case "Team":
-		return cmp.Or(a.CombinedSlug, "a team")
 	}
 	return cmp.Or(a.Login, "ghost")
+}
+
+// reviewerName has a space in it where it is only a description, which must not be mentioned.
+func (a actorNode) reviewerName() string {
+	switch {
+	case a.Login != "":
+		return a.name()
+	case a.Type == "Team", a.Type == "": // a team is null to those outside it
+		return cmp.Or(a.CombinedSlug, "a team")
+	case a.Type == "EnterpriseTeam":
+		return strings.TrimSpace("the enterprise team " + a.CombinedSlug)
+	}
+	return "an unknown " + a.Type
 }
 
 type briefNode struct {
@@ -41,10 +51,13 @@ type briefNode struct {
 	CreatedAt, UpdatedAt     time.Time
 	BaseRefName, HeadRefName string
 	BaseRefOid, HeadRefOid   diff.OID
+	ChangedFiles             int
 	Author                   actorNode
 	Repository               struct {
-		NameWithOwner string
-		IsArchived    bool
+		NameWithOwner    string
+		IsArchived       bool
+		ViewerPermission string
+		DefaultBranchRef struct{ Name string }
 	}
 }
 
@@ -53,6 +66,7 @@ func (n briefNode) brief() pr.Brief {
 		ID: n.ID, Ref: pr.Ref{Repo: n.Repository.NameWithOwner, Number: n.Number}, URL: n.URL, Title: n.Title, Author: n.Author.name(),
 		State: pr.State(strings.ToLower(n.State)), Draft: n.IsDraft, Archived: n.Repository.IsArchived,
 		Base: n.BaseRefName, Branch: n.HeadRefName, BaseCommit: n.BaseRefOid, Head: n.HeadRefOid, Created: n.CreatedAt, Updated: n.UpdatedAt,
+		FileCount: n.ChangedFiles,
 	}
 }
 
@@ -60,7 +74,11 @@ type pulseNode struct {
 	briefNode
 	ReviewDecision, Mergeable, MergeStateStatus string
 	IsInMergeQueue                              bool
-	Tip                                         connection[struct{ Commit checksNode }]
+	AutoMergeRequest                            *struct {
+		MergeMethod string
+		EnabledBy   actorNode
+	}
+	Tip connection[struct{ Commit checksNode }]
 }
 
 func (n *pulseNode) tip() *checksNode {
@@ -72,13 +90,46 @@ func (n *pulseNode) tip() *checksNode {
 
 // pulse leaves mergeability out of the digest: it flickers whenever the base moves.
 func (n *pulseNode) pulse() pr.Pull {
-	p := pr.Pull{Brief: n.brief(), Queued: n.IsInMergeQueue, Merge: n.mergeState()}
-	p.Decision = map[string]pr.Decision{"APPROVED": pr.ReviewApproved, "CHANGES_REQUESTED": pr.ReviewRejected, "REVIEW_REQUIRED": pr.ReviewRequired}[n.ReviewDecision]
-	tip, digest := n.tip(), fnv.New64a()
-	_ = json.NewEncoder(digest).Encode(p.Brief)
-	_, _ = fmt.Fprint(digest, p.Decision, p.Queued, tip.SuiteCount.TotalCount, tip.StatusCheckRollup.State, string(tip.StatusCheckRollup.Counts))
-	p.Pulse = fmt.Sprintf("%x", digest.Sum64())
+	p := pr.Pull{Brief: n.brief(), Queued: n.IsInMergeQueue, Merge: n.mergeState(), Decision: n.decision()}
+	if request := n.AutoMergeRequest; request != nil {
+		p.AutoMerge = true
+		p.AutoMergeBy = request.EnabledBy.name()
+		p.AutoMergeMethod = pr.MergeMethod(strings.ToLower(request.MergeMethod))
+	}
+	brief, _ := json.Marshal(p.Brief) // strings, numbers and times always encode
+	p.Pulse = digest(fmt.Sprintln(string(brief), p.Decision, p.Queued, p.AutoMerge, n.tip().countsText()))
 	return p
+}
+
+func digest(text string) string {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(text))
+	return fmt.Sprintf("%x", hash.Sum64())
+}
+
+// decision reads a word that it does not know as one that still asks for a review.
+func (n *pulseNode) decision() pr.Decision {
+	switch n.ReviewDecision {
+	case "":
+		return pr.NoRule
+	case "APPROVED":
+		return pr.ReviewApproved
+	case "CHANGES_REQUESTED":
+		return pr.ReviewRejected
+	}
+	return pr.ReviewRequired
+}
+
+func permissionOf(word string) pr.Permission {
+	switch word {
+	case "ADMIN", "MAINTAIN", "WRITE":
+		return pr.Write
+	case "TRIAGE", "TRIAGE_PLUS", "MODERATE":
+		return pr.Triage
+	case "READ":
+		return pr.Read
+	}
+	return pr.UnknownPermission
 }
 
 func (n *pulseNode) mergeState() pr.MergeState {
@@ -100,30 +151,12 @@ func (n *pulseNode) mergeState() pr.MergeState {
 
 type signalsNode struct {
 	pulseNode
-	Additions, Deletions, ChangedFiles int
-	ViewerDidAuthor                    bool
-	AutoMergeRequest                   *struct{}
-	Labels                             connection[struct{ Name string }]
-	ReviewRequests                     connection[struct{ RequestedReviewer actorNode }]
-	Verdicts, History, Recent          connection[eventNode]
-	BaseRef                            struct {
-		RefUpdateRule struct {
-			RequiredStatusCheckContexts []string
-		}
-		Rules connection[struct {
-			Parameters struct{ RequiredStatusChecks []struct{ Context string } }
-		}]
-	}
-}
-
-func (n *signalsNode) required() []string {
-	names := n.BaseRef.RefUpdateRule.RequiredStatusCheckContexts
-	for _, rule := range n.BaseRef.Rules.Nodes {
-		for _, check := range rule.Parameters.RequiredStatusChecks {
-			names = append(names, check.Context)
-		}
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	Additions, Deletions      int
+	ViewerDidAuthor           bool
+	Labels                    connection[struct{ Name string }]
+	ReviewRequests            connection[struct{ RequestedReviewer actorNode }]
+	Verdicts, History, Recent connection[eventNode]
+	BaseRef                   rulesNode
 }
 
 func (n *signalsNode) historyIsCut() bool {
@@ -137,19 +170,25 @@ func (n *signalsNode) history() []pr.Event {
 	return append(events, eventsOf(n.Recent.Nodes)...)
 }
 
-// row holds all but CI, which may take more pages.
+// row holds all but CI.
 func (n *signalsNode) row(events []pr.Event, readAt time.Time) pr.Pull {
 	p := n.pulse()
-	p.ReadAt, p.Mine, p.AutoMerge = readAt, n.ViewerDidAuthor, n.AutoMergeRequest != nil
-	p.Additions, p.Deletions, p.FileCount = n.Additions, n.Deletions, n.ChangedFiles
+	p.ReadAt = readAt
+	p.Mine = n.ViewerDidAuthor
+	p.Additions = n.Additions
+	p.Deletions = n.Deletions
+	p.Permission = permissionOf(n.Repository.ViewerPermission)
+	p.DefaultBranch = n.Repository.DefaultBranchRef.Name
 	for _, label := range n.Labels.Nodes {
-		p.Labels = append(p.Labels, label.Name)
+		if label.Name != "" {
+			p.Labels = append(p.Labels, label.Name)
+		}
 	}
 	var reviewers []string
 	for _, request := range n.ReviewRequests.Nodes {
-		request.RequestedReviewer.Type = cmp.Or(request.RequestedReviewer.Type, "Team") // a team is null to those outside it
-		reviewers = append(reviewers, request.RequestedReviewer.name())
+		reviewers = append(reviewers, request.RequestedReviewer.reviewerName())
 	}
-	p.Reviews, p.Requests = pr.Standing(events, p.Head), pr.Requested(reviewers, events, p.Created)
+	p.Reviews = pr.Standing(events, p.Head)
+	p.Requests = pr.Requested(reviewers, events, p.Created)
 	return p
 }

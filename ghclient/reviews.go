@@ -54,7 +54,7 @@ func (c *Client) Posted(ctx context.Context, ref pr.Ref, since time.Time) (Poste
 		}
 		found, err := query(ctx, c, "Posted", repoVariables(ref.Repo, variables{"number": ref.Number, "login": login, "before": cursor(before)}), &data)
 		node := data.Repository.PullRequest
-		if err = cmp.Or(err, found.where(func(p problem) bool { return !p.touches("reviewed") }).first()); err != nil || node == nil {
+		if err = cmp.Or(err, found.where(hidesOwnPost).first()); err != nil || node == nil {
 			return posted, cmp.Or(err, errGone)
 		}
 		for _, comment := range node.Comments.Nodes {
@@ -62,7 +62,7 @@ func (c *Client) Posted(ctx context.Context, ref pr.Ref, since time.Time) (Poste
 				posted.Posts = append(posted.Posts, Post{ID: comment.ID, Body: comment.Body})
 			}
 		}
-		if more := node.Comments; more.PageInfo.HasPreviousPage && len(more.Nodes) > 0 && more.Nodes[0].CreatedAt.After(since) {
+		if more := node.Comments; more.PageInfo.HasPreviousPage && len(more.Nodes) > 0 && !isBefore(more.Nodes[0], since) {
 			before = more.PageInfo.StartCursor
 			continue
 		}
@@ -80,6 +80,18 @@ func (c *Client) Posted(ctx context.Context, ref pr.Ref, since time.Time) (Poste
 		return posted, err
 	}
 	return posted, err
+}
+
+// isBefore is false for a hidden comment, which has no time.
+func isBefore(comment commentNode, when time.Time) bool {
+	return comment.ID != "" && !comment.CreatedAt.After(when)
+}
+
+// hidesOwnPost is false for a problem with a commit, or with a conversation comment, which can be
+// hidden from the user only if it is someone else's.
+func hidesOwnPost(p problem) bool {
+	isOthersComment := p.under("repository", "pullRequest", "comments", "nodes") && Is(p.failure(), Forbidden)
+	return !p.touches("reviewed", "author") && !isOthersComment
 }
 
 // Comment adds to the conversation.
@@ -214,6 +226,23 @@ func (c *Client) Signature(ctx context.Context) (signature string, err error) {
 		return err
 	})
 	return signature, err
+}
+
+// CommitPeople gives a commit's author and its committer, each as a sign-off would name them.
+func (c *Client) CommitPeople(ctx context.Context, repo string, commit diff.OID) (author, committer string, err error) {
+	type person struct{ Name, Email string }
+	var data struct {
+		Repository struct {
+			Object *struct{ Author, Committer person }
+		}
+	}
+	found, err := query(ctx, c, "CommitPeople", repoVariables(repo, variables{"commit": commit}), &data)
+	made := data.Repository.Object
+	if err != nil || made == nil {
+		return "", "", cmp.Or(err, found.first(), errGone)
+	}
+	written := func(p person) string { return fmt.Sprintf("%s <%s>", p.Name, p.Email) }
+	return written(made.Author), written(made.Committer), nil
 }
 
 // Address is the e-mail address by which GitHub credits a user in a commit.

@@ -13,29 +13,28 @@ import (
 )
 
 const (
-	graphInFlight = 4
-	restInFlight  = 8
-	silenceLimit  = 15 * time.Second // GitHub gives up on a request after 10 s
-	longestReply  = 1 << 30
+	silenceLimit = 15 * time.Second // GitHub gives up on a request after 10 s
+	longestReply = 1 << 30
 )
 
 // guard is the transport under both APIs: it adds the token, waits for a turn, and turns every
 // failure into an *Error.
 type guard struct {
-	endpoint    Endpoint
-	next        http.RoundTripper
-	token       tokenCache
-	rest, graph *budget
-	debug       *log.Logger
-	partialSSO  *atomic.Bool
+	endpoint   Endpoint
+	next       http.RoundTripper
+	token      tokenCache
+	budget     budget
+	debug      *log.Logger
+	partialSSO *atomic.Bool
 }
 
 func newGuard(endpoint Endpoint, options Options, partialSSO *atomic.Bool) *guard {
-	g := &guard{endpoint: endpoint, next: options.Transport, partialSSO: partialSSO, rest: newBudget(restInFlight, 900, 0), graph: newBudget(graphInFlight, 2000, time.Minute)}
+	g := &guard{endpoint: endpoint, next: options.Transport, partialSSO: partialSSO}
 	g.token.find = options.Token
 	if g.next == nil {
 		network := http.DefaultTransport.(*http.Transport).Clone()
-		network.MaxIdleConnsPerHost = graphInFlight + restInFlight
+		slots := allowances[Now].inFlight
+		network.MaxIdleConnsPerHost = slots[restAPI] + slots[graphAPI]
 		g.next = network
 	}
 	if options.Debug != nil {
@@ -46,55 +45,77 @@ func newGuard(endpoint Endpoint, options Options, partialSSO *atomic.Bool) *guar
 
 func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
 	ours := request.URL.Scheme == g.endpoint.rest.Scheme && strings.EqualFold(request.URL.Host, g.endpoint.rest.Host)
-	limits := g.rest
+	api := restAPI
 	if ours && request.URL.Path == g.endpoint.graphql.Path {
-		limits = g.graph
+		api = graphAPI
 	}
-	release, err := limits.acquire(request.Context())
+	turn, token, err := g.awaitTurn(request.Context(), api)
 	if err != nil {
-		return nil, err
-	}
-	token, err := g.token.get()
-	if err != nil {
-		release()
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(request.Context())
-	watch := &watchedBody{timer: time.AfterFunc(silenceLimit, cancel), done: func() { cancel(); release() }}
+	watch := &watchedBody{timer: time.AfterFunc(silenceLimit, cancel)}
+	watch.done = func() {
+		cancel()
+		turn.release()
+	}
 	request = request.Clone(ctx)
 	request.Header.Set("User-Agent", "revq")
 	if ours {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
-	start := time.Now()
 	reply, err := g.next.RoundTrip(request)
-	g.trace(request, reply, start)
+	took := turn.answered()
+	noteServerTime(ctx, took)
+	g.trace(request, reply, took)
 	if err != nil {
 		silent := ctx.Err() != nil
 		_ = watch.Close()
 		if silent {
-			return nil, &Error{Fault: Overloaded, message: fmt.Sprintf("%s did not answer within %s", g.endpoint.Host, silenceLimit), advice: "check the network"}
+			return nil, silenceError(g.endpoint.Host)
 		}
 		return nil, networkError(request.URL.Host, err)
 	}
-	watch.body, reply.Body = http.MaxBytesReader(nil, reply.Body, longestReply), watch
-	if err := g.inspect(request, reply, limits, ours); err != nil {
+	watch.body = http.MaxBytesReader(nil, reply.Body, longestReply)
+	reply.Body = watch
+	if ours {
+		g.budget.observe(api, reply.Header, took)
+	}
+	if err := g.inspect(request, reply, api, ours); err != nil {
 		_ = watch.Close()
 		return nil, err
 	}
 	return reply, nil
 }
 
-func (g *guard) inspect(request *http.Request, reply *http.Response, limits *budget, ours bool) error {
-	limits.observe(reply.Header)
+// awaitTurn looks for the token twice: first so that a slow keyring is not counted as the server's
+// time, and again since it may have been refused during the wait.
+func (g *guard) awaitTurn(ctx context.Context, api api) (*turn, string, error) {
+	if _, err := g.token.get(); err != nil {
+		return nil, "", err
+	}
+	turn, err := g.budget.acquire(ctx, api)
+	if err != nil {
+		return nil, "", err
+	}
+	token, err := g.token.get()
+	if err != nil {
+		turn.release()
+		return nil, "", err
+	}
+	return turn, token, nil
+}
+
+func (g *guard) inspect(request *http.Request, reply *http.Response, api api, ours bool) error {
 	if strings.HasPrefix(reply.Header.Get("X-GitHub-SSO"), "partial-results") {
 		g.partialSSO.Store(true)
 	}
-	if request.Method != http.MethodGet && reply.StatusCode == http.StatusOK && limits == g.rest && !strings.Contains(reply.Header.Get("Content-Type"), "json") {
+	restWriteSucceeded := api == restAPI && request.Method != http.MethodGet && reply.StatusCode == http.StatusOK
+	if restWriteSucceeded && !strings.Contains(reply.Header.Get("Content-Type"), "json") {
 		return &Error{Fault: Unsteady, message: "something other than GitHub answered", advice: "check the network, which may want you to sign in"}
 	}
 	if reply.StatusCode < http.StatusBadRequest {
-		if limits == g.rest {
+		if api == restAPI {
 			reply.Header.Del("X-RateLimit-Reset") // or go-github would invent refusals of its own
 		}
 		return nil
@@ -106,7 +127,7 @@ func (g *guard) inspect(request *http.Request, reply *http.Response, limits *bud
 	case failure.Fault == SignedOut:
 		failure.Fault, failure.advice = Forbidden, ""
 	case failure.Fault == Limited:
-		limits.pause(failure.until)
+		g.budget.pause(api, failure.until)
 	}
 	return failure
 }
@@ -114,7 +135,7 @@ func (g *guard) inspect(request *http.Request, reply *http.Response, limits *bud
 type operationKey struct{}
 
 // trace leaves out headers, bodies and query strings, which is where secrets are.
-func (g *guard) trace(request *http.Request, reply *http.Response, start time.Time) {
+func (g *guard) trace(request *http.Request, reply *http.Response, took time.Duration) {
 	if g.debug == nil {
 		return
 	}
@@ -123,7 +144,7 @@ func (g *guard) trace(request *http.Request, reply *http.Response, start time.Ti
 		outcome = fmt.Sprintf("%d left=%q", reply.StatusCode, reply.Header.Get("X-RateLimit-Remaining"))
 	}
 	operation, _ := request.Context().Value(operationKey{}).(string)
-	g.debug.Println(request.Method, request.URL.Host+request.URL.EscapedPath(), operation, outcome, time.Since(start).Round(time.Millisecond))
+	g.debug.Println(request.Method, request.URL.Host+request.URL.EscapedPath(), operation, outcome, took.Round(time.Millisecond))
 }
 
 // watchedBody gives up on a reply that falls silent, however long a steady one takes.

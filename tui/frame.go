@@ -22,11 +22,22 @@ func (m *model) draw() {
 		return
 	}
 	foot := []ui.Line{m.drawFooter()}
-	if m.status.Width() > 0 {
-		status := m.status.Wrap(m.width - 2)
-		foot = append(ui.Prefix(ui.Space(1), status[:min(len(status), m.height/4)]), foot...)
+	for _, line := range []ui.Line{m.drawDelay(), m.status} {
+		if line.Width() > 0 {
+			wrapped := line.Wrap(m.width - 2)
+			foot = append(ui.Prefix(ui.Space(1), wrapped[:min(len(wrapped), m.height/4)]), foot...)
+		}
 	}
 	m.frame = ui.Render(append(m.drawStack(len(m.stack)-1, m.height-len(foot)), foot...), m.width, m.theme)
+}
+
+// drawDelay says what holds back work that the user is waiting for. The inbox tells of the rest.
+func (m *model) drawDelay() ui.Line {
+	delay := m.Inbox.Delay()
+	if delay.Background {
+		return ui.Line{}
+	}
+	return ui.Text(ui.Warn, "● "+delay.String())
 }
 
 // drawStack gives a sheet the rows that it wants, and the rest to the screen that it was opened from.
@@ -66,6 +77,9 @@ func (m *model) drawFooter() ui.Line {
 		right = ui.Join(right, hint(ui.Hint{Action: keys.Help}))
 	}
 	for _, h := range m.top().Hints() {
+		if m.forbidden(h.Action) != nil {
+			continue
+		}
 		if longer := ui.Join(left, hint(h)); longer.Width()+right.Width() <= m.width {
 			left = longer
 		}

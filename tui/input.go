@@ -89,6 +89,19 @@ func (m *model) act(press keys.Press) {
 	}
 }
 
+// forbidden says why the user's rights rule out an action on the pull request that is shown.
+func (m *model) forbidden(action keys.Action) error {
+	targeter, ok := m.top().(ui.Targeter)
+	if !ok {
+		return nil
+	}
+	targets := targeter.Targets()
+	if len(targets) != 1 {
+		return nil
+	}
+	return m.actions.Forbidden(action, targets[0].Pull)
+}
+
 func (m *model) openPalette() {
 	var bindings keys.Map
 	for _, scope := range m.top().Scopes() {
@@ -98,6 +111,9 @@ func (m *model) openPalette() {
 	items := make([]dialog.Item, len(bindings))
 	for i, binding := range bindings {
 		items[i] = dialog.Item{Text: string(binding.Action), Detail: ui.Text(ui.Plain, binding.AllKeys()).Fit(9).String() + " " + binding.Help}
+		if err := m.forbidden(binding.Action); err != nil {
+			items[i].Detail = ui.Text(ui.Plain, "off").Fit(9).String() + " " + err.Error()
+		}
 	}
 	dialog.Pick(m, "Actions", items, func(i int) { m.act(keys.Press{Action: bindings[i].Action}) })
 }

@@ -61,7 +61,7 @@ func (m *model) look(ref pr.Ref) {
 		m.list.LookAt(ref)
 	} else if ref != m.looking {
 		m.looking = ref
-		m.keeper.Look(inbox.Focus{Rows: []pr.Ref{ref}})
+		m.keeper.Look(inbox.Focus{Rows: []pr.Ref{ref}, Opened: true})
 	}
 }
 

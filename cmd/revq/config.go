@@ -54,6 +54,9 @@ func (s *session) checkConfig() error {
 	}
 	for _, q := range loaded.Queries {
 		s.out.line("  ", q.Name, ": ", q.Search, when(len(q.Scopes()) > 0, " in "+strings.Join(q.Scopes(), " ")))
+		if q.Refusal != nil {
+			s.out.line("    finds nothing: ", q.Refusal.Error())
+		}
 	}
 	return nil
 }

@@ -19,6 +19,8 @@ type pullJSON struct {
 	State     pr.State      `json:"state"`
 	Draft     bool          `json:"draft"`
 	Archived  bool          `json:"archived"`
+	AutoMerge bool          `json:"auto_merge"`
+	Gaps      []string      `json:"gaps"`
 	Base      string        `json:"base"`
 	Branch    string        `json:"branch"`
 	Head      diff.OID      `json:"head"`
@@ -58,6 +60,7 @@ type reviewJSON struct {
 	Freshness    pr.Freshness `json:"freshness"`
 	ChangedFiles []string     `json:"changed_files"`
 	Reason       string       `json:"reason,omitempty"`
+	Counts       bool         `json:"counts"`
 }
 
 type requestJSON struct {
@@ -80,6 +83,7 @@ type jobJSON struct {
 	URL         string   `json:"url"`
 	FailsOnBase bool     `json:"fails_on_base"`
 	FailsOnPRs  int      `json:"fails_on_other_prs"`
+	NotCI       bool     `json:"not_ci"`
 }
 
 type entryJSON struct {
@@ -102,6 +106,7 @@ func orEmpty(items []string) []string { return append([]string{}, items...) }
 func rowJSON(p *pr.Pull) pullJSON {
 	return pullJSON{
 		Repo: p.Ref.Repo, Number: p.Ref.Number, URL: p.URL, Title: p.Title, Author: p.Author, State: p.State, Draft: p.Draft, Archived: p.Archived,
+		AutoMerge: p.AutoMerge, Gaps: orEmpty(p.Omissions),
 		Base: p.Base, Branch: p.Branch, Head: p.Head, Labels: orEmpty(p.Labels), UpdatedAt: p.Updated, CI: ciJSON{State: p.CI.State},
 		Hidden: hiddenJSON{
 			Status: p.Hidden.Status.String(), Level: p.Hidden.Level().String(), Omitted: p.Hidden.Omitted(), Gaps: orEmpty(p.Hidden.Gaps),
@@ -110,7 +115,7 @@ func rowJSON(p *pr.Pull) pullJSON {
 			}),
 		},
 		Reviews: each(p.Reviews, func(r pr.Review) reviewJSON {
-			return reviewJSON{r.Author, r.Verdict, r.Dismissed, r.Of.Head, r.Freshness, orEmpty(r.ChangedFiles), r.Reason}
+			return reviewJSON{r.Author, r.Verdict, r.Dismissed, r.Of.Head, r.Freshness, orEmpty(r.ChangedFiles), r.Reason, r.Counts()}
 		}),
 		Requests: each(p.Requests, func(r pr.Request) requestJSON { return requestJSON(r) }),
 	}
@@ -121,7 +126,7 @@ func detailJSON(d *pr.Detail, login string) pullJSON {
 	out.Body, out.Next = &d.Body, d.Next(login).String()
 	out.Timeline = each(d.Entries, func(e pr.Entry) entryJSON { return entryJSON{e.Kind, e.Author, e.Summary, e.Count} })
 	out.CI.Jobs = each(d.Jobs, func(j ci.Job) jobJSON {
-		return jobJSON{j.Name, j.Workflow, j.State, j.Tries(), j.Flaky(), j.Required, j.URL, j.Blame.OnBase, j.Blame.Others}
+		return jobJSON{j.Name, j.Workflow, j.State, j.Tries(), j.Flaky(), j.Required, j.URL, j.Blame.OnBase, j.Blame.Others, j.NotCI}
 	})
 	return out
 }

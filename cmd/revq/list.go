@@ -67,7 +67,7 @@ func (s *session) chooseQuery(name, search string) (query.Query, error) {
 		}
 		saved = s.settings.Queries[at].Saved
 	}
-	saved.Search = strings.TrimSpace(saved.Search + " " + search)
+	saved.Search = query.Both(saved.Search, search)
 	return query.Parse(saved)
 }
 

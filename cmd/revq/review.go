@@ -69,6 +69,9 @@ func verdictCommand(s *session, name, short string, verdict pr.Verdict) *cobra.C
 			if len(plan.Lost) > 0 {
 				s.notes.line("Staying behind for want of a place: ", pr.Plural(len(plan.Lost), "draft"), ". Open the pull request to give a new one.")
 			}
+			for _, omission := range plan.Pull.Omissions {
+				s.notes.line("Note: ", omission, ".")
+			}
 			if plan.Pull.AutoMerge && verdict == pr.Approved {
 				s.notes.line("Auto-merge is on, so this approval may have merged it.")
 			}

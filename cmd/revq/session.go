@@ -96,6 +96,7 @@ func (s *session) load() (settings.Settings, error) {
 	loaded, err := s.file.Load()
 	if err == nil {
 		s.book.Use(loaded.Conventions)
+		s.book.SignAs(loaded.SignOffAs)
 	}
 	return loaded, err
 }
@@ -108,7 +109,11 @@ func (s *session) open() (err error) {
 	if s.settings, err = s.load(); err != nil {
 		return err
 	}
-	return s.connect(os.Stderr)
+	if err := s.connect(os.Stderr); err != nil {
+		return err
+	}
+	s.cleanups = append(s.cleanups, reportDelays(s.github, newPrinter(os.Stderr)))
+	return nil
 }
 
 func (s *session) connect(debugLog io.Writer) (err error) {
@@ -116,7 +121,7 @@ func (s *session) connect(debugLog io.Writer) (err error) {
 		return err
 	}
 	s.cleanups = append(s.cleanups, s.store.Close)
-	options := ghclient.Options{Token: s.endpoint.Token, OnLogin: s.store.Use, WriteSpacing: time.Second}
+	options := ghclient.Options{Token: s.endpoint.Token, OnLogin: s.store.Use, Pace: s.store, WriteSpacing: time.Second}
 	if s.demo {
 		options.Token, options.Transport, options.WriteSpacing = func() (string, error) { return "demo", nil }, demo.New(), 0
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,7 +44,7 @@ func viewCommand(s *session) *cobra.Command {
 				return err
 			}
 			d = s.pulls.Whole(cmd.Context(), d)
-			for _, gap := range d.Gaps {
+			for _, gap := range slices.Concat(d.Omissions, d.Gaps) {
 				s.notes.line("revq: ", gap)
 			}
 			if f.wanted() {
@@ -81,8 +82,9 @@ func (s *session) printDetail(d *pr.Detail) {
 	field("assignees", d.Assignees...)
 	field("milestone", d.Milestone)
 	field("next", d.Next(s.pulls.Login()).String())
+	field("merge", d.AutoMergeNote())
 	for _, r := range d.Reviews {
-		field("review", r.Author+" "+r.Verdict.Past()+" "+r.Of.Head.Short()+when(r.Dismissed, ", dismissed")+when(r.CoAuthor, ", also wrote or pushed commits"),
+		field("review", r.Author+" "+r.Verdict.Past()+" "+r.Of.Head.Short()+when(r.Dismissed, ", dismissed")+when(r.ByReader, ", cannot write here")+when(r.CoAuthor, ", also wrote or pushed commits"),
 			strings.TrimSuffix(string(r.Freshness)+": "+strings.Join(r.ChangedFiles, " ")+r.Reason, ": "))
 	}
 	for _, request := range d.Requests {
@@ -104,7 +106,7 @@ func (s *session) printDetail(d *pr.Detail) {
 
 func describeJob(job ci.Job) string {
 	took := job.Duration(time.Now()).Round(time.Second)
-	return strings.TrimPrefix(when(job.Required, ", required")+when(job.Tries() > 1, ", "+pr.Plural(job.Tries(), "attempt"))+when(job.Flaky(), ", flaky")+
+	return strings.TrimPrefix(when(job.Required, ", required")+when(job.NotCI, ", not CI")+when(job.Tries() > 1, ", "+pr.Plural(job.Tries(), "attempt"))+when(job.Flaky(), ", flaky")+
 		when(job.Blame.OnBase, ", fails on the base too")+when(job.Blame.Others > 0, ", fails on "+pr.Plural(job.Blame.Others, "other open PR"))+
 		when(took > 0, ", "+took.String())+when(job.URL != "", ", "+job.URL), ", ")
 }

@@ -5,6 +5,7 @@ package changes
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -156,11 +157,14 @@ func (r *Reader) Complete(ctx context.Context, set *diff.Set) error {
 }
 
 // MarkGenerated applies the base's .gitattributes, so that a pull request cannot fold its own files.
-func (r *Reader) MarkGenerated(ctx context.Context, set *diff.Set) {
+func (r *Reader) MarkGenerated(ctx context.Context, set *diff.Set) error {
 	id := r.entry(set.From, ".gitattributes").ID
-	if blobs, err := r.Blobs(ctx, id); err == nil { // without it, more is shown, never less
-		set.MarkGenerated(blobs[id].Text)
+	blobs, err := r.Blobs(ctx, id)
+	set.MarkGenerated(blobs[id].Text)
+	if errors.Is(err, context.Canceled) {
+		return err
 	}
+	return nil // without the file, more is shown, never less
 }
 
 // Fill rebuilds, from the blobs, each patch that GitHub left out or cut. Files that it could not read get a Gap.
@@ -203,6 +207,18 @@ func SetContent(file *diff.File, blobs map[diff.OID]diff.Blob, cause error) {
 		return
 	}
 	file.Patch, file.Gap = "", cmp.Or[error](cause, Unknowable("GitHub no longer has its content")).Error()
+}
+
+// HasAllAddedLines reports whether a listing holds every line that the change adds, so that it can
+// be scanned with no tree or blob.
+func HasAllAddedLines(listing *diff.Set) bool {
+	for i := range listing.Files {
+		file := &listing.Files[i]
+		if !file.Removed && (!file.New.Exists() || !patchIsWhole(file)) {
+			return false
+		}
+	}
+	return !listing.Cut
 }
 
 func patchIsWhole(file *diff.File) bool {

@@ -44,7 +44,7 @@ const (
 	App     Source = "app"
 	Status  Source = "status"
 	Missing Source = "missing" // required, and never reported
-	Held    Source = "held"    // a fork's workflow that awaits approval
+	Held    Source = "held"    // a workflow that awaits a maintainer's approval
 	Gated   Source = "gated"   // a suite that this repo starts only when asked
 )
 
@@ -56,6 +56,7 @@ type Job struct {
 	Source   Source
 	State    State
 	Required bool      `json:",omitempty"`
+	NotCI    bool      `json:",omitempty"` // it reports something else, such as whether a bot would merge
 	Started  time.Time `json:",omitzero"`
 	Ended    time.Time `json:",omitzero"`
 	URL      string    `json:",omitempty"`
@@ -120,6 +121,9 @@ func olderFirst(a, b Job) int {
 // supersedes is true of the newer job, except that a run which skips a job, as one set off by a label
 // does, says nothing about it.
 func supersedes(job, other Job) bool {
+	if job.Run != 0 && job.ID == 0 { // it stands for the newest run of a workflow that is named like its job
+		return job.Suite != other.Suite || !other.State.Red()
+	}
 	ran := func(j Job) bool { return j.State != Skipped && j.State != Cancelled }
 	if job.Suite != other.Suite && (job.State == Skipped && ran(other) || other.State == Skipped && ran(job)) {
 		return ran(job)
@@ -174,15 +178,20 @@ type Summary struct {
 	Total, Red, Running, Waiting    int    `json:",omitempty"`
 	Flaky                           int    `json:",omitempty"`
 	HasHistory                      bool   `json:",omitempty"` // attempts were read, so Flaky is known
+	HasBlame                        bool   `json:",omitempty"` // the base and other pull requests were looked at
 	RequiredRed, RequiredUnfinished int    `json:",omitempty"`
 	Problem                         string `json:",omitempty"` // why some jobs could not be read
 }
 
 // Summarize counts jobs. With a problem, the list is incomplete and only a failure is certain.
 func Summarize(jobs []Job, problem string) Summary {
-	s := Summary{Total: len(jobs), Problem: problem}
+	s := Summary{Problem: problem}
 	passed := false
 	for _, job := range jobs {
+		if job.NotCI {
+			continue
+		}
+		s.Total++
 		passed = passed || job.State == Passing
 		s.Red += one(job.State.Red())
 		s.Running += one(job.State == Running)

@@ -4,6 +4,7 @@ package conventions
 import (
 	_ "embed"
 	"fmt"
+	"net/mail"
 	"path"
 	"regexp"
 	"slices"
@@ -20,6 +21,7 @@ type Convention struct {
 	MergedLabel     string    `yaml:"merged_label"`
 	ReleaseBranches []string  `yaml:"release_branches"`
 	LogPatterns     []string  `yaml:"log_patterns"`
+	NotCI           []string  `yaml:"not_ci"`
 	Actions         []Action  `yaml:"actions"`
 	Bots            []BotRule `yaml:"bots"`
 }
@@ -64,16 +66,45 @@ const (
 
 // Action is a comment to post, a label to add or, with neither, a call to GitHub's API.
 type Action struct {
-	Kind    Kind   `yaml:"kind"`
-	Name    string `yaml:"name"`
-	Check   string `yaml:"check"`
-	Comment string `yaml:"comment"`
-	Label   string `yaml:"label"`
-	Gate    bool   `yaml:"gate"`
-	Join    string `yaml:"join"`
-	Max     int    `yaml:"max"`
-	Who     Who    `yaml:"who"`
+	Kind    Kind     `yaml:"kind"`
+	Name    string   `yaml:"name"`
+	Check   string   `yaml:"check"`
+	Comment string   `yaml:"comment"`
+	Label   string   `yaml:"label"`
+	Gate    bool     `yaml:"gate"`
+	Join    string   `yaml:"join"`
+	Max     int      `yaml:"max"`
+	Who     Who      `yaml:"who"`
+	Base    Branches `yaml:"base"`
+	Suite   string   `yaml:"suite"`
+	UseAPI  UseAPI   `yaml:"use_api"`
 }
+
+// DefaultBranch stands for the repository's default branch in Branches.
+const DefaultBranch = "{default}"
+
+// Branches is a list of patterns for a branch's name, or one by itself.
+type Branches []string
+
+// UnmarshalYAML implements yaml.InterfaceUnmarshaler.
+func (b *Branches) UnmarshalYAML(decode func(any) error) error {
+	var one string
+	if decode(&one) == nil {
+		*b = Branches{one}
+		return nil
+	}
+	return decode((*[]string)(b))
+}
+
+// UseAPI is when GitHub's own API takes the place of a bot.
+type UseAPI string
+
+// The cases.
+const (
+	NeverAPI    UseAPI = ""
+	WhenIgnored UseAPI = "when_ignored" // the bot would not listen to the user
+	ForActions  UseAPI = "for_actions"  // the job is an Actions job
+)
 
 // Show is how much of a bot's talk stays open.
 type Show string
@@ -113,12 +144,24 @@ func (c Convention) Check() *Mistake {
 	for i, text := range c.LogPatterns {
 		pattern(fmt.Sprintf(".log_patterns[%d]", i), text)
 	}
+	for i, text := range c.NotCI {
+		pattern(fmt.Sprintf(".not_ci[%d]", i), text)
+	}
 	for i, action := range c.Actions {
 		place := fmt.Sprintf(".actions[%d]", i)
 		pattern(place+".check", action.Check)
 		flag(!slices.Contains([]Kind{Rerun, Start, Approve, Merge}, action.Kind), place+".kind", "kind must be rerun, start, approve or merge")
 		flag(!slices.Contains([]Who{"", Anyone, Author, Writers, AuthorOrWriter, Allowlist}, action.Who), place+".who", "who must be any, author, write, author_or_write or allowlist")
-		flag(action.Comment != "" && action.Label != "", place+".label", "give a comment or a label, not both")
+		flag(action.Comment != "" && action.Label != "" && !action.Gate, place+".label", "give a comment or a label, not both")
+		pattern(place+".suite", action.Suite)
+		flag(action.Suite != "" && !action.Gate, place+".suite", "suite is for a start with a gate")
+		for _, glob := range action.Base {
+			_, err := path.Match(glob, "")
+			flag(err != nil || glob == "", place+".base", "base must be branch names, with * for any part, or '{default}'")
+		}
+		flag(!slices.Contains([]UseAPI{NeverAPI, WhenIgnored, ForActions}, action.UseAPI), place+".use_api", "use_api must be when_ignored or for_actions")
+		flag(action.UseAPI == ForActions && action.Kind != Rerun, place+".use_api", "for_actions is for a rerun")
+		flag(action.UseAPI == WhenIgnored && action.Kind != Rerun && action.Kind != Merge, place+".use_api", "when_ignored is for a rerun or a merge")
 		flag(action.Kind == Start && action.ByAPI(), place+".kind", "a start needs a comment or a label")
 		flag(action.Kind == Approve && action.Comment == "", place+".kind", "an approve needs a comment")
 		flag(action.Gate && (action.Kind != Start || action.Label == ""), place+".gate", "gate is for a start with a label")
@@ -148,9 +191,10 @@ var presets = sync.OnceValue(func() []Convention {
 
 // Book looks up the conventions of a repository. The zero value knows the presets alone.
 type Book struct {
-	mu    sync.Mutex
-	own   []Convention
-	rules map[string]*Rules
+	mu     sync.Mutex
+	own    []Convention
+	rules  map[string]*Rules
+	signer mail.Address
 }
 
 // Use puts the user's conventions, already checked, ahead of the presets.
@@ -158,6 +202,20 @@ func (b *Book) Use(own []Convention) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.own, b.rules = own, nil
+}
+
+// SignAs sets how the user signs off.
+func (b *Book) SignAs(signer mail.Address) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.signer = signer
+}
+
+// Signer is how the user signs off. Either part is empty if they have not said.
+func (b *Book) Signer() mail.Address {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.signer
 }
 
 // For merges every convention that matches the repository; the earlier one wins.

@@ -21,7 +21,7 @@ func TestPresetsAreValid(t *testing.T) {
 
 func TestCommands(t *testing.T) {
 	var book Book
-	way := book.For("Apache/MXNet").Ways(Rerun)[0]
+	way := book.For("Apache/MXNet").Ways(Rerun, &pr.Pull{})[0]
 	name, _ := way.JobName(ci.Job{Name: "ci/jenkins/mxnet-validation/unix-gpu"})
 	if got := way.Comments([]string{name, "edge"}, ""); !slices.Equal(got, []string{"@mxnet-bot run ci [edge, unix-gpu]"}) {
 		t.Errorf("got %q", got)
@@ -33,11 +33,11 @@ func TestCommands(t *testing.T) {
 	for i := range 11 {
 		pipelines = append(pipelines, fmt.Sprint("P", i))
 	}
-	if got := book.For("microsoft/onnxruntime").Ways(Rerun)[0].Comments(pipelines, ""); len(got) != 2 {
+	if got := book.For("microsoft/onnxruntime").Ways(Rerun, &pr.Pull{})[0].Comments(pipelines, ""); len(got) != 2 {
 		t.Errorf("11 pipelines went in %d comments", len(got))
 	}
 	book.Use([]Convention{{Repo: "apache/*", Actions: []Action{{Kind: Rerun, Comment: "/again"}}}})
-	if got := book.For("apache/mxnet").Ways(Rerun)[0].Comment; got != "/again" {
+	if got := book.For("apache/mxnet").Ways(Rerun, &pr.Pull{})[0].Comment; got != "/again" {
 		t.Errorf("the user's convention lost to %q", got)
 	}
 }
@@ -68,11 +68,40 @@ func TestVoices(t *testing.T) {
 	if book.For("pytorch/pytorch").State(landed) != pr.Merged || book.For("any/repo").State(landed) != pr.Closed {
 		t.Error("a pull request closed with the label Merged is merged in pytorch alone")
 	}
-	if gated := book.For("vllm-project/vllm").Gates(&pr.Detail{Jobs: []ci.Job{{Name: "lint"}}}); len(gated) != 1 {
-		t.Errorf("a suite that never started gave %v", gated)
+}
+
+func TestGates(t *testing.T) {
+	for name, c := range map[string]struct {
+		repo   string
+		labels []string
+		job    ci.Job
+		want   ci.State
+	}{
+		"a suite that never started":  {"vllm-project/vllm", nil, ci.Job{Name: "lint", State: ci.Passing}, ci.Waiting},
+		"a suite that has":            {"vllm-project/vllm", nil, ci.Job{Name: "buildkite/ci/pr", State: ci.Passing}, ci.Passing},
+		"a suite behind a label":      {"ray-project/ray", nil, ci.Job{Name: "lint", State: ci.Passing}, ci.Waiting},
+		"the label, in another case":  {"ray-project/ray", []string{"Go"}, ci.Job{Name: "lint", State: ci.Passing}, ci.Passing},
+		"a labelled suite that ran":   {"sgl-project/sglang", []string{"run-ci"}, ci.Job{Workflow: "PR Test", Name: "a", State: ci.Passing}, ci.Passing},
+		"a labelled one that did not": {"sgl-project/sglang", []string{"run-ci"}, ci.Job{Workflow: "PR Test", Name: "a", State: ci.Skipped}, ci.Waiting},
+	} {
+		p := &pr.Pull{Brief: pr.Brief{State: pr.Open}, Labels: c.labels}
+		jobs := new(Book).For(c.repo).ApplyTo(p, []ci.Job{c.job}, true)
+		if got := ci.Summarize(jobs, "").State; got != c.want {
+			t.Errorf("%s: CI is %s, want %s", name, got, c.want)
+		}
 	}
-	if ray := book.For("ray-project/ray"); len(ray.Gates(&pr.Detail{})) != 1 || len(ray.Gates(&pr.Detail{Pull: pr.Pull{Labels: []string{"Go"}}})) != 0 {
-		t.Error("a suite behind a label waits until the label is there")
+}
+
+func TestPresetsFollowTheirRepos(t *testing.T) {
+	var book Book
+	if book.For("apache/tvm").MergeBot(&pr.Pull{}) != nil || book.For("NVIDIA/cudf").MergeBot(&pr.Pull{}) == nil {
+		t.Error("cudf merges by its bot, and TVM does not")
+	}
+	if !book.For("openvinotoolkit/openvino").IsRelease("releases/2026/2") {
+		t.Error("releases/2026/2 is a release branch")
+	}
+	if book.For("kubeflow/pipelines").Trailer().Name == "" {
+		t.Error("Kubeflow's commits need a sign-off")
 	}
 }
 
@@ -88,7 +117,7 @@ func TestAJobThatSomeoneAskedForIsAwaited(t *testing.T) {
 		for text := range strings.SplitSeq(talk, "|") {
 			events = append(events, pr.Event{Kind: pr.Spoke, Actor: "mxnet-bot", Text: text, At: time.Unix(1, 0)})
 		}
-		if got := rules.Awaited(rules.Ways(Rerun)[0], "unix-gpu", events, time.Unix(0, 0)); got != want {
+		if got := rules.Awaited(rules.Ways(Rerun, &pr.Pull{})[0], "unix-gpu", events, time.Unix(0, 0)); got != want {
 			t.Errorf("%q: got %t", talk, got)
 		}
 	}

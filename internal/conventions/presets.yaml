@@ -12,15 +12,17 @@ conventions:
   - repo: apache/tvm
     actions:
       - {kind: rerun, comment: '@tvm-bot rerun', who: allowlist}
-      - {kind: merge, comment: '@tvm-bot merge'}
     bots:
+      - {login: github-actions, body: Cannot merge, show: all}
+      - {login: github-actions, body: '<!---bot-comment-->', show: fold}
+      # The account that the bot had before, whose comments are still on older pull requests.
       - {login: tvm-bot, body: Cannot merge, show: all}
       - {login: tvm-bot, body: '<!---bot-comment-->', show: fold}
       - {login: tvm-bot, show: latest}
 
   - repo: PaddlePaddle/Paddle
     actions:
-      - {kind: rerun, comment: /re-run all-failed, who: author}
+      - {kind: rerun, comment: /re-run all-failed, who: author, use_api: when_ignored}
 
   - repo: PaddlePaddle/*
     bots:
@@ -45,7 +47,7 @@ conventions:
   - repo: pytorch/pytorch
     merged_label: Merged
     actions:
-      - {kind: merge, comment: '@pytorchbot merge'}
+      - {kind: merge, comment: '@pytorchbot merge', base: ['{default}', 'gh/*/*/base']}
     bots:
       - {login: pytorch-bot, body: drci-comment-start, show: all}
       - {login: pytorch-bot, body: Helpful Links, show: fold}
@@ -55,7 +57,7 @@ conventions:
 
   - repo: microsoft/onnxruntime
     actions:
-      - {kind: rerun, check: '(?i)^(.+?[ -]pipeline)(?: \(.*\))?$', comment: '/azp run {jobs}', join: ',', max: 10}
+      - {kind: rerun, check: '(?i)^(.+?[ -]pipeline)(?: \(.*\))?$', comment: '/azp run {jobs}', join: ',', max: 10, use_api: for_actions}
 
   - repo: huggingface/transformers
     bots:
@@ -64,20 +66,21 @@ conventions:
   - repo: vllm-project/vllm
     signoff: {trailer: Signed-off-by, on: each}
     actions:
-      - {kind: rerun, check: '^buildkite/', comment: /ci retry, who: author_or_write}
+      - {kind: rerun, check: '^buildkite/ci/', comment: /ci retry, who: author_or_write}
+      - {kind: rerun, check: '^buildkite/amd-ci(/|$)', comment: /amd-ci retry, who: author_or_write}
       - {kind: start, name: Buildkite CI, check: '^buildkite/ci/', comment: /ci run, who: author_or_write}
 
   - repo: sgl-project/sglang
     actions:
       - {kind: rerun, comment: /rerun-failed-ci, who: allowlist}
-      - {kind: start, name: GPU CI, label: run-ci, gate: true}
+      - {kind: start, name: GPU CI, comment: /tag-and-rerun-ci, who: allowlist, gate: true, label: run-ci, suite: '^PR Test( /|$)'}
 
   - repo: NVIDIA/TensorRT-LLM
     signoff: {trailer: Signed-off-by, on: each}
     actions:
       - {kind: start, name: Jenkins (stops any running jobs), comment: /bot run, who: allowlist}
 
-  - repo: NVIDIA/NeMo
+  - repo: NVIDIA-NeMo/Speech
     actions:
       - {kind: start, name: CICD, label: Run CICD}
 
@@ -86,11 +89,16 @@ conventions:
       - {kind: start, name: CI on a copy, comment: '/ok to test {sha}', who: allowlist}
 
   - repo: rapidsai/*
-    actions:
+    actions: &rapids
       - {kind: start, name: CI on a copy, comment: '/ok to test {sha}', who: allowlist}
       - {kind: merge, comment: /merge}
 
+  - repo: NVIDIA/cudf
+    actions: *rapids
+
   - repo: kubeflow/*
+    signoff: {trailer: Signed-off-by, on: each}
+    not_ci: ['^tide$']
     actions:
       - {kind: rerun, comment: /retest}
       - {kind: start, name: Prow, comment: /ok-to-test}
@@ -119,7 +127,7 @@ conventions:
       - {kind: start, name: Jenkins, check: '^ci/jenkins', comment: build_jenkins, who: allowlist}
 
   - repo: '*/*'
-    release_branches: ['release/*', 'release-*', 'rel-*', 'v[0-9]*', 'branch-[0-9]*']
+    release_branches: ['release/*', 'releases/*', 'releases/*/*', 'release-*', 'rel-*', 'v[0-9]*', 'branch-[0-9]*']
     bots:
       - {body: '^(Merged b|B)uild finished\. Test (PASS|FAIL)ed\.$', show: latest}
       - {body: '^(Merged b|B)uild (triggered|started|finished)\.?( sha1 is (merged|original commit)\.)?$', show: fold}

@@ -20,6 +20,7 @@ type Rules struct {
 	signOff     *SignOff
 	mergedLabel string
 	releases    []string
+	notCI       []*regexp.Regexp
 	ways        []*Way
 	bots        []bot
 }
@@ -27,7 +28,7 @@ type Rules struct {
 // Way is an Action, ready to apply.
 type Way struct {
 	Action
-	check           *regexp.Regexp
+	check, suite    *regexp.Regexp
 	command, asking *regexp.Regexp // the bare command, and the command with anything for its jobs
 }
 
@@ -43,7 +44,16 @@ func (r *Rules) add(c Convention) {
 		r.LogPatterns = append(r.LogPatterns, regexp.MustCompile(pattern))
 	}
 	for _, action := range c.Actions {
-		r.ways = append(r.ways, &Way{action, regexp.MustCompile(action.Check), commandPattern(action), fill(action.Comment, ".+")})
+		r.ways = append(r.ways, &Way{
+			Action:  action,
+			check:   regexp.MustCompile(action.Check),
+			suite:   regexp.MustCompile(action.Suite),
+			command: commandPattern(action),
+			asking:  fill(action.Comment, ".+"),
+		})
+	}
+	for _, pattern := range c.NotCI {
+		r.notCI = append(r.notCI, regexp.MustCompile(pattern))
 	}
 	for _, rule := range c.Bots {
 		r.bots = append(r.bots, bot{rule, regexp.MustCompile(rule.Body)})
@@ -112,21 +122,99 @@ func (r *Rules) Voice(comment pr.Event) pr.Voice {
 	return pr.Person
 }
 
-// Ways lists the ways to do one kind of thing, the preferred one first.
-func (r *Rules) Ways(kind Kind) []*Way {
-	return slices.DeleteFunc(slices.Clone(r.ways), func(w *Way) bool { return w.Kind != kind })
-}
-
-// Gates lists the suites that this repository starts only when asked, and that have not started.
-func (r *Rules) Gates(d *pr.Detail) []ci.Job {
-	var gated []ci.Job
-	for _, way := range r.Ways(Start) {
-		started := slices.ContainsFunc(d.Jobs, func(job ci.Job) bool { return job.Source != ci.Missing && way.Covers(job) })
-		if way.Check != "" && !started || way.Gate && !d.HasLabel(way.Label) {
-			gated = append(gated, ci.Job{Name: way.Title(), Source: ci.Gated, State: ci.Waiting, Summary: "never started: this repo runs it only when asked"})
+// Ways lists the ways to do one kind of thing to a pull request, the preferred one first.
+func (r *Rules) Ways(kind Kind, p *pr.Pull) (ways []*Way) {
+	for _, way := range r.ways {
+		if way.Kind == kind && way.Base.include(p) {
+			ways = append(ways, way)
 		}
 	}
-	return gated
+	return ways
+}
+
+// include is true of every base if there are no patterns.
+func (b Branches) include(p *pr.Pull) bool {
+	return len(b) == 0 || slices.ContainsFunc(b, func(glob string) bool {
+		if glob == DefaultBranch {
+			return p.Base == p.DefaultBranch || p.DefaultBranch == "" // unknown is no licence to go round the bot
+		}
+		matches, _ := path.Match(glob, p.Base)
+		return matches
+	})
+}
+
+// MergeBot is how a bot is asked to merge the pull request, or nil if GitHub's API merges it.
+func (r *Rules) MergeBot(p *pr.Pull) *Way {
+	ways := r.Ways(Merge, p)
+	if len(ways) == 0 || ways[0].ByAPI() || ways[0].isIgnoredForAPI(p) {
+		return nil
+	}
+	return ways[0]
+}
+
+// RerunBot is how a bot is asked to run a job again, or nil if that is left to GitHub's API.
+func (r *Rules) RerunBot(p *pr.Pull, job ci.Job) *Way {
+	for _, way := range r.Ways(Rerun, p) {
+		if !way.Covers(job) {
+			continue
+		}
+		fallsBack := job.Source == ci.Actions && (way.UseAPI == ForActions || way.isIgnoredForAPI(p))
+		if way.ByAPI() || fallsBack {
+			return nil
+		}
+		return way
+	}
+	return nil
+}
+
+func (w *Way) isIgnoredForAPI(p *pr.Pull) bool {
+	_, refusal := w.Heeds(p)
+	return w.UseAPI == WhenIgnored && refusal != nil
+}
+
+// NeedsJobs reports whether counts are too little to tell this pull request's CI.
+func (r *Rules) NeedsJobs(p *pr.Pull) bool {
+	isGate := func(way *Way) bool { return way.Gate || way.Check != "" }
+	return len(r.notCI) > 0 || slices.ContainsFunc(r.Ways(Start, p), isGate)
+}
+
+// ApplyTo marks the jobs that are not CI. If they are all the jobs there are, it also adds one for
+// each suite that this repository starts only when asked, and that has not started.
+func (r *Rules) ApplyTo(p *pr.Pull, jobs []ci.Job, areAll bool) []ci.Job {
+	jobs = slices.Clone(jobs)
+	for i, job := range jobs {
+		jobs[i].NotCI = slices.ContainsFunc(r.notCI, func(pattern *regexp.Regexp) bool { return pattern.MatchString(job.Name) })
+	}
+	if p.State != pr.Open || !areAll {
+		return jobs
+	}
+	var gated []ci.Job
+	for _, way := range r.Ways(Start, p) {
+		if way.isWaiting(p, jobs) {
+			const summary = "never started: this repo runs it only when asked"
+			gated = append(gated, ci.Job{Name: way.Title(), Source: ci.Gated, State: ci.Waiting, Summary: summary})
+		}
+	}
+	return ci.Sorted(append(jobs, gated...))
+}
+
+// isWaiting reports whether a start's suite is known not to have run.
+func (w *Way) isWaiting(p *pr.Pull, jobs []ci.Job) bool {
+	started := false
+	suiteRan := false
+	suiteSkipped := false
+	for _, job := range jobs {
+		ran := job.Source != ci.Missing && job.State != ci.Skipped
+		started = started || (ran && w.Covers(job))
+		if w.Suite != "" && w.suite.MatchString(job.Title()) {
+			suiteRan = suiteRan || ran
+			suiteSkipped = suiteSkipped || !ran
+		}
+	}
+	if w.Check != "" && !started {
+		return true
+	}
+	return w.Gate && (!p.HasLabel(w.Label) || (suiteSkipped && !suiteRan))
 }
 
 // Trailer is the sign-off that commits must carry.
@@ -155,6 +243,9 @@ func (r *Rules) IsRelease(branch string) bool {
 
 // ByAPI reports whether GitHub's own API does it.
 func (a Action) ByAPI() bool { return a.Comment == "" && a.Label == "" }
+
+// ByLabel reports whether adding the label does it. With a comment as well, the bot adds the label.
+func (a Action) ByLabel() bool { return a.Comment == "" && a.Label != "" }
 
 // Title names what a start starts.
 func (a Action) Title() string { return cmp.Or(a.Name, a.Comment, a.Label) }
@@ -190,10 +281,10 @@ func (w *Way) Comments(names []string, head diff.OID) []string {
 }
 
 // Heeds refuses a user whom the bot would ignore. The caveat is for a list that revq cannot read.
-func (w *Way) Heeds(d *pr.Detail) (caveat string, err error) {
-	writes := d.Permission == pr.Write
+func (w *Way) Heeds(d *pr.Pull) (caveat string, err error) {
+	writes := !d.Permission.Lacks(pr.Write)
 	switch {
-	case w.Label != "" && d.Permission < pr.Triage:
+	case w.ByLabel() && d.Permission.Lacks(pr.Triage):
 		return "", pr.Refuse("this needs the label %q, and you may not set labels in %s", w.Label, d.Ref.Repo)
 	case w.Who == Author && !d.Mine:
 		return "", pr.Refuse("the bot would ignore you: it listens only to the author, %s", d.Author)

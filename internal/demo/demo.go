@@ -104,6 +104,7 @@ func trainer(hub *fakehub.Hub) {
 
 func tokenkit(hub *fakehub.Hub) {
 	repo := newRepo(hub, "lumen-ml/tokenkit", files{"tokenkit/normalize.py": normalize, "tests/test_scripts.py": "from tokenkit import encode, decode\n"})
+	repo.Rules = []string{"UPDATE", "REQUIRED_LINEAR_HISTORY"}
 
 	hub.Ago(9 * day)
 	repo.Open(pull{Number: 88, Title: "Keep Persian joiners and emoji through a round trip", Author: "sofia-r", Requested: []string{you, "amara-o"}, Body: "Joiners are part of the spelling, and must survive `normalize`."},
@@ -175,11 +176,13 @@ func zoo(hub *fakehub.Hub) {
 func runtime(hub *fakehub.Hub) {
 	repo := newRepo(hub, "tinyinfer/runtime", files{"src/arena.rs": arena})
 	repo.NeedsApproval = true
+	repo.Readers = []string{"passer-by"}
 
 	hub.Ago(30 * time.Hour)
 	repo.Open(pull{Number: 1140, Title: "Align arena allocations to 64 bytes", Author: "jonas-w", Branch: "align-64", Assignees: []string{"jonas-w"}, Labels: []string{"ready"},
 		Message: "Align arena allocations to 64 bytes\n\nAVX-512 loads fault on anything less.\n\nSigned-off-by: Jonas W <jonas@tinyinfer.example>"},
-		files{"src/arena.rs": edit(arena, "= 16", "= 64")}).Run(job{Workflow: "Build", Name: "arm64", State: "FAILURE"}).Pass("Build", "arm64", "x86_64", "wasm").Review("sofia-r", "APPROVED", "")
+		files{"src/arena.rs": edit(arena, "= 16", "= 64")}).Run(job{Workflow: "Build", Name: "arm64", State: "FAILURE"}).Pass("Build", "arm64", "x86_64", "wasm").
+		Review("passer-by", "CHANGES_REQUESTED", "32 would do for my CPU.").Review("sofia-r", "APPROVED", "")
 
 	hub.Ago(50 * time.Minute)
 	repo.Open(pull{Number: 1146, Title: "Report the arena's high-water mark", Author: "ravi-k", Requested: []string{you}, AutoMerge: true},

@@ -83,6 +83,7 @@ type File struct {
 	Old, New         Entry
 	Patch            string // hunks, with no file header
 	Added, Deleted   int
+	Removed          bool // as a listing says it, before the trees have been read
 	Binary           bool
 	OldSize, NewSize int64  // of a binary
 	Gap              string // why the content is missing

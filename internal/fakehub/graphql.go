@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"revq/internal/diff"
 )
@@ -16,6 +14,7 @@ import (
 type variables struct {
 	Text, After, Owner, Name, ID, Commit, Branch string
 	Size, Number                                 int
+	WithLists                                    bool
 	IDs                                          []string
 	Input                                        input
 	all                                          object
@@ -67,22 +66,20 @@ func (h *Hub) query(operation string, v variables) (object, *refusal) {
 	switch p := h.pulls[v.ID]; operation {
 	case "Viewer":
 		return object{}, nil
-	case "Search":
-		return h.search(v, (*Pull).brief), nil
-	case "SearchWithSignals":
-		return h.search(v, (*Pull).signals), nil
+	case "Search", "AdvancedSearch":
+		return h.search(v, operation == "AdvancedSearch"), nil
 	case "Signals":
 		return byID((*Pull).signals)
 	case "Pulses":
 		return byID((*Pull).pulse)
-	case "LastChecks":
-		return byID(func(p *Pull) object { return p.tip("last", 100) })
+	case "Jobs":
+		return byID(func(p *Pull) object { return p.brief().with(p.rules()).with(p.tip(p.Head.checks("", v.Size))) })
 	case "Timeline":
-		return object{"node": object{"page": p.timeline(v.After)}}, nil
+		return object{"node": object{"page": p.timeline(v.After, v.Size)}}, nil
 	case "Threads":
-		return object{"node": object{"page": page(p.threads, v.After, 50, p.threadShape)}}, nil
+		return object{"node": object{"page": page(p.threads, v.After, v.Size, p.threadShape)}}, nil
 	case "Viewed":
-		return object{"node": object{"page": p.viewedFiles(v.After)}}, nil
+		return object{"node": object{"page": p.viewedFiles(v.After, v.Size)}}, nil
 	case "Repos":
 		return v.aliases(func(n string) object {
 			if repo := h.repo(v.all["owner_"+n].(string), v.all["name_"+n].(string)); repo != nil {
@@ -128,10 +125,14 @@ func (r *Repo) query(operation string, v variables) (object, *refusal) {
 			}
 			return nil
 		}), nil
-	case operation == "CommitChecks":
-		return object{"object": r.resolve(v.Commit).checks(v.After, 100)}, nil
+	case operation == "CommitChecks", operation == "CommitSuites":
+		return object{"object": r.resolve(v.Commit).checks(v.After, v.Size)}, nil
+	case operation == "Ancestors":
+		return object{"object": r.resolve(v.Commit).ancestors(v.After, v.Size)}, nil
+	case operation == "CommitPeople":
+		return object{"object": r.hub.people(r.resolve(v.Commit))}, nil
 	case operation == "Neighbours":
-		return object{"pullRequests": page(r.pulls, "", 50, func(p *Pull) object { return p.tip("", 0) })}, nil
+		return object{"pullRequests": page(r.pulls, "", 50, func(p *Pull) object { return p.tip(p.Head.counts()) })}, nil
 	case operation == "Branch":
 		own := slices.DeleteFunc(slices.Clone(r.pulls), func(p *Pull) bool { return p.Branch != v.Branch })
 		return object{"defaultBranchRef": named("main"), "pullRequests": page(own, "", 20, (*Pull).signals)}, nil
@@ -140,64 +141,9 @@ func (r *Repo) query(operation string, v variables) (object, *refusal) {
 	case operation == "Posted":
 		return object{"pullRequest": p.posted()}, nil
 	case operation == "Pull":
-		return object{"pullRequest": p.detail(), "viewerPermission": "WRITE", "squashMergeAllowed": true, "rebaseMergeAllowed": true, "autoMergeAllowed": true}, nil
+		return object{"pullRequest": p.detail(v.WithLists), "mergeCommitAllowed": true, "squashMergeAllowed": true, "rebaseMergeAllowed": true, "autoMergeAllowed": true}, nil
 	}
 	return nil, &refusal{message: "fakehub does not know the query " + operation}
-}
-
-func (h *Hub) search(v variables, shape func(*Pull) object) object {
-	const searchCap = 1000
-	var scopes, terms []string
-	for _, term := range strings.Fields(strings.ToLower(strings.ReplaceAll(v.Text, "@me", h.Viewer))) {
-		if key, value, _ := strings.Cut(term, ":"); key == "repo" || key == "user" || key == "org" {
-			scopes = append(scopes, value)
-		} else {
-			terms = append(terms, term)
-		}
-	}
-	var found []*Pull
-	for _, repo := range h.repos {
-		name := strings.ToLower(repo.Name)
-		if owner, _, _ := strings.Cut(name, "/"); len(scopes) > 0 && !slices.Contains(scopes, name) && !slices.Contains(scopes, owner) {
-			continue
-		}
-		for _, p := range repo.pulls {
-			if !slices.ContainsFunc(terms, func(term string) bool { return p.matches(strings.TrimPrefix(term, "-")) == (term[0] == '-') }) {
-				found = append(found, p)
-			}
-		}
-	}
-	if slices.SortStableFunc(found, func(a, b *Pull) int { return b.created.Compare(a.created) }); strings.Contains(v.Text, "sort:updated") {
-		slices.SortStableFunc(found, func(a, b *Pull) int { return b.updated.Compare(a.updated) })
-	}
-	return object{"search": page(found[:min(len(found), searchCap)], v.After, v.Size, shape).with(object{"issueCount": len(found)})}
-}
-
-func (p *Pull) matches(term string) bool {
-	key, value, qualified := strings.Cut(term, ":")
-	reviewed := slices.ContainsFunc(p.reviews, func(r *review) bool { return r.author == value && r.state != "PENDING" })
-	switch key {
-	case "is":
-		return value == "pr" || strings.EqualFold(value, p.state) || value == "draft" && p.Draft || value == "closed" && p.state == "MERGED"
-	case "archived":
-		return value == fmt.Sprint(p.repo.Archived)
-	case "author":
-		return p.Author == value
-	case "review-requested":
-		return slices.Contains(p.Requested, value)
-	case "reviewed-by":
-		return reviewed
-	case "involves":
-		return reviewed || p.Author == value || slices.Contains(p.Requested, value)
-	case "base":
-		return p.Base == value
-	case "label":
-		return slices.Contains(p.Labels, strings.Trim(value, `"`))
-	case "created":
-		until, err := time.Parse(time.RFC3339, strings.ToUpper(value[strings.LastIndexByte(value, '.')+1:]))
-		return err != nil || !p.created.After(until)
-	}
-	return qualified || strings.Contains(strings.ToLower(p.Title), term)
 }
 
 // owner finds the pull request that a mutation is about, and the review, thread or comment that it names.

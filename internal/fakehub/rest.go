@@ -83,6 +83,14 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Body != nil {
 		body, _ = io.ReadAll(r.Body)
 	}
+	if h.Pace != (Pace{}) {
+		h.servePaced(w, r, body)
+		return
+	}
+	h.serve(w, r, body)
+}
+
+func (h *Hub) serve(w http.ResponseWriter, r *http.Request, body []byte) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	w.Header().Set("X-OAuth-Scopes", "read:org, repo")
@@ -215,7 +223,11 @@ func (c *call) log() *refusal {
 
 func (c *call) run() *refusal {
 	var names []string
-	for _, job := range c.jobs() {
+	jobs := c.jobs()
+	if c.PathValue("action") == "approve" && len(jobs) > 0 && !c.pull.Fork {
+		return &refusal{http.StatusForbidden, "This run is not from a fork pull request"}
+	}
+	for _, job := range jobs {
 		if job.State != "SUCCESS" || c.PathValue("action") == "rerun" {
 			names = append(names, job.Name)
 			if c.pull.Run(Job{Workflow: job.Workflow, Name: job.Name, State: "PENDING"}); c.repo.OnRun != nil {

@@ -73,7 +73,11 @@ func (p *Pull) brief() object {
 	return object{
 		"id": p.id, "number": p.Number, "url": p.url(), "title": p.Title, "state": p.state, "isDraft": p.Draft, "createdAt": p.created, "updatedAt": p.updated,
 		"baseRefName": p.Base, "baseRefOid": p.base.ID, "headRefName": p.Branch, "headRefOid": p.Head.ID, "author": actor(p.Author),
-		"repository": object{"nameWithOwner": p.repo.Name, "isArchived": p.repo.Archived},
+		"changedFiles": len(changedPaths(p.base, p.Head)),
+		"repository": object{
+			"nameWithOwner": p.repo.Name, "isArchived": p.repo.Archived,
+			"viewerPermission": cmp.Or(p.repo.Permission, "WRITE"), "defaultBranchRef": named("main"),
+		},
 	}
 }
 
@@ -100,42 +104,98 @@ func (j *Job) context() object {
 	return run
 }
 
-// checks has a page of the rollup's contexts, of the given size.
-func (c *Commit) checks(after string, size int) object {
-	var jobs []*Job
-	var held []object
-	counts, state := map[string]int{}, "SUCCESS"
+// started lists the jobs that the rollup holds: all but those of a held workflow.
+func (c *Commit) started() []*Job {
+	return slices.DeleteFunc(c.latestJobs(), func(job *Job) bool { return job.State == "ACTION_REQUIRED" })
+}
+
+func (c *Commit) suites() (suites []object) {
+	at := map[int64]object{}
 	for _, job := range c.latestJobs() {
-		if job.State == "ACTION_REQUIRED" {
-			held = append(held, job.suite().with(object{"conclusion": job.State}))
+		if job.Workflow == "" {
 			continue
 		}
-		jobs, state = append(jobs, job), min(state, job.State)
-		counts[job.State]++
+		if at[job.run] == nil {
+			at[job.run] = job.suite().with(object{"status": "COMPLETED", "conclusion": "SUCCESS"})
+			suites = append(suites, at[job.run])
+		}
+		switch suite := at[job.run]; {
+		case job.State == "PENDING":
+			suite.with(object{"status": "IN_PROGRESS", "conclusion": nil})
+		case job.State != "SUCCESS" && job.State != "SKIPPED" && suite["status"] == "COMPLETED":
+			suite["conclusion"] = job.State
+		}
 	}
-	commit := object{"oid": c.ID, "checkSuites": nodes(held...), "suiteCount": object{"totalCount": len(held)}}
-	if after == "last" {
-		after = strconv.Itoa(max(len(jobs)-size, 0))
+	return suites
+}
+
+// counts is a commit's checks without any of them listed.
+func (c *Commit) counts() object {
+	commit := object{"oid": c.ID, "suiteCount": object{"totalCount": len(c.suites())}}
+	jobs := c.started()
+	if len(jobs) == 0 {
+		return commit
 	}
-	if len(jobs) > 0 {
-		commit["statusCheckRollup"] = object{"state": state, "counts": counts, "contexts": page(jobs, after, size, (*Job).context)}
+	byState := map[string]int{}
+	state := "SUCCESS"
+	for _, job := range jobs {
+		byState[job.State]++
+		state = min(state, job.State)
+	}
+	counted := each(slices.Sorted(maps.Keys(byState)), func(state string) object { return object{"state": state, "count": byState[state]} })
+	commit["statusCheckRollup"] = object{"state": state, "counts": object{"totalCount": len(jobs), "checkRunCountsByState": counted}}
+	return commit
+}
+
+// checks adds the suites, and a page of the rollup's contexts unless the size is 0.
+func (c *Commit) checks(after string, size int) object {
+	commit := c.counts().with(object{"checkSuites": nodes(c.suites()...)})
+	if rollup, ok := commit["statusCheckRollup"].(object); ok && size > 0 {
+		rollup["contexts"] = page(c.started(), after, size, (*Job).context)
 	}
 	return commit
 }
 
-func (p *Pull) tip(after string, size int) object {
-	return object{"id": p.id, "tip": nodes(object{"commit": p.Head.checks(after, size)})}
+func (c *Commit) ancestors(after string, size int) object {
+	if c == nil {
+		return nil
+	}
+	var all []*Commit
+	for ; c != nil; c = c.parent {
+		all = append(all, c)
+	}
+	return object{"history": page(all, after, size, (*Commit).brief)}
+}
+
+func (h *Hub) people(c *Commit) object {
+	email := cmp.Or(h.Email, "1+"+c.author+"@users.noreply.github.example")
+	return object{"author": object{"name": c.author, "email": email}, "committer": object{"name": "GitHub", "email": "noreply@github.example"}}
+}
+
+func (p *Pull) tip(commit object) object {
+	return object{"id": p.id, "tip": nodes(object{"commit": commit})}
+}
+
+func (p *Pull) rules() object {
+	rules := each(p.repo.Rules, func(kind string) object { return object{"type": kind} })
+	if len(p.repo.RuleMethods) > 0 {
+		rules = append(rules, object{"type": "PULL_REQUEST", "parameters": object{"allowedMergeMethods": p.repo.RuleMethods}})
+	}
+	return object{"baseRef": object{"refUpdateRule": object{"requiredStatusCheckContexts": p.repo.Required}, "rules": nodes(rules...)}}
 }
 
 func (p *Pull) pulse() object {
-	pulse := p.brief().with(p.tip("", 0)).with(object{"mergeStateStatus": "CLEAN", "isInMergeQueue": p.queued})
+	pulse := p.brief().with(p.tip(p.Head.counts())).with(object{"mergeStateStatus": "CLEAN", "isInMergeQueue": p.queued})
 	if p.Conflict {
 		pulse["mergeStateStatus"] = "DIRTY"
-	} else if p.blocked() {
+	} else if p.blocked() || slices.Contains(p.repo.Rules, "UPDATE") {
 		pulse["mergeStateStatus"] = "BLOCKED"
 	}
 	if p.repo.NeedsApproval {
 		pulse["reviewDecision"] = map[bool]string{true: "APPROVED", false: "REVIEW_REQUIRED"}[p.approved()]
+	}
+	if p.AutoMerge {
+		pulse["autoMergeRequest"] = object{"mergeMethod": "SQUASH", "enabledBy": actor(p.Author)}
 	}
 	return pulse
 }
@@ -150,6 +210,7 @@ func (p *Pull) reviewShape(r *review) object {
 		}
 	}
 	shape := object{"__typename": "PullRequestReview", "id": r.id, "submittedAt": r.at, "createdAt": r.at, "reviewState": r.state, "author": actor(r.author), "body": r.body, "comments": nodes(comments...)}
+	shape["authorCanPushToRepository"] = !slices.Contains(p.repo.Readers, r.author)
 	if p.repo.hub.byID[r.commit.ID] != nil {
 		shape["reviewed"] = r.commit.brief()
 	}
@@ -161,22 +222,17 @@ func (p *Pull) signals() object {
 	for _, file := range files {
 		added, deleted = added+file.Added, deleted+file.Deleted
 	}
-	signals := p.pulse().with(p.tip("", 100)).with(object{
-		"additions": added, "deletions": deleted, "changedFiles": len(files), "viewerDidAuthor": p.Author == p.repo.hub.Viewer,
+	return p.pulse().with(p.rules()).with(p.tip(p.Head.checks("", 0))).with(object{
+		"additions": added, "deletions": deleted, "viewerDidAuthor": p.Author == p.repo.hub.Viewer,
 		"labels":         nodes(each(p.Labels, named)...),
 		"reviewRequests": nodes(each(p.Requested, func(login string) object { return object{"requestedReviewer": actor(login)} })...),
 		"verdicts":       nodes(each(p.reviews, p.reviewShape)...),
 		"history":        nodes(slices.DeleteFunc(slices.Clone(p.events), func(e object) bool { return !strings.HasSuffix(e["__typename"].(string), "Event") })...),
 		"recent":         nodes(each(p.commits(), (*Commit).item)...),
-		"baseRef":        object{"refUpdateRule": object{"requiredStatusCheckContexts": p.repo.Required}},
 	})
-	if p.AutoMerge {
-		signals["autoMergeRequest"] = object{}
-	}
-	return signals
 }
 
-func (p *Pull) timeline(after string) object {
+func (p *Pull) timeline(after string, size int) object {
 	items := each(p.commits(), (*Commit).item)
 	for _, event := range p.events {
 		if at := slices.IndexFunc(p.reviews, func(r *review) bool { return r.id == event["id"] }); at >= 0 {
@@ -185,7 +241,7 @@ func (p *Pull) timeline(after string) object {
 		items = append(items, event)
 	}
 	slices.SortStableFunc(items, func(a, b object) int { return a["createdAt"].(time.Time).Compare(b["createdAt"].(time.Time)) })
-	return page(items, after, 100, itself)
+	return page(items, after, size, itself)
 }
 
 func (p *Pull) commentShape(t *Thread, c *comment) object {
@@ -231,23 +287,28 @@ func (p *Pull) pending() object {
 	return nodes(p.reviewShape(r).with(object{"viewerDidAuthor": true}))
 }
 
-func (p *Pull) viewedFiles(after string) object {
-	return page(changedPaths(p.base, p.Head), after, 100, func(path string) object {
+func (p *Pull) viewedFiles(after string, size int) object {
+	return page(changedPaths(p.base, p.Head), after, size, func(path string) object {
 		content, marked := p.viewed[path]
 		return object{"path": path, "viewerViewedState": map[bool]string{true: "VIEWED", false: "UNVIEWED"}[marked && content == p.File(path)]}
 	})
 }
 
-func (p *Pull) detail() object {
+func (p *Pull) detail(withLists bool) object {
 	headRepo := p.repo.Name
 	if p.Fork {
 		headRepo = p.Author + headRepo[strings.IndexByte(headRepo, '/'):]
 	}
-	return p.signals().with(object{
+	detail := p.signals().with(object{
 		"body": p.Body, "viewerCanApplySuggestion": !p.Fork, "isMergeQueueEnabled": p.repo.Queue, "headRepository": object{"nameWithOwner": headRepo},
 		"milestone": object{"title": p.Milestone}, "assignees": nodes(each(p.Assignees, actor)...), "pending": p.pending(),
-		"timeline": p.timeline(""), "reviewThreads": page(p.threads, "", 50, p.threadShape), "files": p.viewedFiles(""),
 	})
+	if withLists {
+		detail.with(p.tip(p.Head.checks("", 100))).with(object{
+			"timeline": p.timeline("", 100), "reviewThreads": page(p.threads, "", 50, p.threadShape), "files": p.viewedFiles("", 100),
+		})
+	}
+	return detail
 }
 
 func (p *Pull) posted() object {

@@ -17,6 +17,8 @@ import (
 type Hub struct {
 	Viewer string
 	Web    string // the root of its links
+	Pace   Pace   // zero to answer at once, with no limits
+	Email  string // that the user's commits are written with; "" for the private one
 
 	mu     sync.Mutex
 	repos  []*Repo
@@ -26,6 +28,7 @@ type Hub struct {
 	serial int64
 	ago    time.Duration
 	writes []Write
+	meter  meter
 }
 
 // Write is something that the API was asked to do, and did.
@@ -128,6 +131,10 @@ type Repo struct {
 	Archived, Queue       bool
 	NeedsApproval         bool     // which a push dismisses
 	Required              []string // checks
+	Permission            string   // the user's; "" is WRITE
+	Readers               []string // reviewers who cannot write
+	Rules                 []string // types of ruleset rule; UPDATE blocks every merge
+	RuleMethods           []string // the merge methods that a ruleset allows, if it limits them
 	Labels, Collaborators []string
 	OnComment             func(p *Pull, body string) // a bot
 	OnRun                 func(p *Pull, job *Job)    // a job was started through the API

@@ -6,22 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/sourcegraph/conc/pool"
-
 	"revq/ghclient"
-	"revq/internal/pr"
 	"revq/internal/query"
 )
 
-const (
-	// In a longer query, per-commit work is done only for the rows that come on screen.
-	eagerRows   = 200
-	commandJobs = 8
-)
+// In a longer query, per-commit work is done only for the rows that come on screen. It is also how
+// many rows a command has in the pipeline at once.
+const eagerRows = 200
 
 // Depth is how much of each row a command wants.
 type Depth uint8
@@ -33,121 +26,166 @@ const (
 	Finished              // with the scan and the review verdicts
 )
 
+// limit lowers a need to what the depth allows.
+func (d Depth) limit(need query.Need) query.Need {
+	if d < Finished {
+		return query.NeedsSignals
+	}
+	return need
+}
+
+// command drives the pipeline until its rows are done, where the UI's Keeper drives it for ever.
+type command struct {
+	*pipeline
+	startedAt time.Time
+	rowErr    error // the first
+	hopeless  bool  // a failure would be shared by any other request
+}
+
+func (s *Service) newCommand(ctx context.Context) *command {
+	c := &command{pipeline: s.newPipeline(ctx), startedAt: time.Now()}
+	c.forCommand = true
+	return c
+}
+
+// drive plans again each time that a job ends, until none is left.
+func (c *command) drive(plan func()) {
+	for {
+		c.beginRound()
+		plan()
+		if len(c.jobs) == 0 {
+			return
+		}
+		select {
+		case j := <-c.ended:
+			c.record(j)
+			c.note(j.err)
+		case <-c.ctx.Done():
+			c.note(c.ctx.Err())
+			return
+		}
+	}
+}
+
+func (c *command) note(err error) {
+	c.rowErr = cmp.Or(c.rowErr, err)
+	c.hopeless = c.hopeless || ghclient.StopsAll(err)
+}
+
+// list reads pages until a pass has this many rows in order; 0 reads them all. It reports whether pages are left.
+func (c *command) list(ps *pass, rows int) (hasMore bool) {
+	c.drive(func() {
+		ordered, bounded := ps.orderedRows()
+		hasMore = rows > 0 && bounded && ordered >= rows
+		if !hasMore {
+			c.startPages(commandLane, ps)
+		}
+	})
+	_, err := ps.outcome()
+	c.hopeless = c.hopeless || ghclient.StopsAll(err)
+	return hasMore && c.ctx.Err() == nil
+}
+
+// complete takes rows through the steps that a need calls for.
+func (c *command) complete(keys []string, need query.Need, detail bool, progress func()) {
+	for part := range slices.Chunk(keys, eagerRows) {
+		c.drive(func() {
+			if progress != nil {
+				progress()
+			}
+			if c.hopeless {
+				return
+			}
+			var wants []want
+			for _, row := range c.rows(part) {
+				wants = append(wants, want{key: row.Ref.Key(), row: row, need: need, freshAfter: c.startedAt, detail: detail})
+			}
+			c.startRows(commandLane, wants)
+		})
+	}
+}
+
 // Fetch brings a query up to date and returns its first rows; a limit of 0 is all of them. When part
 // of it fails, the rest is returned, and View.Err says why.
 func (s *Service) Fetch(ctx context.Context, q query.Query, limit int, depth Depth) View {
-	if depth == Stored {
+	if depth == Stored || q.Refusal != nil {
 		return s.View(q).top(limit)
 	}
-	start, listLimit := time.Now(), limit
-	if q.Needs() > query.NeedsNothing || q.Sort.Local() {
-		listLimit = 0
+	c := s.newCommand(ctx)
+	defer c.close()
+	stopsEarly := limit > 0 && !q.Sort.Local()
+	options := passOptions{firstPage: pageSize, inOrder: stopsEarly}
+	if stopsEarly && q.Needs() == query.NeedsNothing {
+		options.firstPage = min(limit, pageSize)
 	}
-	keys, listErr := s.list(ctx, q, listLimit)
-	reachable := !ghclient.Is(listErr, ghclient.Offline, ghclient.SignedOut, ghclient.Limited)
-	step := len(keys)
-	if limit > 0 && !q.Sort.Local() {
-		step = max(limit, pageSize)
-	}
-	rows := s.rows(keys)
-	slices.SortFunc(rows, q.Sort.Compare(start))
+	ps := s.startPass(q, options)
 	var done []string
-	var rowErr error
-	for part := range slices.Chunk(keysOf(rows), max(step, 1)) {
-		if reachable {
-			rowErr = cmp.Or(rowErr, s.update(ctx, part, start), s.deepen(ctx, q, part, depth, q.Needs()))
-		}
-		if done = append(done, part...); limit > 0 && s.viewOf(q, &listing{}, done).Count >= limit {
-			break
-		}
+	isEnough := true
+	if stopsEarly {
+		done, isEnough = c.findFirst(ps, limit, depth)
+	} else {
+		c.list(ps, 0)
+		done = c.keysToShow(ps)
+		c.complete(done, depth.limit(q.Needs()), false, nil)
+	}
+	if finished, _ := ps.outcome(); !finished && ctx.Err() == nil {
+		c.note(ps.finish(ctx))
 	}
 	view := s.viewOf(q, s.listing(q), done).top(limit)
-	if reachable {
-		shown := keysOf(view.Rows)
-		rowErr = cmp.Or(rowErr, s.deepen(ctx, q, shown, depth, query.NeedsDiffs))
-		view.Rows = s.rows(shown)
+	shown := keysOf(view.Rows)
+	if q.Needs() < query.NeedsDiffs {
+		c.complete(shown, depth.limit(query.NeedsDiffs), false, nil)
 	}
-	view.Cut = view.Cut || len(done) < max(len(rows), view.Total) && limit > 0 && view.Count >= limit
-	view.Err = errors.Join(listErr, rowErr)
+	view.Rows = s.rows(shown)
+	view.Cut = view.Cut || (stopsEarly && isEnough && len(done) < max(len(c.keysToShow(ps)), view.Total))
+	_, listErr := ps.outcome()
+	view.Err = errors.Join(listErr, c.rowErr)
 	s.View(q)
 	return view
 }
 
+// findFirst lists and reads rows, in display order, until enough of them match. It returns those that it read.
+func (c *command) findFirst(ps *pass, limit int, depth Depth) (done []string, isEnough bool) {
+	q := ps.query
+	stride := limit
+	if q.Needs() > query.NeedsNothing {
+		stride = pageSize
+	}
+	matches := 0
+	for matches < limit {
+		hasMore := c.list(ps, len(done)+stride)
+		unread := union(done, c.keysToShow(ps))[len(done):]
+		if len(unread) == 0 && !hasMore {
+			return done, false
+		}
+		unread = unread[:min(len(unread), stride)]
+		c.complete(unread, depth.limit(q.Needs()), false, nil)
+		done = append(done, unread...)
+		matches += c.viewOf(q, &listing{}, unread).Count
+	}
+	return done, true
+}
+
+// keysToShow is the rows that a pass has found so far, in display order. Once it has finished, they
+// include those that it kept though it did not find them.
+func (c *command) keysToShow(ps *pass) []string {
+	keys := ps.listed()
+	finished, err := ps.outcome()
+	if finished && (err != nil || len(ps.openWalks()) == 0) {
+		keys = c.listing(ps.query).Keys
+	}
+	rows := c.rows(keys)
+	slices.SortFunc(rows, ps.query.Sort.Compare(c.startedAt))
+	return keysOf(rows)
+}
+
 func (v View) top(limit int) View {
 	if limit > 0 && len(v.Rows) > limit {
-		v.Rows, v.Cut, v.Total = v.Rows[:limit], true, max(v.Total, v.Count)
+		v.Rows = v.Rows[:limit]
+		v.Cut = true
+		v.Total = max(v.Total, v.Count)
 	}
 	return v
-}
-
-func keysOf(rows []*pr.Pull) []string {
-	keys := make([]string, len(rows))
-	for i, row := range rows {
-		keys[i] = row.Ref.Key()
-	}
-	return keys
-}
-
-func (s *Service) rowsWhere(keys []string, test func(*pr.Pull) bool) []*pr.Pull {
-	return slices.DeleteFunc(s.rows(keys), func(row *pr.Pull) bool { return !test(row) })
-}
-
-// inParallel stops starting work after a failure that all the rest would share.
-func inParallel[T any](items []T, work func(T) error) error {
-	group := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(commandJobs)
-	var hopeless atomic.Bool
-	for _, item := range items {
-		group.Go(func() error {
-			if hopeless.Load() {
-				return nil
-			}
-			err := work(item)
-			if ghclient.Is(err, ghclient.Offline, ghclient.SignedOut, ghclient.Limited) {
-				hopeless.Store(true)
-			}
-			return err
-		})
-	}
-	return group.Wait()
-}
-
-func batches(rows []*pr.Pull) [][]*pr.Pull {
-	return slices.Collect(slices.Chunk(rows, ghclient.BatchSize))
-}
-
-// update polls the rows that were read before a time, then reads the signals of all that are new or changed.
-func (s *Service) update(ctx context.Context, keys []string, since time.Time) error {
-	known := s.rowsWhere(keys, func(row *pr.Pull) bool { return row.Pulse != "" && row.ReadAt.Before(since) })
-	pollErr := inParallel(batches(known), func(batch []*pr.Pull) error { _, err := s.pulls.Poll(ctx, batch); return err })
-	changed := s.rowsWhere(keys, func(row *pr.Pull) bool { return row.Pulse == "" })
-	return cmp.Or(pollErr, inParallel(batches(changed), func(batch []*pr.Pull) error { return s.pulls.Signals(ctx, batch) }))
-}
-
-// deepen does the work that takes requests of its own for each row.
-func (s *Service) deepen(ctx context.Context, q query.Query, keys []string, depth Depth, need query.Need) error {
-	if depth < Finished || need < query.NeedsDiffs {
-		return nil
-	}
-	wantsHistory := func(row *pr.Pull) bool { return q.Needs() == query.NeedsHistory && !row.CI.HasHistory }
-	return inParallel(s.rowsWhere(keys, func(row *pr.Pull) bool { return !row.Finished() || wantsHistory(row) }), func(row *pr.Pull) error {
-		if wantsHistory(row) {
-			_, err := s.pulls.Ahead(ctx, row, false)
-			return err
-		}
-		return unfinished(s.pulls.Finish(ctx, row))
-	})
-}
-
-func unfinished(p *pr.Pull) error {
-	if p.Hidden.Retry {
-		return fmt.Errorf("%s was not fully scanned: %s", p.Ref, cmp.Or(p.Hidden.Gaps...))
-	}
-	for _, review := range p.Reviews {
-		if review.Retry {
-			return fmt.Errorf("%s: the review by %s could not be judged: %s", p.Ref, review.Author, review.Reason)
-		}
-	}
-	return nil
 }
 
 // Synced is what Sync did.
@@ -158,47 +196,58 @@ type Synced struct {
 
 // Sync refreshes every query, and stores what is needed to read its first 200 rows offline.
 func (s *Service) Sync(ctx context.Context, queries []query.Query, progress func(done, total int)) Synced {
-	start := time.Now()
-	var keys []string
+	c := s.newCommand(ctx)
+	defer c.close()
 	var problems []error
+	var listedKeys []string
 	listed := map[string]bool{}
 	for _, q := range queries {
-		if listed[q.Key()] {
-			continue
+		err := q.Refusal
+		if err == nil && !listed[q.Key()] {
+			listed[q.Key()] = true
+			ps := s.startPass(q, passOptions{firstPage: pageSize})
+			c.list(ps, 0)
+			_, err = ps.outcome()
 		}
-		found, err := s.list(ctx, q, 0)
 		if ghclient.Is(err, ghclient.Offline, ghclient.SignedOut) {
 			return Synced{Err: err}
 		}
-		if listed[q.Key()], keys = true, union(keys, found); err != nil {
+		if err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", q.Name, err))
 		}
+		listedKeys = union(listedKeys, s.listing(q).Keys)
 	}
-	problems = append(problems, s.update(ctx, keys, start))
+	c.complete(listedKeys, query.NeedsSignals, false, nil)
 	var all, wanted []string
 	for _, q := range queries {
-		problems = append(problems, s.deepen(ctx, q, s.listing(q).Keys, Finished, q.Needs()))
+		c.complete(s.listing(q).Keys, q.Needs(), false, nil)
 		rows := keysOf(s.View(q).Rows)
-		all, wanted = union(all, rows), union(wanted, rows[:min(len(rows), eagerRows)])
+		all = union(all, rows)
+		wanted = union(wanted, rows[:min(len(rows), eagerRows)])
 	}
-	synced, tried := Synced{Rows: len(all)}, 0
-	var mu sync.Mutex
-	problems = append(problems, inParallel(s.rows(wanted), func(row *pr.Pull) error {
-		d, err := s.pulls.Ahead(ctx, row, false)
-		if err == nil {
-			err = cmp.Or(unfinished(&d.Pull), s.pulls.FetchNotebooks(ctx, d.Brief))
+	reported := 0
+	c.complete(wanted, query.NeedsSignals, true, func() {
+		if tried, _ := c.countDetails(wanted); tried > reported {
+			reported = tried
+			progress(tried, len(wanted))
 		}
-		mu.Lock()
-		defer mu.Unlock()
-		if tried++; err == nil {
-			synced.Readable++
-		}
-		progress(tried, len(wanted))
-		return err
-	}))
+	})
 	for _, q := range queries {
 		s.View(q)
 	}
-	synced.Err = errors.Join(problems...)
-	return synced
+	_, readable := c.countDetails(wanted)
+	return Synced{Rows: len(all), Readable: readable, Err: errors.Join(append(problems, c.rowErr)...)}
+}
+
+func (c *command) countDetails(keys []string) (tried, stored int) {
+	for _, key := range keys {
+		a := c.attempts[task{detailStep, key}]
+		if a.runs > 0 {
+			tried++
+		}
+		if a.runs > 0 && a.failures == 0 {
+			stored++
+		}
+	}
+	return tried, stored
 }

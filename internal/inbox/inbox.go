@@ -1,7 +1,7 @@
 // Package inbox turns saved queries into rows, and keeps them fresh within the rate budget.
 //
-// One mechanism serves every query: list cheaply, fetch the signals of what changed, poll for what
-// changes unannounced, and do the per-commit work once.
+// One pipeline serves the UI and the commands. Each tells it which rows it wants and how urgently,
+// and it takes every row through the same steps: see rowSteps.
 package inbox
 
 import (
@@ -60,6 +60,11 @@ var (
 func (s *Service) listing(q query.Query) *listing {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.loadListing(q)
+}
+
+// loadListing must be called under the lock.
+func (s *Service) loadListing(q query.Query) *listing {
 	key := s.store.Login() + " " + q.Key()
 	if s.listings[key] == nil {
 		stored, ok := listingTable.Get(s.store, q.Key())
@@ -71,11 +76,15 @@ func (s *Service) listing(q query.Query) *listing {
 	return s.listings[key]
 }
 
-func (s *Service) setListing(q query.Query, l listing) {
+// changeListing replaces a listing by a changed copy, and returns that.
+func (s *Service) changeListing(q query.Query, change func(*listing)) *listing {
+	defer s.store.Announce()
 	s.mu.Lock()
-	s.listings[s.store.Login()+" "+q.Key()] = &l
-	s.mu.Unlock()
-	s.store.Announce()
+	defer s.mu.Unlock()
+	changed := *s.loadListing(q)
+	change(&changed)
+	s.listings[s.store.Login()+" "+q.Key()] = &changed
+	return &changed
 }
 
 func (s *Service) rows(keys []string) []*pr.Pull {
@@ -107,6 +116,9 @@ func (s *Service) Front(q query.Query) View {
 
 // View reads a query's rows from the store.
 func (s *Service) View(q query.Query) View {
+	if q.Refusal != nil {
+		return View{Err: q.Refusal}
+	}
 	l := s.listing(q)
 	view := s.viewOf(q, l, l.Keys)
 	if !view.SyncedAt.IsZero() {
@@ -132,8 +144,8 @@ func (s *Service) viewOf(q query.Query, l *listing, keys []string) View {
 }
 
 func (s *Service) keepFront(q query.Query, view View) {
-	const screenful = 50
-	view.Rows = slices.Clone(view.Rows[:min(len(view.Rows), screenful)])
+	const tallestScreen = 50
+	view.Rows = slices.Clone(view.Rows[:min(len(view.Rows), tallestScreen)])
 	s.mu.Lock()
 	last := s.fronts[q.Identity()]
 	s.fronts[q.Identity()] = view
@@ -172,16 +184,38 @@ func (s *Service) Marks() (Marks, error) {
 	return m, errors.Join(marksErr, watchesErr)
 }
 
-// Trouble says what is holding back all the work, or is empty.
-func (s *Service) Trouble() string {
-	until, byGitHub := s.github.Paused()
-	switch problem := s.store.CacheProblem(); {
-	case byGitHub:
-		return "GitHub's rate limit is reached; work resumes at " + until.Local().Format(time.TimeOnly)
-	case time.Until(until) > time.Minute:
-		return "revq has used its half of the rate limit; refreshing resumes at " + until.Local().Format(time.TimeOnly)
-	case problem != nil:
-		return problem.Error()
+// Delay is what holds requests back.
+type Delay = ghclient.Delay
+
+// Delay says what holds requests back at this moment. It never waits.
+func (s *Service) Delay() Delay { return s.github.Delay() }
+
+// CacheProblem says why nothing is being stored, such as a full disk.
+func (s *Service) CacheProblem() error { return s.store.CacheProblem() }
+
+func keysOf(rows []*pr.Pull) []string {
+	keys := make([]string, len(rows))
+	for i, row := range rows {
+		keys[i] = row.Ref.Key()
 	}
-	return ""
+	return keys
+}
+
+// union keeps the order of both lists.
+func union(keys, more []string) []string {
+	absent := make(map[string]bool, len(more))
+	for _, key := range more {
+		absent[key] = true
+	}
+	for _, key := range keys {
+		delete(absent, key)
+	}
+	all := slices.Clip(keys)
+	for _, key := range more {
+		if absent[key] {
+			all = append(all, key)
+			delete(absent, key)
+		}
+	}
+	return all
 }

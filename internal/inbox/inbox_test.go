@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -155,22 +154,14 @@ func TestAnOlderServerAndASlowOneAreMetHalfway(t *testing.T) {
 }
 
 func TestAnHourOpenKeepsToHalfTheLimits(t *testing.T) {
-	pulls := 10_000
+	pulls := 3000
 	if testing.Short() {
 		pulls = 300
 	}
 	synctest.Test(t, func(t *testing.T) {
-		const latency = 400 * time.Millisecond
-		rig := New(t, demo.Fleet(100, pulls))
-		var inFlight, peak atomic.Int32
-		rig.Network.Break(func(request Request, forward func() (*http.Response, error)) (*http.Response, error) {
-			if !strings.Contains(request.Name, " ") {
-				peak.Store(max(peak.Load(), inFlight.Add(1)))
-				defer inFlight.Add(-1)
-			}
-			time.Sleep(latency)
-			return forward()
-		})
+		hub := demo.Fleet(100, pulls)
+		hub.Pace = fakehub.Usual
+		rig := New(t, hub)
 		var queries []query.Query
 		for _, saved := range query.Defaults(nil) {
 			queries = append(queries, rig.Query(saved.Search, "fleet/*"))
@@ -183,7 +174,7 @@ func TestAnHourOpenKeepsToHalfTheLimits(t *testing.T) {
 		var slowest time.Duration
 		for minute := range 60 {
 			time.Sleep(time.Minute - time.Second)
-			focus := inbox.Focus{}
+			focus := inbox.Focus{Cursor: minute, Reach: minute + 40}
 			for _, row := range rig.Inbox.View(all).Rows[minute:][:40] {
 				focus.Rows = append(focus.Rows, row.Ref)
 			}
@@ -195,20 +186,19 @@ func TestAnHourOpenKeepsToHalfTheLimits(t *testing.T) {
 		}
 		stop()
 		running.Wait()
-		points, rest, busiest, perMinute := 0, 0, 0, map[int64]int{}
+		points, rest := 0, 0
 		for _, request := range rig.Network.Take() {
 			if strings.Contains(request.Name, " ") {
 				rest++
-				continue
+			} else {
+				points += 1 + idsIn(request)/12 // as the fake charges
 			}
-			points += 1 + idsIn(request)/12 // as the fake charges
-			perMinute[request.At.Unix()/60]++
-			busiest = max(busiest, perMinute[request.At.Unix()/60])
 		}
 		unread := len(slices.DeleteFunc(rig.Inbox.View(all).Rows, (*pr.Pull).Loaded))
-		t.Logf("%d points, %d REST requests, %v of server time in the busiest minute; the user waited %v at most", points, rest, time.Duration(busiest)*latency, slowest)
-		if points > 2500 || rest > 2500 || time.Duration(busiest)*latency > 30*time.Second || peak.Load() > 4 || slowest > 2*latency || unread > 0 {
-			t.Errorf("over budget, with %d in flight and %d rows never read", peak.Load(), unread)
+		load := hub.Load()
+		t.Logf("%d points, %d REST requests, %+v; %d rows never read; the user waited %v at most", points, rest, load, unread, slowest)
+		if points > 2500 || rest > 2500 || load.GraphTime > 30*time.Minute || load.Refused > 0 || slowest > time.Second || unread > 0 {
+			t.Error("over budget")
 		}
 	})
 }

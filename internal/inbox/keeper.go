@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -9,25 +10,34 @@ import (
 	"revq/internal/query"
 )
 
-// How often things are looked at. Long lists are looked at less often, so that their cost per hour is bounded.
-const (
-	idleCheck        = 5 * time.Second
-	screenPoll       = 30 * time.Second
-	runningPoll      = time.Minute
-	restPoll         = 5 * time.Minute
-	pollSpacing      = 12 * time.Second // for each batch of a rotation
-	listSpacing      = 10 * time.Second // for each page of all the listings
-	selectedDetail   = 2 * time.Minute  // resolving a thread changes nothing that a poll sees
-	aheadOfOnScreen  = 3 * time.Second  // a first listing's head start
-	aheadOfOffScreen = 30 * time.Second
-	failureRest      = 20 * time.Second
-	fetchedAhead     = 4 // the selected row and its neighbours
-)
-
 // Focus is what the user is looking at.
 type Focus struct {
-	Query int
-	Rows  []pr.Ref // the selected one, its neighbours, then the rest of the screen
+	Query  int
+	Rows   []pr.Ref // the selected one, its neighbours, then the rest of the screen
+	Opened bool     // the first of the rows is open
+	Cursor int      // the selected row's place in the query
+	Reach  int      // how many of the query's rows it takes to fill the screen to its end
+}
+
+// Equal reports whether nothing has moved.
+func (f Focus) Equal(other Focus) bool {
+	samePlace := f.Query == other.Query && f.Cursor == other.Cursor && f.Reach == other.Reach
+	return samePlace && f.Opened == other.Opened && slices.Equal(f.Rows, other.Rows)
+}
+
+// Progress is how far the Keeper is from having the screen up to date.
+type Progress struct {
+	Reading bool // the rows on screen are being read
+	Failure      // of a read of rows or of the listing, if one has failed
+}
+
+// demand is what the UI asks of the Keeper.
+type demand struct {
+	queries     []query.Query
+	every       time.Duration
+	focus       Focus
+	scroll      scroll
+	refreshedAt time.Time // when the user last asked for a refresh
 }
 
 // Keeper keeps the queries of a running UI fresh, working in order of need. Its methods never wait.
@@ -35,23 +45,19 @@ type Keeper struct {
 	*Service
 	wake chan struct{}
 
-	mu        sync.Mutex
-	queries   []query.Query
-	every     time.Duration
-	focus     Focus
-	refresh   bool // the user asked for one
-	rowErr    error
-	completed []outcome
+	mu       sync.Mutex
+	demand   demand
+	progress Progress
 }
 
 // Keep makes a Keeper, which does nothing until it is run.
 func (s *Service) Keep(queries []query.Query, every time.Duration) *Keeper {
-	return &Keeper{Service: s, wake: make(chan struct{}, 1), queries: queries, every: every}
+	return &Keeper{Service: s, wake: make(chan struct{}, 1), demand: demand{queries: queries, every: every}}
 }
 
-func (k *Keeper) change(apply func()) {
+func (k *Keeper) change(apply func(*demand)) {
 	k.mu.Lock()
-	apply()
+	apply(&k.demand)
 	k.mu.Unlock()
 	select {
 	case k.wake <- struct{}{}:
@@ -61,35 +67,88 @@ func (k *Keeper) change(apply func()) {
 
 // Use replaces the queries.
 func (k *Keeper) Use(queries []query.Query, every time.Duration) {
-	k.change(func() { k.queries, k.every = queries, every })
+	k.change(func(d *demand) {
+		d.queries = queries
+		d.every = every
+	})
 }
 
 // Look says what is on screen.
-func (k *Keeper) Look(focus Focus) { k.change(func() { k.focus = focus }) }
+func (k *Keeper) Look(focus Focus) {
+	k.change(func(d *demand) {
+		d.scroll = d.scroll.after(d.focus, focus, time.Now())
+		d.focus = focus
+	})
+}
 
 // Refresh reads what is on screen again, at once.
-func (k *Keeper) Refresh() { k.change(func() { k.refresh = true }) }
+func (k *Keeper) Refresh() {
+	k.change(func(d *demand) { d.refreshedAt = time.Now() })
+}
 
-// RowErr is why the last attempt to read rows' signals failed, if it did.
-func (k *Keeper) RowErr() error {
+// Progress says how the work on the screen stands.
+func (k *Keeper) Progress() Progress {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return k.rowErr
+	return k.progress
+}
+
+func (k *Keeper) setProgress(progress Progress) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.progress.Reading && !progress.Reading {
+		k.store.Announce()
+	}
+	k.progress = progress
 }
 
 // Run works until ctx ends.
 func (k *Keeper) Run(ctx context.Context) {
-	ctx, stop := context.WithCancel(ctx)
-	p := &planner{Keeper: k, ctx: ctx, attempts: map[task]attempt{}, startedAt: time.Now(), sweptAt: time.Now()}
-	defer p.group.Wait()
-	defer stop()
-	for {
-		p.plan()
+	p := newPlanner(k.newPipeline(ctx))
+	defer p.close()
+	for ctx.Err() == nil {
+		k.mu.Lock()
+		demand := k.demand
+		k.mu.Unlock()
+		k.setProgress(p.plan(demand))
 		select {
 		case <-ctx.Done():
-			return
 		case <-k.wake:
-		case <-time.After(idleCheck):
+		case <-time.After(time.Until(p.wakeAt)):
+		case j := <-p.ended:
+			p.record(j)
 		}
+		p.recordEnded()
 	}
+}
+
+// scroll tells when the cursor has come to rest, so that rows which only go past are not read.
+type scroll struct {
+	startedAt, restsAt time.Time
+}
+
+const (
+	restAfterStep = 100 * time.Millisecond // longer than a held key takes to repeat
+	restAfterJump = 400 * time.Millisecond // longer than paging takes
+	// Past this, the user is reading as they go.
+	longestScroll = 1500 * time.Millisecond
+)
+
+// after is the scroll once the focus has changed. Rows that arrive under a still cursor are no scroll.
+func (s scroll) after(before, now Focus, at time.Time) scroll {
+	const longestStep = 3
+	distance := max(now.Cursor-before.Cursor, before.Cursor-now.Cursor)
+	rest := restAfterStep
+	switch {
+	case now.Query != before.Query:
+	case distance == 0:
+		return s
+	case distance > longestStep:
+		rest = restAfterJump
+	}
+	if at.After(s.restsAt) {
+		s.startedAt = at
+	}
+	s.restsAt = slices.MinFunc([]time.Time{at.Add(rest), s.startedAt.Add(longestScroll)}, time.Time.Compare)
+	return s
 }

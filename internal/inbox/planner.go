@@ -1,362 +1,306 @@
 package inbox
 
 import (
-	"context"
+	"cmp"
 	"slices"
 	"time"
 
-	"github.com/sourcegraph/conc"
-	"github.com/sourcegraph/conc/panics"
-
-	"revq/ghclient"
 	"revq/internal/pr"
 	"revq/internal/query"
 	"revq/internal/store"
 )
 
-type kind uint8
-
+// How often things are looked at. Long lists are looked at less often, so that their cost per hour is bounded.
 const (
-	listKind kind = iota
-	firstRowsKind
-	signalsKind
-	pollKind
-	finishKind
-	detailKind
-	kinds
+	idleCheck      = 5 * time.Second
+	screenPoll     = 30 * time.Second
+	runningPoll    = time.Minute
+	restPoll       = 5 * time.Minute
+	pollSpacing    = 600 * time.Millisecond // for each row of a rotation
+	selectedDetail = 2 * time.Minute        // resolving a thread changes nothing that a poll sees
+	// What has just arrived may bring more rows on screen, and the UI takes a moment to say so.
+	redrawTime = 200 * time.Millisecond
+
+	neighbours = 2  // the rows beside the selected one, which are made ready to open
+	screenful  = 25 // what is taken for one, where the UI has not said
 )
 
-// slots bound each kind's backlog, so that a change of focus takes effect soon.
-var slots = [kinds]int{listKind: 8, firstRowsKind: 1, signalsKind: 4, pollKind: 3, finishKind: 4, detailKind: 3}
-
-// task is one kind of work on one query or row.
-type task struct {
-	kind kind
-	key  string
-}
-
-type outcome struct {
-	kind  kind
-	keys  []string
-	err   error
-	crash *panics.Recovered // raised again by Run, whose caller can restore the terminal
-}
-
-type attempt struct {
-	running  bool
-	urgency  ghclient.Urgency // of the run
-	at       time.Time
-	failures int
-	pulse    string
-}
-
-// planner is the Keeper's own state, touched only by Run.
+// planner decides what a running UI wants, and in which lane. There are three ranks, and each
+// starts only once the one before it is complete:
+//
+//  1. the screen: its listing, its rows, and the search for rows that it still lacks;
+//  2. what comes next: the listing's next page, the neighbours' details, and polls of the screen;
+//  3. the background.
 type planner struct {
-	*Keeper
-	ctx                context.Context
-	group              conc.WaitGroup
-	attempts           map[task]attempt
-	running            [kinds]int
-	urgent             bool
-	held               bool // background work has used its share for now
-	startedAt, sweptAt time.Time
+	*pipeline
+	demand
+	listings map[string]*listingState // by query key
+	sweptAt  time.Time
+	wasBusy  bool      // with the screen, in the last round
+	calmAt   time.Time // when the lower ranks may start
 }
 
-func (p *planner) plan() {
-	p.mu.Lock()
-	queries, every, focus, completed := p.queries, p.every, p.focus, p.completed
-	p.urgent, p.completed, p.refresh = p.urgent || p.refresh, nil, false
-	p.mu.Unlock()
-	p.account(completed)
-	resumes, _ := p.github.Paused()
-	p.held = !resumes.IsZero()
-	near := make([]string, len(focus.Rows))
-	for i, ref := range focus.Rows {
-		near[i] = ref.Key()
-	}
-	if focus.Query < len(queries) {
-		queries = slices.Concat(queries[focus.Query:focus.Query+1], queries[:focus.Query], queries[focus.Query+1:])
-	}
-	if p.urgent {
-		p.hurry(queries, near)
-	}
-	p.planListings(queries, every)
-	p.urgent = false
-	if p.running[firstRowsKind] == 0 {
-		p.planRows(queries, near)
-	}
+func newPlanner(p *pipeline) *planner {
+	return &planner{pipeline: p, listings: map[string]*listingState{}, sweptAt: time.Now()}
 }
 
-func (p *planner) account(completed []outcome) {
-	for _, done := range completed {
-		if done.crash != nil {
-			panic(done.crash.String())
-		}
-		p.running[done.kind]--
-		for _, key := range done.keys {
-			a := p.attempts[task{done.kind, key}]
-			a.running, a.at, a.failures = false, time.Now(), a.failures+1
-			if done.err == nil {
-				a.failures = 0
-			}
-			p.attempts[task{done.kind, key}] = a
-		}
+func (p *planner) plan(d demand) Progress {
+	p.beginRound()
+	p.wakeBy(p.now.Add(idleCheck))
+	p.adopt(d)
+	current, hasQuery := p.current()
+	if hasQuery {
+		p.planVisibleListing(current)
 	}
+	if p.scroll.restsAt.After(p.now) {
+		p.wakeBy(p.scroll.restsAt)
+		return Progress{Reading: slices.ContainsFunc(p.screenWants(), p.isPending)}
+	}
+	p.startRows(screenLane, p.screenWants())
+	if hasQuery {
+		p.planSearch(current)
+	}
+	isBusy := p.isBusy(screenLane, searchLane)
+	if p.wasBusy {
+		p.calmAt = p.now.Add(redrawTime)
+	}
+	p.wasBusy = isBusy
+	if isBusy {
+		p.abandonIf(func(j *job) bool { return j.lane == backgroundLane })
+		return Progress{Reading: p.isReadingRows(), Failure: p.failure}
+	}
+	if p.calmAt.After(p.now) {
+		p.wakeBy(p.calmAt)
+		return Progress{Failure: p.failure}
+	}
+	p.planNext()
+	p.planBackground()
+	return Progress{Failure: p.failure}
 }
 
-// hurry makes all that is on screen, and all that failed, due now.
-func (p *planner) hurry(queries []query.Query, near []string) {
-	p.github.SignInAgain()
-	due := func(t task) {
-		if a := p.attempts[t]; !a.running {
-			p.attempts[t] = attempt{at: time.Unix(1, 0)}
-		}
-	}
-	for t, a := range p.attempts {
-		if a.failures > 0 {
-			due(t)
-		}
-	}
-	for _, q := range queries[:min(len(queries), 1)] {
-		due(task{listKind, q.Key()})
-		near = append(near, p.listing(q).Keys[:min(len(p.listing(q).Keys), eagerRows)]...)
-	}
-	for _, key := range near {
-		due(task{pollKind, key})
-	}
-}
-
-// ready reports whether a task may start, given how long ago it should last have run.
-// What comes on screen overtakes its own background run, which may be waiting for the rate limit.
-func (p *planner) ready(t task, urgency ghclient.Urgency, interval time.Duration) bool {
-	a, room := p.attempts[t], slots[t.kind]
-	if urgency == ghclient.Later {
-		room-- // one stays free for the screen
-	}
-	if p.running[t.kind] >= room || urgency == ghclient.Later && p.held {
-		return false
-	}
-	a.running = a.running && (urgency >= a.urgency || !p.held || t.kind == listKind)
-	if a.failures > 0 {
-		interval = failureRest << min(a.failures-1, 3)
-	}
-	return !a.running && time.Since(a.at) >= interval
-}
-
-func (p *planner) start(k kind, urgency ghclient.Urgency, keys []string, work func(context.Context) error) {
-	p.running[k]++
-	for _, key := range keys {
-		a := p.attempts[task{k, key}]
-		a.running, a.urgency = true, urgency
-		p.attempts[task{k, key}] = a
-	}
-	p.group.Go(func() {
-		var err error
-		crash := panics.Try(func() { err = work(ghclient.With(p.ctx, urgency)) })
-		p.change(func() {
-			p.completed = append(p.completed, outcome{k, keys, err, crash})
-			if (k == signalsKind || k == pollKind) && (err != nil || p.rowErr != nil) {
-				p.rowErr = err
-				p.store.Announce()
-			}
-		})
+// isReadingRows leaves out the selected row's details, which no cell waits for.
+func (p *planner) isReadingRows() bool {
+	return slices.ContainsFunc(p.jobs, func(j *job) bool {
+		return (j.lane == screenLane || j.lane == searchLane) && !j.abandoned && j.step != detailStep
 	})
 }
 
-func (p *planner) planListings(queries []query.Query, every time.Duration) {
-	pages := 0
-	for _, q := range queries {
-		pages += 1 + len(p.listing(q).Keys)/pageSize
+// adopt takes in what the UI has changed, and drops the work that it no longer wants.
+func (p *planner) adopt(d demand) {
+	before := p.demand
+	p.demand = d
+	if d.refreshedAt != before.refreshedAt {
+		p.github.SignInAgain()
+		p.forgetFailures()
 	}
-	for i, q := range queries {
-		t, urgency := task{listKind, q.Key()}, ghclient.Later
-		interval, first := max(every, time.Duration(pages)*listSpacing), p.attempts[t].at.IsZero()
-		if i == 0 && p.urgent {
-			urgency = ghclient.Now
-		} else if i == 0 {
-			urgency, interval = ghclient.Soon, max(every, time.Duration(1+len(p.listing(q).Keys)/pageSize)*listSpacing)
+	if d.focus.Query == before.focus.Query && d.focus.Cursor == before.focus.Cursor {
+		return
+	}
+	onScreen := p.screenKeys()
+	p.abandonIf(func(j *job) bool {
+		switch {
+		case j.lane == backgroundLane:
+			return false
+		case j.step == listStep, j.lane == searchLane:
+			return d.focus.Query != before.focus.Query
 		}
-		// The tab on screen has the line to itself until it has something to show.
-		waits := i > 0 && p.running[firstRowsKind] > 0
-		if waits || !p.ready(t, urgency, interval) {
-			continue
+		return !slices.ContainsFunc(j.keys, func(key string) bool { return slices.Contains(onScreen, key) })
+	})
+}
+
+func (p *planner) forgetFailures() {
+	for t, a := range p.attempts {
+		if a.job == nil {
+			p.attempts[t] = attempt{}
 		}
-		p.start(listKind, urgency, []string{q.Key()}, func(ctx context.Context) error { _, err := p.list(ctx, q, 0); return passingOnly(err) })
-		if i == 0 && first && len(p.listing(q).Keys) == 0 && len(q.Scopes()) <= scopesPerSearch {
-			p.start(firstRowsKind, urgency, nil, func(ctx context.Context) error { return p.firstRows(ctx, q) })
-		}
+	}
+	for _, state := range p.listings {
+		state.forgetFailures()
 	}
 }
 
-// passingOnly keeps a lasting problem, such as a misspelt repository, from hurrying the next try.
-func passingOnly(err error) error {
-	if ghclient.Passing(err) {
-		return err
+func (p *planner) current() (q query.Query, ok bool) {
+	if p.focus.Query >= len(p.queries) {
+		return q, false
 	}
-	return nil
+	q = p.queries[p.focus.Query]
+	return q, q.Refusal == nil
 }
 
-func (p *planner) firstRows(ctx context.Context, q query.Query) error {
-	const headStart = 20 * time.Millisecond // for the cheap listing, which is sent at the same time
-	time.Sleep(headStart)
-	rows, err := p.github.FirstRows(ctx, q.Text(query.Slice{Scopes: q.Scopes()}, time.Now()))
-	p.pulls.Signalled(rows)
-	return err
+func (p *planner) screenKeys() []string {
+	keys := make([]string, len(p.focus.Rows))
+	for i, ref := range p.focus.Rows {
+		keys[i] = ref.Key()
+	}
+	return keys
 }
 
-// want is a row, with how much the screen needs of it.
-type want struct {
-	key  string
-	row  *pr.Pull
-	need query.Need
-	near bool
-}
+func (p *planner) reach() int { return cmp.Or(p.focus.Reach, screenful) }
 
-func (p *planner) wants(queries []query.Query, near []string) []want {
+// wantsOf makes a want of each stored row, to be checked if it is older than maxAge.
+func (p *planner) wantsOf(keys []string, need query.Need, maxAge time.Duration) []want {
 	var wants []want
-	at := map[string]int{}
-	add := func(keys []string, need query.Need, isNear bool) {
-		for i, row := range p.store.Rows(keys) {
-			if known, seen := at[keys[i]]; seen {
-				wants[known].need = max(wants[known].need, need)
-			} else if row != nil {
-				at[keys[i]], wants = len(wants), append(wants, want{keys[i], row, need, isNear})
-			}
+	for i, row := range p.store.Rows(keys) {
+		if row != nil {
+			wants = append(wants, want{key: keys[i], row: row, need: need, freshAfter: p.now.Add(-maxAge)})
 		}
-	}
-	add(near, query.NeedsDiffs, true)
-	watches, _ := store.Watches.List(p.store, store.Everywhere)
-	for _, watch := range watches {
-		add([]string{watch.Ref.Key()}, query.NeedsSignals, true)
-	}
-	for _, q := range queries {
-		keys, need := p.listing(q).Keys, q.Needs()
-		if len(keys) <= eagerRows {
-			need = max(need, query.NeedsDiffs)
-		}
-		add(keys, need, false)
 	}
 	return wants
 }
 
-func (w want) urgency() ghclient.Urgency {
-	if w.near {
-		return ghclient.Soon
+// screenWants leaves routine polls to planNext, so that they keep to the hourly share.
+func (p *planner) screenWants() []want {
+	wants := p.wantsOf(p.screenKeys(), query.NeedsDiffs, 2*screenPoll)
+	for i := range wants {
+		wants[i].freshAfter = p.sinceRefresh(wants[i].freshAfter)
+		wants[i].cellsOnly = true
 	}
-	return ghclient.Later
+	if len(wants) > 0 {
+		wants[0].detail = true
+		wants[0].opened = p.focus.Opened
+		wants[0].rereadAt = p.now.Add(-selectedDetail)
+	}
+	return wants
 }
 
-func (p *planner) planRows(queries []query.Query, near []string) {
-	wants := p.wants(queries, near)
-	// A long first listing shows its titles sooner if other work leaves it the line, and the rate limit.
-	firstListing := len(queries) > 0 && p.listing(queries[0]).loading && p.listing(queries[0]).SyncedAt.IsZero()
-	if firstListing && time.Since(p.startedAt) < aheadOfOffScreen {
-		wants = slices.DeleteFunc(wants, func(w want) bool { return !w.near })
-	} else {
-		p.sweep(wants)
+func (p *planner) sinceRefresh(freshAfter time.Time) time.Time {
+	if p.refreshedAt.After(freshAfter) {
+		return p.refreshedAt
 	}
-	p.planBatches(signalsKind, wants, func(w want) bool { return w.row.Pulse == "" && p.ready(task{signalsKind, w.key}, w.urgency(), 0) }, p.signals)
-	if firstListing && time.Since(p.startedAt) < aheadOfOnScreen {
+	return freshAfter
+}
+
+// planSearch reads, in display order, the unjudged rows that would be on screen if they matched.
+func (p *planner) planSearch(q query.Query) {
+	if q.Needs() == query.NeedsNothing {
 		return
 	}
-	p.planPolls(wants)
-	for i, w := range wants {
-		ahead := i < min(len(near), fetchedAhead) || w.need == query.NeedsHistory && !w.row.CI.HasHistory && w.row.Loaded()
-		if ahead {
-			p.planDetail(w, i == 0)
+	from := query.Viewpoint{Login: p.store.Login(), Now: p.now}
+	rows := slices.DeleteFunc(p.rows(p.listing(q).Keys), func(row *pr.Pull) bool { return q.Judge(row, from) == query.No })
+	isUnjudged := func(row *pr.Pull) bool { return q.Judge(row, from) == query.Unjudged }
+	if slices.ContainsFunc(rows, isUnjudged) {
+		slices.SortFunc(rows, q.Sort.Compare(p.now))
+	}
+	lacking := p.reach()
+	var wants []want
+	for _, row := range rows {
+		// Most filters match few rows, so several are read for each that is lacking.
+		const perLacking, least, most = 3, 12, 60
+		if lacking == 0 || len(wants) >= min(max(perLacking*lacking, least), most) {
+			break
 		}
-		if w.need >= query.NeedsDiffs && w.row.Loaded() && !w.row.Finished() && p.ready(task{finishKind, w.key}, w.urgency(), time.Second) {
-			p.start(finishKind, w.urgency(), []string{w.key}, func(ctx context.Context) error { return unfinished(p.pulls.Finish(ctx, w.row)) })
+		w := want{key: row.Ref.Key(), row: row, need: q.Needs()}
+		if !isUnjudged(row) {
+			lacking--
+		} else if p.isPending(w) {
+			wants = append(wants, w)
 		}
+	}
+	p.startRows(searchLane, wants)
+	if state := p.listingState(q); lacking > 0 && len(wants) < screenful && state.full != nil {
+		p.startPages(searchLane, state.full)
 	}
 }
 
-func (p *planner) signals(ctx context.Context, rows []*pr.Pull) error {
-	if err := p.pulls.Signals(ctx, rows); err != nil {
-		return err
+func (p *planner) planNext() {
+	wants := p.wantsOf(p.screenKeys(), query.NeedsDiffs, screenPoll)
+	for i := range min(len(wants), 1+neighbours) {
+		wants[i].detail = true
 	}
-	if len(p.rowsWhere(keysOf(rows), func(row *pr.Pull) bool { return row.Pulse == "" })) > 0 {
-		time.Sleep(time.Second) // it changed again under the request; do not chase it at full speed
+	watches, _ := store.Watches.List(p.store, store.Everywhere) // the outbox screen tells of a broken state file
+	for _, watch := range watches {
+		wants = append(wants, p.wantsOf([]string{watch.Ref.Key()}, query.NeedsSignals, screenPoll)...)
 	}
-	return nil
+	if q, ok := p.current(); ok {
+		p.planNextPage(q)
+	}
+	p.startRows(nextLane, wants)
 }
 
-func (p *planner) planBatches(k kind, wants []want, due func(want) bool, work func(context.Context, []*pr.Pull) error) {
-	for p.running[k] < slots[k] {
-		var rows []*pr.Pull
-		urgency := ghclient.Later
-		for _, w := range wants {
-			if len(rows) < ghclient.BatchSize && due(w) {
-				rows, urgency = append(rows, w.row), min(urgency, w.urgency())
-			}
-		}
-		if len(rows) == 0 {
-			return
-		}
-		p.start(k, urgency, keysOf(rows), func(ctx context.Context) error { return work(ctx, rows) })
+// planBackground starts with what a key or two would bring on screen, and takes long lists last.
+func (p *planner) planBackground() {
+	queries := p.byNearness()
+	for _, q := range queries {
+		p.planHiddenListing(q)
 	}
+	if !p.hasRoom(backgroundLane, signalsStep) && !p.hasRoom(backgroundLane, scanStep) {
+		return
+	}
+	var near, all []string
+	for i, q := range queries {
+		keys := p.listing(q).Keys
+		if i == 0 {
+			keys = keys[min(len(keys), max(p.reach()-screenful, 0)):]
+			near = union(near, keys[:min(len(keys), 2*screenful)])
+		} else {
+			near = union(near, keys[:min(len(keys), screenful)])
+		}
+	}
+	p.startRows(backgroundLane, p.wantsOf(near, query.NeedsSignals, restPoll))
+	slices.SortStableFunc(queries, func(a, b query.Query) int { return len(p.listing(a).Keys) - len(p.listing(b).Keys) })
+	for _, q := range queries {
+		if full := p.listingState(q).full; full != nil {
+			p.startPages(backgroundLane, full)
+		}
+		all = union(all, p.listing(q).Keys)
+	}
+	p.startRows(backgroundLane, p.backgroundWants(queries, all))
+	p.sweep(all)
 }
 
-func (p *planner) planPolls(wants []want) {
+// byNearness lists the queries that can be searched for, the one on screen first.
+func (p *planner) byNearness() []query.Query {
+	at := min(p.focus.Query, len(p.queries))
+	queries := slices.Concat(p.queries[at:], p.queries[:at])
+	return slices.DeleteFunc(queries, func(q query.Query) bool { return q.Refusal != nil })
+}
+
+func (p *planner) backgroundWants(queries []query.Query, keys []string) []want {
+	needs := map[string]query.Need{}
+	for _, q := range queries {
+		listed := p.listing(q)
+		need := q.Needs()
+		if len(listed.Keys) <= eagerRows && !listed.SyncedAt.IsZero() {
+			need = max(need, query.NeedsDiffs)
+		}
+		if need < query.NeedsDiffs {
+			continue
+		}
+		for _, key := range listed.Keys {
+			needs[key] = max(needs[key], need)
+		}
+	}
+	wants := p.wantsOf(keys, query.NeedsSignals, max(restPoll, time.Duration(len(keys))*pollSpacing))
 	running := 0
 	for _, w := range wants {
 		running += min(w.row.CI.Running, 1)
 	}
-	rotation := func(floor time.Duration, rows int) time.Duration {
-		return max(floor, time.Duration(rows/ghclient.BatchSize)*pollSpacing)
-	}
-	dueAt := func(share float64) func(want) bool {
-		return func(w want) bool {
-			interval := rotation(restPoll, len(wants))
-			if w.near {
-				interval = screenPoll
-			} else if w.row.CI.Running > 0 {
-				interval = rotation(runningPoll, running)
-			}
-			interval = time.Duration(float64(interval) * share)
-			t := task{pollKind, w.key}
-			hurried := p.attempts[t].at.Unix() == 1
-			return w.row.Pulse != "" && (hurried || time.Since(w.row.ReadAt) >= interval) && p.ready(t, w.urgency(), interval)
+	runningAge := max(runningPoll, time.Duration(running)*2*pollSpacing)
+	for i := range wants {
+		w := &wants[i]
+		w.need = max(w.need, needs[w.key])
+		if w.row.CI.Running > 0 {
+			w.freshAfter = p.now.Add(-runningAge)
 		}
 	}
-	// Rows that are nearly due ride along, so that batches stay full.
-	if slices.ContainsFunc(wants, dueAt(1)) {
-		p.planBatches(pollKind, wants, dueAt(0.75), func(ctx context.Context, rows []*pr.Pull) error { _, err := p.pulls.Poll(ctx, rows); return err })
-	}
-}
-
-func (p *planner) planDetail(w want, selected bool) {
-	t := task{detailKind, w.key}
-	last := p.attempts[t]
-	aged := selected && !last.at.IsZero() && time.Since(last.at) > selectedDetail
-	if w.row.Pulse == "" || !p.ready(t, w.urgency(), 0) || last.pulse == w.row.Pulse && last.failures == 0 && !aged {
-		return
-	}
-	last.pulse = w.row.Pulse
-	p.attempts[t] = last
-	p.start(detailKind, w.urgency(), []string{w.key}, func(ctx context.Context) error {
-		d, err := p.pulls.Ahead(ctx, w.row, aged)
-		if err == nil && w.near {
-			err = p.pulls.FetchNotebooks(ctx, d.Brief)
-		}
-		return err
-	})
+	return wants
 }
 
 // sweep forgets the rows that have left every query, so that memory stays flat.
-func (p *planner) sweep(wants []want) {
-	if time.Since(p.sweptAt) < restPoll {
+func (p *planner) sweep(listed []string) {
+	if p.now.Sub(p.sweptAt) < restPoll {
 		return
 	}
-	p.sweptAt = time.Now()
-	keys := make(map[string]bool, len(wants))
-	for _, w := range wants {
-		keys[w.key] = true
+	p.sweptAt = p.now
+	kept := make(map[string]bool, len(listed))
+	for _, key := range slices.Concat(listed, p.screenKeys()) {
+		kept[key] = true
 	}
 	for t, a := range p.attempts {
-		if t.kind != listKind && !a.running && !keys[t.key] {
+		if a.job == nil && !kept[t.key] {
 			delete(p.attempts, t)
+			delete(p.checkedAt, t.key)
 		}
 	}
-	p.store.KeepRows(keys)
+	p.store.KeepRows(kept)
 }

@@ -108,7 +108,7 @@ func (s *Service) landed(ctx context.Context, ref pr.Ref, step Step) bool {
 
 // byConvention asks a bot, by a comment or by a label.
 func (s *Service) byConvention(d *pr.Detail, way *conventions.Way, names []string) (steps []Step) {
-	if way.Label != "" {
+	if way.ByLabel() {
 		if d.HasLabel(way.Label) { // the bot acts when it is added
 			steps = append(steps, s.labelStep(d, way.Label, false))
 		}
@@ -137,7 +137,7 @@ func containsFold(list []string, item string) bool {
 
 // heed adds a convention's steps to a plan, or the reason that the bot would ignore them.
 func (p *Plan) heed(d *pr.Detail, way *conventions.Way, steps []Step) {
-	caveat, err := way.Heeds(d)
+	caveat, err := way.Heeds(&d.Pull)
 	if err != nil {
 		p.Notes = append(p.Notes, err.Error())
 		return

@@ -56,6 +56,7 @@ func TestReruns(t *testing.T) {
 
 func TestStartingAForksRunNamesWhatItWouldRun(t *testing.T) {
 	rig, _, p := open(t, "any/repo")
+	p.Fork = true
 	p.Push("ci", fakehub.Files{".github/workflows/ci.yml": "run: a\u200bb\n"}).Run(fakehub.Job{Workflow: "CI", Name: "test", State: "ACTION_REQUIRED"})
 	plan, err := rig.Landing.Start(t.Context(), rig.Read("any/repo", 1), nil)
 	if Must(t, err); !plan.Grave || plan.Scan.Safe() || !strings.Contains(fmt.Sprint(plan.Warnings), "ci.yml") {
@@ -81,7 +82,7 @@ func TestMerges(t *testing.T) {
 		"a queue":              {arrange: func(r *fakehub.Repo, _ *fakehub.Pull) { r.Queue = true }, options: landing.MergeOptions{DeleteBranch: true}, want: "Enqueue"},
 		"a ghstack":            {arrange: func(_ *fakehub.Repo, p *fakehub.Pull) { p.Branch = "gh/dev/3/head" }, says: "ghstack"},
 		"by a bot":             {repo: "pytorch/pytorch", arrange: func(_ *fakehub.Repo, p *fakehub.Pull) { p.Branch = "gh/dev/3/head" }, want: "comment @pytorchbot merge"},
-		"a forbidden method":   {options: landing.MergeOptions{Method: pr.MergeCommit}, says: "does not allow"},
+		"a forbidden method":   {arrange: func(r *fakehub.Repo, _ *fakehub.Pull) { r.RuleMethods = []string{"SQUASH"} }, options: landing.MergeOptions{Method: pr.MergeCommit}, says: "does not allow"},
 		"hidden Unicode":       {arrange: func(_ *fakehub.Repo, p *fakehub.Pull) { p.Push("m", fakehub.Files{"b.py": "a\u202eb"}) }, says: "--allow-hidden"},
 	} {
 		if c.repo == "" {

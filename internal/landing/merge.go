@@ -20,6 +20,7 @@ type MergeOptions struct {
 	Message      string         // "" for GitHub's
 	Auto         bool           // if it is blocked, have GitHub merge once it is not
 	DeleteBranch bool
+	TryPastRule  bool // if only a rule that revq cannot judge blocks it, let GitHub decide
 }
 
 // Merge plans to land a pull request in the way that its repository does. It refuses a blocked one
@@ -39,15 +40,15 @@ func (s *Service) merging(options MergeOptions) func(context.Context, *pr.Detail
 		if d, err = s.awaitMergeability(ctx, d); err != nil {
 			return plan, err
 		}
-		switch ways := s.book.For(d.Ref.Repo).Ways(conventions.Merge); {
+		switch bot := s.book.For(d.Ref.Repo).MergeBot(&d.Pull); {
 		case d.State != pr.Open:
 			return plan, mustBeOpen(d)
 		case d.Draft:
 			return plan, pr.Refuse("%s is a draft; mark it ready first", d.Ref)
 		case d.Merge == pr.MergeConflict:
 			return plan, pr.Refuse("%s conflicts with %s", d.Ref, d.Base)
-		case len(ways) > 0 && !ways[0].ByAPI():
-			err = s.mergeByBot(&plan, d, ways[0])
+		case bot != nil:
+			err = s.mergeByBot(&plan, d, bot)
 		default:
 			err = s.mergeByAPI(ctx, &plan, d, options)
 		}
@@ -98,39 +99,79 @@ func (s *Service) mergeByBot(plan *Plan, d *pr.Detail, way *conventions.Way) err
 
 func (s *Service) mergeByAPI(ctx context.Context, plan *Plan, d *pr.Detail, options MergeOptions) error {
 	method := cmp.Or(options.Method, cmp.Or(d.Methods...))
-	step := Step{}
-	switch {
-	case d.IsStacked():
-		return pr.Refuse("%s is part of a ghstack, and merging it here would land it on %s; use `ghstack land`, or the repo's merge command", d.Ref, d.Base)
-	case d.Permission < pr.Write:
-		return pr.Refuse("merging needs write access to %s", d.Ref.Repo)
-	case d.Queued:
-		return pr.Refuse("%s is already in the merge queue", d.Ref)
-	case !slices.Contains(d.Methods, method) && !d.HasQueue:
-		return pr.Refuse("%s does not allow the method %q; it allows %v", d.Ref.Repo, method, d.Methods)
-	case d.Merge != pr.MergeReady && !options.Auto:
-		return s.blocked(d)
-	case d.Merge != pr.MergeReady && (d.AutoMerge || !d.CanAutoMerge):
-		return pr.Refuse("auto-merge is already on for %s, or its repository does not allow it", d.Ref)
-	case d.Merge != pr.MergeReady:
-		step.What, step.done = fmt.Sprintf("enable auto-merge (%s) into %s", method, d.Base), func(now *pr.Detail) bool { return now.AutoMerge || now.State == pr.Merged }
-		step.send = func(ctx context.Context) error { return s.github.AutoMerge(ctx, d.Brief, method, options.Message) }
-		plan.Warnings = append(plan.Warnings, "later pushes by people with write access are merged too")
-	case d.HasQueue:
-		step.What, step.done = "join the merge queue of "+d.Base, func(now *pr.Detail) bool { return now.Queued || now.State == pr.Merged }
-		step.send = func(ctx context.Context) error { return s.github.Enqueue(ctx, d.Brief) }
-	default:
-		step.What, step.done = fmt.Sprintf("merge %s into %s (%s)", d.Head.Short(), d.Base, method), func(now *pr.Detail) bool { return now.State == pr.Merged }
-		step.send = func(ctx context.Context) error { return s.github.Merge(ctx, d.Brief, method, options.Message) }
+	if err := cmp.Or(s.MayMerge(&d.Pull), checkMergeable(d, method)); err != nil {
+		return err
 	}
-	if plan.Steps = []Step{step}; options.DeleteBranch {
-		s.planDeletion(ctx, plan, d)
+	isAttempt := d.OnlyRuleBlocks() && options.TryPastRule && !options.Auto
+	var step Step
+	switch {
+	case d.Merge == pr.MergeReady || isAttempt:
+		step = s.mergeStep(d, method, options.Message)
+	case !options.Auto && d.OnlyRuleBlocks():
+		return pr.Refuse("%v. If that rule lets you merge, open the pull request in revq, which offers to try", s.blocked(d))
+	case !options.Auto:
+		return s.blocked(d)
+	case d.AutoMerge:
+		return pr.Refuse("auto-merge is already on for %s", d.Ref)
+	case !d.CanAutoMerge:
+		return pr.Refuse("%s does not allow auto-merge", d.Ref.Repo)
+	default:
+		step = s.autoMergeStep(d, method, options.Message)
+		plan.Warnings = append(plan.Warnings, "later pushes by people with write access are merged too")
+	}
+	if isAttempt {
+		plan.Warnings = append(plan.Warnings, "GitHub says that it is blocked by "+d.BlockingRule()+
+			". This merges if you may bypass that rule, and fails if not")
+	}
+	plan.Steps = []Step{step}
+	if options.DeleteBranch {
+		s.planDeletion(ctx, plan, d, d.Merge == pr.MergeReady || isAttempt)
 	}
 	return nil
 }
 
-func (s *Service) planDeletion(ctx context.Context, plan *Plan, d *pr.Detail) {
-	if why := s.mustKeepBranch(ctx, d); why != "" {
+func checkMergeable(d *pr.Detail, method pr.MergeMethod) error {
+	switch {
+	case d.IsStacked():
+		return pr.Refuse("%s is part of a ghstack, and merging it here would land it on %s; "+
+			"use `ghstack land`, or the repo's merge command", d.Ref, d.Base)
+	case d.Queued:
+		return pr.Refuse("%s is already in the merge queue", d.Ref)
+	case d.HasQueue: // the queue has its own method
+		return nil
+	case len(d.Methods) == 0:
+		return pr.Refuse("the settings of %s and the rules of %s together allow no way to merge; ask an admin", d.Ref.Repo, d.Base)
+	case !slices.Contains(d.Methods, method):
+		return pr.Refuse("%s does not allow the method %q on %s; it allows %v", d.Ref.Repo, method, d.Base, d.Methods)
+	}
+	return nil
+}
+
+func (s *Service) mergeStep(d *pr.Detail, method pr.MergeMethod, message string) Step {
+	if d.HasQueue {
+		return Step{
+			What: "join the merge queue of " + d.Base,
+			send: func(ctx context.Context) error { return s.github.Enqueue(ctx, d.Brief) },
+			done: func(now *pr.Detail) bool { return now.Queued || now.State == pr.Merged },
+		}
+	}
+	return Step{
+		What: fmt.Sprintf("merge %s into %s (%s)", d.Head.Short(), d.Base, method),
+		send: func(ctx context.Context) error { return s.github.Merge(ctx, d.Brief, method, message) },
+		done: func(now *pr.Detail) bool { return now.State == pr.Merged },
+	}
+}
+
+func (s *Service) autoMergeStep(d *pr.Detail, method pr.MergeMethod, message string) Step {
+	return Step{
+		What: fmt.Sprintf("enable auto-merge (%s) into %s", method, d.Base),
+		send: func(ctx context.Context) error { return s.github.AutoMerge(ctx, d.Brief, method, message) },
+		done: func(now *pr.Detail) bool { return now.AutoMerge || now.State == pr.Merged },
+	}
+}
+
+func (s *Service) planDeletion(ctx context.Context, plan *Plan, d *pr.Detail, mergesNow bool) {
+	if why := s.mustKeepBranch(ctx, d, mergesNow); why != "" {
 		plan.Notes = append(plan.Notes, "the branch "+d.Branch+" is kept: "+why)
 		return
 	}
@@ -144,11 +185,11 @@ func (s *Service) planDeletion(ctx context.Context, plan *Plan, d *pr.Detail) {
 }
 
 // mustKeepBranch matters because deleting a branch by the API closes the pull requests that use it.
-func (s *Service) mustKeepBranch(ctx context.Context, d *pr.Detail) string {
+func (s *Service) mustKeepBranch(ctx context.Context, d *pr.Detail, mergesNow bool) string {
 	switch {
 	case d.FromFork():
 		return "it is in a fork"
-	case d.HasQueue || d.Merge != pr.MergeReady:
+	case d.HasQueue || !mergesNow:
 		return "the merge has yet to happen"
 	}
 	numbers, err := s.github.OpenFor(ctx, d.Ref.Repo, d.Branch)
@@ -175,14 +216,17 @@ func mergeWarnings(d *pr.Detail) (warnings []string) {
 		warnings = append(warnings, pr.Plural(unsigned, "commit")+" without "+d.Trailer.Name)
 	}
 	for _, review := range d.Reviews {
-		if review.Verdict == pr.ChangesRequested && !review.Dismissed {
+		switch {
+		case review.Blocks():
 			warnings = append(warnings, review.Author+" has requested changes")
+		case review.Verdict == pr.ChangesRequested && !review.Dismissed:
+			warnings = append(warnings, review.Author+" has requested changes, which does not block: they cannot write here")
 		}
-		if review.Verdict == pr.Approved && !review.Dismissed && (review.Freshness == pr.Changed || review.Freshness == pr.Unknown) {
+		if review.Verdict == pr.Approved && review.Counts() && (review.Freshness == pr.Changed || review.Freshness == pr.Unknown) {
 			warnings = append(warnings, "the approval by "+review.Author+" is of an earlier version")
 		}
 	}
-	return warnings
+	return append(warnings, d.Omissions...)
 }
 
 // MergeUnattended merges under the guards of an approval, with flags where the UI would ask.
@@ -210,15 +254,15 @@ func (s *Service) MergeUnattended(ctx context.Context, ref pr.Ref, head diff.OID
 // MergeChoices lists the ways in which the pull request might be merged, the usual one first.
 func (s *Service) MergeChoices(d *pr.Detail) (names []string, choices []MergeOptions) {
 	methods := d.Methods
-	ways := s.book.For(d.Ref.Repo).Ways(conventions.Merge)
-	if len(ways) > 0 && !ways[0].ByAPI() || len(methods) == 0 {
+	byBot := s.book.For(d.Ref.Repo).MergeBot(&d.Pull) != nil
+	if byBot || len(methods) == 0 || s.MayMerge(&d.Pull) != nil {
 		return nil, []MergeOptions{{}}
 	}
 	if d.HasQueue {
 		methods = methods[:1]
 	}
 	for _, method := range methods {
-		names, choices = append(names, string(method)), append(choices, MergeOptions{Method: method})
+		names, choices = append(names, string(method)), append(choices, MergeOptions{Method: method, TryPastRule: true})
 	}
 	for _, method := range methods {
 		if d.CanAutoMerge && !d.AutoMerge && d.Merge != pr.MergeReady {

@@ -49,30 +49,30 @@ func Unstarted(job ci.Job) bool { return job.Source == ci.Held || job.Source == 
 // Rerun plans to run the chosen jobs again, or the failed ones, in the way that this repository does.
 func (s *Service) Rerun(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Plan, error) {
 	return planned(ctx, d, func(_ context.Context, d *pr.Detail) (plan Plan, err error) {
-		ways := s.book.For(d.Ref.Repo).Ways(conventions.Rerun)
-		byWay := make([][]ci.Job, len(ways))
+		rules := s.book.For(d.Ref.Repo)
+		byBot := map[*conventions.Way][]ci.Job{}
 		var byAPI []ci.Job
 		for _, job := range d.Jobs {
-			at := slices.IndexFunc(ways, func(way *conventions.Way) bool { return way.Covers(job) })
-			byComment := at >= 0 && ways[at].Comment != ""
+			bot := rules.RerunBot(&d.Pull, job)
+			byComment := bot != nil && bot.Comment != ""
 			switch {
-			case !slices.Contains(chosen, job.Key()) && (len(chosen) > 0 || !job.State.Red()):
+			case !slices.Contains(chosen, job.Key()) && (len(chosen) > 0 || !job.State.Red() || job.NotCI):
 			case job.State == ci.Running:
 				plan.Notes = append(plan.Notes, job.Name+" is already running")
 			case Unstarted(job):
 				plan.Notes = append(plan.Notes, job.Name+" has not been started")
-			case byComment && s.askedOnTimeline(d, job, ways[at]), !byComment && s.askedFromHere(d, job):
+			case byComment && s.askedOnTimeline(d, job, bot), !byComment && s.askedFromHere(d, job):
 				plan.Notes = append(plan.Notes, job.Name+" has been asked for already")
-			case at >= 0 && !ways[at].ByAPI():
-				byWay[at] = append(byWay[at], job)
+			case bot != nil:
+				byBot[bot] = append(byBot[bot], job)
 			case job.Source == ci.Actions:
 				byAPI = append(byAPI, job)
 			default:
 				plan.Notes = append(plan.Notes, fmt.Sprintf("revq knows no way to re-run %s: open its link, or add a rerun action for %s under `conventions` in the config", job.Name, d.Ref.Repo))
 			}
 		}
-		for i, jobs := range byWay {
-			s.askBot(&plan, d, ways[i], jobs)
+		for _, bot := range rules.Ways(conventions.Rerun, &d.Pull) {
+			s.askBot(&plan, d, bot, byBot[bot])
 		}
 		s.askActions(&plan, d, byAPI)
 		if len(plan.Steps)+len(plan.Notes) == 0 {
@@ -113,7 +113,7 @@ func (s *Service) askBot(plan *Plan, d *pr.Detail, way *conventions.Way, jobs []
 	}
 	if len(names) > 0 {
 		steps := s.byConvention(d, way, names)
-		if way.Label != "" {
+		if way.ByLabel() {
 			steps[len(steps)-1].then = s.remember(d, jobs)
 		}
 		plan.heed(d, way, steps)
@@ -121,7 +121,7 @@ func (s *Service) askBot(plan *Plan, d *pr.Detail, way *conventions.Way, jobs []
 }
 
 func (s *Service) askActions(plan *Plan, d *pr.Detail, jobs []ci.Job) {
-	if len(jobs) > 0 && d.Permission < pr.Write {
+	if len(jobs) > 0 && d.Permission.Lacks(pr.Write) {
 		plan.Notes = append(plan.Notes, "re-running an Actions job needs write access to "+d.Ref.Repo)
 		return
 	}
@@ -169,11 +169,11 @@ func (s *Service) runStep(d *pr.Detail, what string, action ghclient.RunAction, 
 	}
 }
 
-// Start plans to let CI run a pull request's code: a fork's held workflows, and the suites that this
+// Start plans to let CI run a pull request's code: the workflows that are held, and the suites that this
 // repository starts only when asked. With none chosen, it starts all that have not started.
 func (s *Service) Start(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Plan, error) {
 	return planned(ctx, d, func(ctx context.Context, d *pr.Detail) (plan Plan, err error) {
-		ways := s.book.For(d.Ref.Repo).Ways(conventions.Start)
+		ways := s.book.For(d.Ref.Repo).Ways(conventions.Start, &d.Pull)
 		for _, job := range d.Jobs {
 			switch {
 			case !Unstarted(job), len(chosen) > 0 && !slices.Contains(chosen, job.Key()):
@@ -181,8 +181,11 @@ func (s *Service) Start(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Pla
 				if at := slices.IndexFunc(ways, func(way *conventions.Way) bool { return way.Title() == job.Name }); at >= 0 {
 					plan.heed(d, ways[at], s.byConvention(d, ways[at], nil))
 				}
-			case d.Permission < pr.Write:
-				plan.Notes = append(plan.Notes, "approving a fork's run needs write access to "+d.Ref.Repo)
+			case d.Permission.Lacks(pr.Write):
+				plan.Notes = append(plan.Notes, "starting a held run needs write access to "+d.Ref.Repo)
+			case !d.FromFork(): // GitHub approves only a fork's run
+				what := "start the held run of " + job.Workflow + ", by a re-run"
+				plan.Steps = append(plan.Steps, s.runStep(d, what, ghclient.RerunAll, job.Run, []ci.Job{job}))
 			default:
 				plan.Steps = append(plan.Steps, s.runStep(d, "approve the run of "+job.Workflow, ghclient.ApproveRun, job.Run, []ci.Job{job}))
 			}

@@ -17,13 +17,6 @@ func (s *Service) single(ctx context.Context, d *pr.Detail, build func(*pr.Detai
 	})
 }
 
-func mayTend(d *pr.Detail, needed pr.Permission) error {
-	if d.Permission < needed && !d.Mine {
-		return pr.Refuse("only the author and the maintainers of %s may do that", d.Ref.Repo)
-	}
-	return nil
-}
-
 // UpdateBranch plans to merge the base into the branch.
 func (s *Service) UpdateBranch(ctx context.Context, d *pr.Detail) (Plan, error) {
 	return s.single(ctx, d, func(d *pr.Detail) (Step, error) {
@@ -53,7 +46,7 @@ func (s *Service) ToggleDraft(ctx context.Context, d *pr.Detail) (Plan, error) {
 			What: either(d.Draft, "mark it ready for review", "make it a draft"),
 			send: func(ctx context.Context) error { return s.github.SetDraft(ctx, d.ID, !d.Draft) },
 			done: func(now *pr.Detail) bool { return now.Draft != d.Draft },
-		}, cmp.Or(mustBeOpen(d), mayTend(d, pr.Write))
+		}, cmp.Or(mustBeOpen(d), MayToggleDraft(&d.Pull))
 	})
 }
 
@@ -67,7 +60,7 @@ func (s *Service) ToggleOpen(ctx context.Context, d *pr.Detail) (Plan, error) {
 			What: either(d.State == pr.Open, "close it without merging", "reopen it"),
 			send: func(ctx context.Context) error { return s.github.SetOpen(ctx, d.Ref, d.State != pr.Open) },
 			done: func(now *pr.Detail) bool { return now.State != d.State },
-		}, mayTend(d, pr.Triage)
+		}, MayToggleOpen(&d.Pull)
 	})
 }
 
@@ -133,10 +126,7 @@ func (s *Service) Set(ctx context.Context, d *pr.Detail, field Field, wanted map
 		if len(plan.Steps) == 0 {
 			plan.Notes = []string{"its " + string(field) + " are that way already"}
 		}
-		if d.Permission < pr.Triage && (field != Reviewers || !d.Mine) {
-			err = pr.Refuse("changing %s needs triage access to %s", field, d.Ref.Repo)
-		}
-		return plan, err
+		return plan, MayEdit(&d.Pull, field)
 	})
 }
 
@@ -152,14 +142,21 @@ func (s *Service) Nudge(ctx context.Context, d *pr.Detail) (Plan, error) {
 				mentions = append(mentions, "@"+reviewer)
 			}
 		}
-		if len(mentions) > 0 {
-			plan.Steps = append(plan.Steps, s.commentStep(d, strings.Join(mentions, " ")+" could you take a look when you have a moment?"))
-		}
+		var requests []Step
 		for _, review := range d.Reviews {
-			if review.Stale() && other(review.Author) && !containsFold(Reviewers.Of(d), review.Author) {
-				plan.Steps = append(plan.Steps, s.fieldStep(d, Reviewers, review.Author, true))
+			switch {
+			case !review.Stale(), !other(review.Author), containsFold(Reviewers.Of(d), review.Author):
+			case MayEdit(&d.Pull, Reviewers) == nil:
+				requests = append(requests, s.fieldStep(d, Reviewers, review.Author, true))
+			default:
+				mentions = append(mentions, "@"+review.Author)
 			}
 		}
+		if len(mentions) > 0 {
+			text := strings.Join(mentions, " ") + " could you take a look when you have a moment?"
+			plan.Steps = append(plan.Steps, s.commentStep(d, text))
+		}
+		plan.Steps = append(plan.Steps, requests...)
 		if len(plan.Steps) == 0 {
 			plan.Notes = []string{"nobody else's review is awaited or stale"}
 		}

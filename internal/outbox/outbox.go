@@ -233,7 +233,7 @@ func (o *Outbox) settle(ctx context.Context, a Action) Outcome {
 		return Outcome{Action: a}
 	case errors.As(err, &waiting):
 		a.Problem = waiting.Cause.Error()
-	case ghclient.Passing(err), ghclient.Is(err, ghclient.SignedOut):
+	case ghclient.IsTransient(err), ghclient.Is(err, ghclient.SignedOut):
 		a.Problem, err = err.Error(), &Waiting{Cause: err}
 	default:
 		d.retract(ctx)

@@ -106,6 +106,7 @@ func (d *Detail) Next(viewer string) Step {
 	objector, answered := d.objection()
 	block(d.Draft, author, "still a draft")
 	block(objector != "" && !answered, author, objector+" requested changes")
+	block(objector == "" && d.Decision == ReviewRejected, author, "changes were requested")
 	block(d.Merge == MergeConflict, author, "conflicts with "+d.Base)
 	block(objector != "" && answered, reviewer, objector+" requested changes, and it has changed since")
 	block(objector == "" && (d.Decision == ReviewRequired || d.Decision == NoRule && len(d.Requests) > 0), reviewer, "needs a review")
@@ -115,11 +116,41 @@ func (d *Detail) Next(viewer string) Step {
 	block(d.Unsigned() > 0, author, Plural(d.Unsigned(), "commit")+" without "+d.Trailer.Name)
 	block(slices.ContainsFunc(d.Jobs, func(j ci.Job) bool { return j.Source == ci.Held || j.Source == ci.Gated }), MaintainersTurn, "CI has to be started")
 	block(d.CI.RequiredUnfinished > 0, CIsTurn, Plural(d.CI.RequiredUnfinished, "required job")+" not finished")
-	block(len(step.Blockers) == 0 && d.Merge == MergeBlocked, MaintainersTurn, "blocked by a rule of "+d.Base)
+	block(len(step.Blockers) == 0 && d.Merge == MergeBlocked, MaintainersTurn, "blocked by "+d.BlockingRule())
 	if len(step.Blockers) > 0 {
 		return step
 	}
 	return d.unblocked()
+}
+
+// BlockingRule names the rules that may be why GitHub says that the merge is blocked.
+func (d *Detail) BlockingRule() string {
+	if len(d.Rules) == 0 {
+		return "a rule of " + d.Base
+	}
+	return "a rule of " + d.Base + " (" + strings.Join(d.Rules, ", ") + ")"
+}
+
+// OnlyRuleBlocks reports whether the pull request is approved and green, and GitHub still calls it
+// blocked. A rule that restricts who may merge makes it say so even to those who may.
+func (d *Detail) OnlyRuleBlocks() bool {
+	hasApproval := slices.ContainsFunc(d.Reviews, func(r Review) bool { return r.Verdict == Approved && r.Counts() })
+	approved := d.Decision == ReviewApproved || (d.Decision == NoRule && hasApproval)
+	green := d.CI.State == ci.Passing || d.CI.State == ci.None
+	disputed := slices.ContainsFunc(d.Reviews, Review.Blocks) || d.Unresolved() > 0
+	return d.Merge == MergeBlocked && !d.Draft && approved && green && !disputed && !d.Incomplete
+}
+
+// AutoMergeNote says that auto-merge is on, and is empty if it is not.
+func (p *Pull) AutoMergeNote() string {
+	if !p.AutoMerge {
+		return ""
+	}
+	note := "auto-merge is on"
+	if p.AutoMergeMethod != "" {
+		note += " (" + string(p.AutoMergeMethod) + ", by " + p.AutoMergeBy + ")"
+	}
+	return note
 }
 
 func (d *Detail) unblocked() Step {
@@ -130,6 +161,8 @@ func (d *Detail) unblocked() Step {
 	switch {
 	case d.Merge == MergeUnknown:
 		return Step{Note: "GitHub has not yet worked out whether it can merge"}
+	case d.AutoMerge:
+		return Step{Note: "GitHub is about to merge it"}
 	case d.CI.State != ci.Passing:
 		step.Note = "can be merged, but " + d.CI.State.Sentence()
 	}
@@ -144,7 +177,7 @@ func (d *Detail) awaits(viewer string) bool {
 // objection finds a standing request for changes, and whether the author has changed anything since.
 func (d *Detail) objection() (login string, answered bool) {
 	for _, review := range d.Reviews {
-		if review.Verdict == ChangesRequested && !review.Dismissed {
+		if review.Blocks() {
 			return review.Author, review.Freshness == Changed
 		}
 	}

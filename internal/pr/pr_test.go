@@ -98,7 +98,7 @@ func TestNextStep(t *testing.T) {
 		"waiting for CI: 2 required jobs not finished":      func(d *Detail) { d.CI.RequiredUnfinished = 2 },
 		"your turn: can be merged, but no checks have run":  func(d *Detail) { d.CI.State = ci.None },
 	} {
-		d := &Detail{Permission: Write, Pull: Pull{Brief: Brief{State: Open, Base: "main"}, ReadAt: at(1), Merge: MergeReady, CI: ci.Summary{State: ci.Passing}}}
+		d := &Detail{Pull: Pull{Permission: Write, Brief: Brief{State: Open, Base: "main"}, ReadAt: at(1), Merge: MergeReady, CI: ci.Summary{State: ci.Passing}}}
 		if change(d); d.Next("me").String() != want {
 			t.Errorf("got %q, want %q", d.Next("me"), want)
 		}

@@ -36,6 +36,7 @@ type Brief struct {
 	Base, Branch     string
 	BaseCommit, Head diff.OID
 	Created, Updated time.Time
+	FileCount        int
 }
 
 // MergeState is GitHub's word on whether the pull request can merge.
@@ -67,15 +68,23 @@ type Pull struct {
 	ReadAt time.Time // when the request that brought the signals left; zero until then
 	Pulse  string    // a digest of what may change without Updated moving; "" asks for a new read
 
-	Mine, AutoMerge, Queued         bool `json:",omitempty"`
-	Additions, Deletions, FileCount int
-	Labels                          []string `json:",omitempty"`
-	Decision                        Decision `json:",omitempty"`
-	Merge                           MergeState
-	Reviews                         []Review  `json:",omitempty"`
-	Requests                        []Request `json:",omitempty"`
-	CI                              ci.Summary
-	Hidden                          Scan
+	Mine, AutoMerge, Queued bool        `json:",omitempty"`
+	AutoMergeBy             string      `json:",omitempty"`
+	AutoMergeMethod         MergeMethod `json:",omitempty"`
+	Additions, Deletions    int
+	Permission              Permission
+	DefaultBranch           string
+	Labels                  []string `json:",omitempty"`
+	Decision                Decision `json:",omitempty"`
+	Merge                   MergeState
+	Reviews                 []Review  `json:",omitempty"`
+	Requests                []Request `json:",omitempty"`
+	CI                      ci.Summary
+	Hidden                  Scan
+
+	CIDigest  string   `json:",omitempty"` // of the counts and suites that CI was worked out from
+	NeedsJobs bool     `json:",omitempty"` // counts cannot settle CI, and the jobs have yet to be read
+	Omissions []string `json:",omitempty"` // the parts that could not be read, and why
 }
 
 // HasLabel ignores letter case, as GitHub does.
@@ -108,11 +117,6 @@ func (p *Pull) Waited(now time.Time) (longest time.Duration) {
 	return longest
 }
 
-// Finished reports whether the per-commit work, the scan and the review verdicts, has been tried.
-func (p *Pull) Finished() bool {
-	return p.Hidden.Status != Unscanned && !p.Hidden.Retry && !slices.ContainsFunc(p.Reviews, Review.Unjudged)
-}
-
 // Request is an open request for a review.
 type Request struct {
 	Reviewer string // a login, or org/team
@@ -122,12 +126,16 @@ type Request struct {
 // Permission is what the user may do in a repository.
 type Permission uint8
 
-// The permissions, in rising order.
+// The permissions. The known ones are in rising order.
 const (
-	Read Permission = iota
+	UnknownPermission Permission = iota // not read yet, or a role that is newer than revq
+	Read
 	Triage
 	Write
 )
+
+// Lacks reports whether the permission is known to be too low. If it is unknown, GitHub decides.
+func (p Permission) Lacks(needed Permission) bool { return p != UnknownPermission && p < needed }
 
 // MergeMethod is how commits reach the base.
 type MergeMethod string
@@ -148,10 +156,10 @@ type Detail struct {
 	HeadRepo  string // "" once a fork is deleted
 	Release   bool   // the base is a release branch
 
-	Permission                      Permission
 	CanPush, CanAutoMerge, HasQueue bool
-	WantsSignOff                    bool // on commits made through the API
-	Methods                         []MergeMethod
+	WantsSignOff                    bool          // on commits made through the API
+	Methods                         []MergeMethod // those that the repository and the base's rules allow
+	Rules                           []string      // the base's rules that may block a merge for a reason that revq cannot see
 	Trailer                         Trailer
 
 	Events      []Event
@@ -162,7 +170,8 @@ type Detail struct {
 	Jobs        []ci.Job
 	Origins     map[int64]string // of the jobs in each check suite
 	Annotations []ci.Annotation
-	Gaps        []string // what could not be read
+	Gaps        []string // what could not be read of the jobs' history
+	Incomplete  bool     // reading it again may bring a part that is missing
 }
 
 // FromFork reports whether the branch lives in another repository.

@@ -82,7 +82,15 @@ type Review struct {
 	Judgement
 	NewBase  bool `json:",omitempty"` // the base has been swapped or rewritten since
 	CoAuthor bool `json:",omitempty"` // the reviewer also wrote or pushed commits
+	Recorded bool `json:",omitempty"` // it is the user's, and revq has noted what it was of
+	ByReader bool `json:",omitempty"` // the reviewer cannot push, so the verdict neither blocks nor counts
 }
+
+// Counts reports whether GitHub heeds the verdict.
+func (r Review) Counts() bool { return !r.Dismissed && !r.ByReader }
+
+// Blocks reports whether it is a request for changes that stands in the way of a merge.
+func (r Review) Blocks() bool { return r.Verdict == ChangesRequested && r.Counts() }
 
 // Stale reports whether the head has moved since.
 func (r Review) Stale() bool { return r.Freshness != Current }
@@ -124,7 +132,7 @@ func Standing(events []Event, head diff.OID) []Review {
 			continue
 		}
 		reviews = slices.DeleteFunc(reviews, func(r Review) bool { return r.Author == event.Actor })
-		reviews = append(reviews, Review{ID: event.Review, Author: event.Actor, Verdict: verdict, Dismissed: event.Dismissed, At: event.At, Of: Point{Head: event.Commit}})
+		reviews = append(reviews, Review{ID: event.Review, Author: event.Actor, Verdict: verdict, Dismissed: event.Dismissed, ByReader: event.ByReader, At: event.At, Of: Point{Head: event.Commit}})
 	}
 	for i, review := range reviews {
 		of := baseAt(review.At, events)

@@ -66,6 +66,9 @@ type Scan struct {
 // MaxFindings is how many findings of each level are listed. The rest are counted.
 const MaxFindings = 1000
 
+// IsDue reports whether scanning is still worth a try.
+func (s Scan) IsDue() bool { return s.Status == Unscanned || s.Retry }
+
 // Level is that of the worst finding.
 func (s Scan) Level() hidden.Level {
 	level := hidden.Danger

@@ -48,30 +48,27 @@ func (r Review) Staleness() Standpoint {
 
 // ReviewStatus puts the user's own stale review first, then whatever is most pressing.
 func (p *Pull) ReviewStatus(login string, now time.Time) ReviewStatus {
-	stands := func(verdict Verdict) func(Review) bool {
-		return func(r Review) bool {
-			return r.Verdict == verdict && !r.Dismissed && (verdict != Approved || !r.Stale())
-		}
-	}
+	isFreshApproval := func(r Review) bool { return r.Verdict == Approved && !r.Dismissed && !r.Stale() }
+	isCountedApproval := func(r Review) bool { return isFreshApproval(r) && r.Counts() }
 	status := ReviewStatus{Unreviewed, p.Waited(now)}
 	mine, reviewed := p.ReviewBy(login)
-	stale, approved := slices.IndexFunc(p.Reviews, Review.Stale), slices.ContainsFunc(p.Reviews, stands(Approved))
+	stale := slices.IndexFunc(p.Reviews, func(r Review) bool { return r.Stale() && !r.ByReader })
 	switch {
 	case reviewed && mine.Stale():
 		status.Standpoint = mine.Staleness()
 	case !p.Loaded():
 		status.Standpoint = NotRead
-	case slices.ContainsFunc(p.Reviews, stands(ChangesRequested)):
+	case slices.ContainsFunc(p.Reviews, Review.Blocks), p.Decision == ReviewRejected:
 		status.Standpoint = Objected
-	case approved && p.Decision != ReviewRequired:
+	case slices.ContainsFunc(p.Reviews, isCountedApproval) && p.Decision != ReviewRequired:
 		status.Standpoint = Accepted
 	case stale >= 0:
 		status.Standpoint = p.Reviews[stale].Staleness()
 	case status.Waited > 0:
 		status.Standpoint = Awaited
-	case approved:
+	case slices.ContainsFunc(p.Reviews, isFreshApproval):
 		status.Standpoint = NeedsMore
-	case len(p.Reviews) > 0:
+	case slices.ContainsFunc(p.Reviews, func(r Review) bool { return r.Dismissed }):
 		status.Standpoint = AllDismissed
 	}
 	return status

@@ -49,6 +49,7 @@ type Event struct {
 	Review     ID        `json:",omitempty"`
 	Verdict    Verdict   `json:",omitempty"`
 	Dismissed  bool      `json:",omitempty"`
+	ByReader   bool      `json:",omitempty"` // the reviewer cannot push to the repository
 	Link       *Link     `json:",omitempty"`
 }
 

@@ -1,6 +1,7 @@
 package pulls
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,9 +16,10 @@ import (
 
 // What follows from commit ids is stored by them, and never worked out twice.
 var (
-	changeTable = store.Table[*diff.Set]{Name: "change", Exact: true}
-	blobTable   = store.Table[diff.Blob]{Name: "blob", Exact: true}
-	scanTable   = store.Table[pr.Scan]{Name: "scan"}
+	changeTable   = store.Table[*diff.Set]{Name: "change", Exact: true}
+	fileListTable = store.Table[*diff.Set]{Name: "file-list", Exact: true}
+	blobTable     = store.Table[diff.Blob]{Name: "blob", Exact: true}
+	scanTable     = store.Table[pr.Scan]{Name: "scan"}
 )
 
 func commitsKey(b pr.Brief) string { return string(b.BaseCommit + "..." + b.Head) }
@@ -75,20 +77,67 @@ func (s *Service) Texts(ctx context.Context, repo string, ids ...diff.OID) ([]st
 	return texts, nil
 }
 
-// Changes is the pull request's diff. If only some files' content could not be read, it returns the
-// rest beside the error. The result is shared: do not change it.
+// listFiles is GitHub's own listing of the change, with no modes and perhaps not every patch. It is
+// Cut if it has fewer files than the pull request says that it changes. The caller may change it.
+func (s *Service) listFiles(ctx context.Context, b pr.Brief) (*diff.Set, error) {
+	shared, err := share(ctx, s, "list "+commitsKey(b), func() (*diff.Set, error) {
+		if listing, ok := fileListTable.Get(s.store, commitsKey(b)); ok {
+			return listing, nil
+		}
+		listing, err := s.github.Compare(ctx, b.Ref.Repo, string(b.BaseCommit), b.Head)
+		if err == nil && (listing.Cut || len(listing.Files) >= b.FileCount) {
+			fileListTable.Put(s.store, commitsKey(b), listing)
+		}
+		return listing, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	listing := *shared
+	listing.Files = slices.Clone(shared.Files)
+	listing.Cut = listing.Cut || len(listing.Files) < b.FileCount
+	return &listing, nil
+}
+
+// Changes is the pull request's diff. If only some files or their content could not be read, it
+// returns the rest beside the error. The result is shared: do not change it.
 func (s *Service) Changes(ctx context.Context, b pr.Brief) (*diff.Set, error) {
 	return s.storedSet(ctx, commitsKey(b), func() (*diff.Set, error) {
-		repo := s.Repo(b.Ref.Repo)
-		set, err := repo.Compare(ctx, string(b.BaseCommit), b.Head)
-		if err == nil && set.Cut {
-			set.Files, set.Cut, err = s.github.PullFiles(ctx, b)
+		set, err := s.listFiles(ctx, b)
+		if err != nil {
+			return nil, err
+		}
+		isAtLimit := false
+		if set.Cut {
+			isAtLimit, err = s.listMoreFiles(ctx, b, set)
 		}
 		if err != nil {
 			return nil, err
 		}
-		return complete(ctx, repo, set)
+		set, err = complete(ctx, s.Repo(b.Ref.Repo), set)
+		if set == nil || len(set.Files) >= b.FileCount {
+			return set, err
+		}
+		set.Cut = true
+		if !isAtLimit { // the next listing may be whole, so this one must not be stored
+			err = cmp.Or(err, fmt.Errorf("GitHub listed %d of the %d files; try again", len(set.Files), b.FileCount))
+		}
+		return set, err
 	})
+}
+
+// listMoreFiles tries the pull request's own list of files, which goes further than a comparison.
+// The set stays Cut, for the trees to complete, if that list is short too or takes too long.
+func (s *Service) listMoreFiles(ctx context.Context, b pr.Brief, set *diff.Set) (isAtLimit bool, err error) {
+	files, isAtLimit, err := s.github.PullFiles(ctx, b)
+	if ghclient.Is(err, ghclient.Overloaded) && !ghclient.StopsAll(err) {
+		return false, nil
+	}
+	if err == nil && len(files) >= len(set.Files) {
+		set.Files = files
+		set.Cut = isAtLimit || len(files) < b.FileCount
+	}
+	return isAtLimit, err
 }
 
 // Commit is the diff of one commit against its first parent.
@@ -107,7 +156,9 @@ func complete(ctx context.Context, repo *changes.Reader, set *diff.Set) (*diff.S
 	if err := repo.Complete(ctx, set); err != nil {
 		return nil, err
 	}
-	repo.MarkGenerated(ctx, set)
+	if err := repo.MarkGenerated(ctx, set); err != nil {
+		return nil, err
+	}
 	return set, repo.Fill(ctx, set)
 }
 
@@ -130,7 +181,10 @@ func (s *Service) Scan(ctx context.Context, b pr.Brief) pr.Scan {
 	if ok {
 		return scan.WithNames(b)
 	}
-	set, err := s.Changes(ctx, b)
+	set, err := s.addedLines(ctx, b)
+	if errors.Is(err, context.Canceled) {
+		return pr.Scan{}.WithNames(b)
+	}
 	if set == nil {
 		scan = pr.Scan{Status: pr.Partial, Gaps: []string{fmt.Sprint("the diff could not be read: ", err)}}
 	} else {
@@ -140,6 +194,18 @@ func (s *Service) Scan(ctx context.Context, b pr.Brief) pr.Scan {
 		scanTable.Put(s.store, commitsKey(b), scan)
 	}
 	return scan.WithNames(b)
+}
+
+// addedLines is the least that a scan needs: GitHub's listing if its patches are whole, else the diff.
+func (s *Service) addedLines(ctx context.Context, b pr.Brief) (*diff.Set, error) {
+	if set, ok := changeTable.Get(s.store, commitsKey(b)); ok {
+		return set, nil
+	}
+	listing, err := s.listFiles(ctx, b)
+	if err != nil || changes.HasAllAddedLines(listing) {
+		return listing, err
+	}
+	return s.Changes(ctx, b)
 }
 
 // FetchNotebooks stores both sides of each notebook, which its cell view is made from.

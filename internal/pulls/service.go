@@ -82,7 +82,10 @@ func withBrief(old *pr.Pull, brief pr.Brief) *pr.Pull {
 			row.Hidden = scan
 		}
 	default:
-		row.Labels, row.Requests, row.Mine = old.Labels, old.Requests, old.Mine
+		row.Labels = old.Labels
+		row.Requests = old.Requests
+		row.Mine = old.Mine
+		row.Permission = old.Permission
 		for _, review := range old.Reviews {
 			review.NewBase = review.NewBase || old.Base != brief.Base
 			row.Reviews = append(row.Reviews, review.Against(brief.Head))
@@ -91,43 +94,79 @@ func withBrief(old *pr.Pull, brief pr.Brief) *pr.Pull {
 	return row
 }
 
-// Signals reads the reviews and CI of rows.
+// Signals reads the reviews of rows, and their CI as far as counts settle it. Each batch is stored as it arrives.
 func (s *Service) Signals(ctx context.Context, rows []*pr.Pull) error {
-	read, err := s.github.Signals(ctx, idsOf(rows))
-	s.Signalled(read)
-	return err
+	return s.github.Rows(ctx, idsOf(rows), func(read []*pr.Pull) {
+		for _, row := range read {
+			rules := s.book.For(row.Ref.Repo)
+			row.State = rules.State(row)
+			if rules.NeedsJobs(row) {
+				row.NeedsJobs = true
+				row.CI = ci.Summary{State: ci.Unknown, Total: row.CI.Total}
+			}
+			s.attach(row)
+		}
+		s.storeRows(read)
+	})
 }
 
-// Signalled stores rows whose signals have been read.
-func (s *Service) Signalled(read []*pr.Detail) {
-	for _, d := range read {
-		s.applyConventions(d)
-		s.attach(&d.Pull)
-	}
-	s.storeRows(read)
+// Jobs settles the CI of the rows that counts could not.
+func (s *Service) Jobs(ctx context.Context, rows []*pr.Pull) error {
+	return s.github.Jobs(ctx, rows, func(checks ghclient.Checks) {
+		at := slices.IndexFunc(rows, func(row *pr.Pull) bool { return row.ID == checks.Pull })
+		if at < 0 {
+			return
+		}
+		asked := rows[at]
+		rules := s.book.For(asked.Ref.Repo)
+		s.store.UpdateRows([]pr.Ref{asked.Ref}, func(_ int, old *pr.Pull) *pr.Pull {
+			if old == nil || !old.NeedsJobs || !old.ReadAt.Equal(asked.ReadAt) {
+				return old // a later read has overtaken this one
+			}
+			row := *old
+			if checks.Head != old.Head {
+				row.Pulse = ""
+				return &row
+			}
+			row.CI = ci.Summarize(rules.ApplyTo(old, checks.Jobs, checks.Problem == ""), checks.Problem)
+			row.CIDigest = checks.Digest
+			row.NeedsJobs = false
+			return &row
+		})
+	})
 }
 
-func (s *Service) applyConventions(d *pr.Detail) {
-	rules := s.book.For(d.Ref.Repo)
-	d.State = rules.State(&d.Pull)
-	if gated := rules.Gates(d); len(gated) > 0 && d.State == pr.Open && d.CI.Problem == "" {
-		d.Jobs = ci.Sorted(append(d.Jobs, gated...))
-		d.CI = ci.Summarize(d.Jobs, "")
-	}
-}
-
-func (s *Service) storeRows(read []*pr.Detail) {
-	s.store.UpdateRows(refsOf(read, func(d *pr.Detail) pr.Ref { return d.Ref }), func(i int, old *pr.Pull) *pr.Pull {
-		row := read[i].Pull
-		if old != nil && (old.ReadAt.After(row.ReadAt) || old.Updated.After(row.Updated)) {
+func (s *Service) storeRows(read []*pr.Pull) {
+	s.store.UpdateRows(refsOf(read, func(p *pr.Pull) pr.Ref { return p.Ref }), func(i int, old *pr.Pull) *pr.Pull {
+		row := *read[i]
+		row.Hidden = row.Hidden.ForRow()
+		if old == nil {
+			return &row
+		}
+		if old.ReadAt.After(row.ReadAt) || old.Updated.After(row.Updated) {
 			return old
 		}
-		row.Hidden = row.Hidden.ForRow()
-		if old != nil && old.Pulse == row.Pulse && old.CI.HasHistory && !row.CI.HasHistory {
-			row.CI.Flaky, row.CI.HasHistory = old.CI.Flaky, true
-		}
+		keepKnownCI(&row, old)
 		return &row
 	})
+}
+
+// keepKnownCI carries over what more requests found out about CI, while it is still true.
+func keepKnownCI(row, old *pr.Pull) {
+	sameChecks := row.CIDigest != "" && row.CIDigest == old.CIDigest && !old.NeedsJobs
+	sameGates := row.Base == old.Base && slices.Equal(row.Labels, old.Labels)
+	looksGreen := old.CI.State == ci.Passing || old.CI.State == ci.None
+	switch {
+	case row.NeedsJobs && sameChecks && sameGates:
+		row.CI = old.CI
+		row.NeedsJobs = false
+	case row.NeedsJobs && row.Head == old.Head && !looksGreen:
+		row.CI = old.CI // until the jobs are read, so that the row does not flicker
+		row.CI.HasHistory = false
+	case sameChecks && old.CI.HasHistory && !row.CI.HasHistory:
+		row.CI.Flaky = old.CI.Flaky
+		row.CI.HasHistory = true
+	}
 }
 
 // Poll notices what changes without moving a pull request's time, CI above all, and marks those rows

@@ -38,7 +38,9 @@ func (s *Service) attach(p *pr.Pull) {
 	p.Reviews = slices.Clone(p.Reviews)
 	for i := range p.Reviews {
 		review := &p.Reviews[i]
-		if of, ok := s.recorded(p.ID, *review); ok && of != review.Of {
+		of, isRecorded := s.recorded(p.ID, *review)
+		review.Recorded = isRecorded
+		if isRecorded && of != review.Of {
 			review.Of = of
 			*review = review.Against(p.Head)
 		}
@@ -62,41 +64,72 @@ func (s *Service) recorded(pull pr.ID, review pr.Review) (pr.Point, bool) {
 
 // Finish does the per-commit work, the scan and the review verdicts, and puts it in the row.
 func (s *Service) Finish(ctx context.Context, row *pr.Pull) *pr.Pull {
-	p := s.WithStoredWork(row)
-	p.Hidden = s.Scan(ctx, p.Brief)
-	s.showWork(p)
-	for i, review := range p.Reviews {
-		if review.Unjudged() {
-			p.Reviews[i].Judgement = s.judge(ctx, p.Brief, review.Of)
-		}
-	}
-	s.showWork(p)
-	if mine, ok := p.ReviewBy(s.Login()); ok && !mine.Stale() {
-		s.record(ctx, p.Brief, mine)
-	}
+	scan := s.ScanRow(ctx, row.Brief)
+	p := s.JudgeRow(ctx, row)
+	p.Hidden = scan
 	return p
 }
 
-func (s *Service) showWork(p *pr.Pull) {
-	s.store.UpdateRows([]pr.Ref{p.Ref}, func(_ int, old *pr.Pull) *pr.Pull {
-		if old == nil || !old.SameCommits(p.Brief) || old.Title != p.Title || old.Finished() {
+// ScanRow scans a pull request, and puts the result in its row. A listing says enough for it.
+func (s *Service) ScanRow(ctx context.Context, b pr.Brief) pr.Scan {
+	scan := s.Scan(ctx, b)
+	s.store.UpdateRows([]pr.Ref{b.Ref}, func(_ int, old *pr.Pull) *pr.Pull {
+		isOfRow := old != nil && old.SameCommits(b) && old.Title == b.Title && old.Branch == b.Branch
+		if !isOfRow || !old.Hidden.IsDue() || scan.Status == pr.Unscanned {
 			return old
 		}
 		row := *old
-		row.Hidden, row.Reviews = p.Hidden.ForRow(), slices.Clone(old.Reviews)
-		for i, review := range row.Reviews {
-			if at := slices.IndexFunc(p.Reviews, func(r pr.Review) bool { return r.ID == review.ID }); at >= 0 {
-				row.Reviews[i].Of, row.Reviews[i].Judgement = p.Reviews[at].Of, p.Reviews[at].Judgement
+		row.Hidden = scan.ForRow()
+		return &row
+	})
+	return scan
+}
+
+// NeedsJudging reports whether JudgeRow has anything to do.
+func (s *Service) NeedsJudging(row *pr.Pull) bool {
+	mine, reviewed := row.ReviewBy(s.Login())
+	return slices.ContainsFunc(row.Reviews, pr.Review.Unjudged) || (reviewed && needsRecord(mine))
+}
+
+// needsRecord is true of a review whose commit is beyond doubt now, and may not be later.
+func needsRecord(mine pr.Review) bool { return !mine.Stale() && !mine.Recorded && mine.Of.Base == "" }
+
+// JudgeRow works out whether each review still speaks of the head, and puts that in the row.
+func (s *Service) JudgeRow(ctx context.Context, row *pr.Pull) *pr.Pull {
+	p := s.WithStoredWork(row)
+	for i, review := range p.Reviews {
+		switch {
+		case review.Unjudged():
+			p.Reviews[i].Judgement = s.judge(ctx, p.Brief, review.Of)
+		case strings.EqualFold(review.Author, s.Login()) && needsRecord(review):
+			p.Reviews[i].Recorded = s.record(ctx, p.Brief, review)
+		}
+	}
+	s.store.UpdateRows([]pr.Ref{p.Ref}, func(_ int, old *pr.Pull) *pr.Pull {
+		if old == nil || !old.SameCommits(p.Brief) || !s.NeedsJudging(old) {
+			return old
+		}
+		row := *old
+		row.Reviews = slices.Clone(old.Reviews)
+		for i := range row.Reviews {
+			stored := &row.Reviews[i]
+			if at := slices.IndexFunc(p.Reviews, func(r pr.Review) bool { return r.ID == stored.ID }); at >= 0 {
+				stored.Of = p.Reviews[at].Of
+				stored.Judgement = p.Reviews[at].Judgement
+				stored.Recorded = p.Reviews[at].Recorded
 			}
 		}
 		return &row
 	})
+	return p
 }
 
 func (s *Service) judge(ctx context.Context, b pr.Brief, from pr.Point) pr.Judgement {
 	judgement := pr.Judgement{Freshness: pr.Rebased}
 	since, err := s.Since(ctx, b, from)
 	switch {
+	case errors.Is(err, context.Canceled):
+		return pr.Judgement{Freshness: pr.Unknown}
 	case since == nil:
 		judgement = pr.Judgement{Freshness: pr.Unknown, Reason: err.Error(), Retry: !errors.As(err, new(changes.Unknowable))}
 	case len(since.Files) == 0 && from.Head == b.Head:
@@ -123,7 +156,7 @@ func (s *Service) Since(ctx context.Context, b pr.Brief, from pr.Point) (*diff.S
 	}
 	return s.storedSet(ctx, sinceKey(b, from), func() (*diff.Set, error) {
 		now, err := s.Changes(ctx, b)
-		if now == nil {
+		if now == nil || (now.Cut && err != nil) {
 			return nil, err
 		}
 		repo := s.Repo(b.Ref.Repo)
@@ -183,15 +216,14 @@ func (s *Service) compareAt(ctx context.Context, repo, base string, at pr.Point)
 
 // record notes what a review of the user's was of while that is beyond doubt. It covers reviews made
 // elsewhere; failing to write it only loses that certainty.
-func (s *Service) record(ctx context.Context, b pr.Brief, review pr.Review) {
-	if _, done := s.recorded(b.ID, review); done || review.Of.Base != "" {
-		return
+func (s *Service) record(ctx context.Context, b pr.Brief, review pr.Review) (recorded bool) {
+	if s.Pin(ctx, b) != nil {
+		return false
 	}
-	if s.Pin(ctx, b) == nil {
-		_ = s.store.Write(func(tx *store.Tx) {
-			store.Reviews.Put(tx, string(b.ID), string(review.ID), store.Reviewed{Review: review.ID, Of: b.Point()})
-		})
-	}
+	err := s.store.Write(func(tx *store.Tx) {
+		store.Reviews.Put(tx, string(b.ID), string(review.ID), store.Reviewed{Review: review.ID, Of: b.Point()})
+	})
+	return err == nil
 }
 
 // Pin keeps the change that the user is reviewing, so that the verdict outlives its commit.

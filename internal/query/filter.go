@@ -17,7 +17,7 @@ func Haystack(p *pr.Pull) string {
 type Filter struct {
 	words      []string
 	fields     []token
-	conditions []condition
+	conditions []term
 	Remote     bool // it holds a qualifier that only GitHub can apply
 }
 
@@ -31,14 +31,16 @@ var fields = map[string]func(*pr.Pull) []string{
 // ParseFilter never fails: a half-typed qualifier filters nothing yet.
 func ParseFilter(text string) Filter {
 	var f Filter
+	if hasOr(text) {
+		return Filter{Remote: true}
+	}
 	for _, t := range tokenize(strings.ToLower(text)) {
-		_, own := qualifiers[t.key]
 		switch {
 		case t.key == "":
 			f.words = append(f.words, t.value)
-		case own:
-			if c, err := parseCondition(t); err == nil {
-				f.conditions = append(f.conditions, c)
+		case t.isOwn():
+			if t.checkOwn() == nil {
+				f.conditions = append(f.conditions, term{token: t})
 			}
 		case t.value == "":
 		case fields[t.key] != nil:
@@ -102,6 +104,11 @@ func holdsInOrder(haystack, word string) bool {
 // of a name, which GitHub's does not, so it becomes the repositories of the rows that are shown.
 func (q Query) Refine(filter string, shown []*pr.Pull) Saved {
 	saved := q.Saved
+	saved.Name = ""
+	if hasOr(filter) {
+		saved.Search = Both(q.Search, filter)
+		return saved
+	}
 	var words, repos []string
 	for _, t := range tokenize(filter) {
 		switch {
@@ -116,15 +123,16 @@ func (q Query) Refine(filter string, shown []*pr.Pull) Saved {
 		}
 	}
 	var kept []string
-	for _, t := range tokenize(q.Search) {
-		if len(repos) == 0 || !t.isScope() {
-			kept = append(kept, t.text)
+	terms, _ := parseTerms(q.Search) // it has been parsed before
+	for _, t := range terms {
+		if len(repos) == 0 || !t.isScopes() {
+			kept = append(kept, t.write(asTyped))
 		}
 	}
 	for _, repo := range slices.Compact(slices.Sorted(slices.Values(repos))) {
 		words = append(words, "repo:"+repo)
 	}
-	saved.Name, saved.Search = "", strings.Join(append(kept, words...), " ")
+	saved.Search = strings.Join(append(kept, words...), " ")
 	return saved
 }
 

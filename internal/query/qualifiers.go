@@ -119,29 +119,40 @@ func judgeWait(value string, p *pr.Pull, from Viewpoint) Answer {
 	return answer(waited > 0 && (waited < limit) == strings.HasPrefix(value, "<"), p.Loaded())
 }
 
-type condition struct {
-	token
-	qualifier
-}
-
-func parseCondition(t token) (condition, error) {
-	t.value = strings.ToLower(t.value)
-	c := condition{t, qualifiers[t.key]}
-	if c.valid != nil && c.valid(t.value) || slices.Contains(strings.Split(c.usage, "|"), t.value) {
-		return c, nil
+func (t token) checkOwn() error {
+	own := qualifiers[t.key]
+	value := strings.ToLower(t.value)
+	if slices.Contains(strings.Split(own.usage, "|"), value) || (own.valid != nil && own.valid(value)) {
+		return nil
 	}
-	return c, fmt.Errorf("%s is not known: write %s:%s", t.text, t.key, c.usage)
+	return fmt.Errorf("%s is not known: write %s:%s", t.text, t.key, own.usage)
 }
 
-func judgeAll(conditions []condition, p *pr.Pull, from Viewpoint) Answer {
-	from.mine = slices.ContainsFunc(conditions, func(c condition) bool { return c.key == "stale" && c.value == "mine" && !c.negated })
+func judgeAll(conditions []term, p *pr.Pull, from Viewpoint) Answer {
+	isMine := func(t term) bool { return t.key == "stale" && strings.EqualFold(t.value, "mine") && !t.negated }
+	from.mine = from.mine || slices.ContainsFunc(conditions, isMine)
 	result := Yes
-	for _, c := range conditions {
-		found := c.judge(c.value, p, from)
-		if c.negated {
-			found = Yes - found
+	for _, condition := range conditions {
+		result = min(result, condition.judge(p, from))
+	}
+	return result
+}
+
+// judge applies a term that holds only revq's own qualifiers.
+func (t term) judge(p *pr.Pull, from Viewpoint) Answer {
+	if t.isOr {
+		result := No
+		for _, part := range t.parts {
+			result = max(result, part.judge(p, from))
 		}
-		result = min(result, found)
+		return result
+	}
+	if t.isGroup() {
+		return judgeAll(t.parts, p, from)
+	}
+	result := qualifiers[t.key].judge(strings.ToLower(t.value), p, from)
+	if t.negated {
+		return Yes - result
 	}
 	return result
 }
@@ -156,8 +167,10 @@ func (q Query) Judge(p *pr.Pull, from Viewpoint) Answer {
 
 // Needs is the most that any of the query's qualifiers needs.
 func (q Query) Needs() (need Need) {
-	for _, c := range q.conditions {
-		need = max(need, c.need(c.value))
+	for _, condition := range q.conditions {
+		for _, t := range condition.tokens() {
+			need = max(need, qualifiers[t.key].need(strings.ToLower(t.value)))
+		}
 	}
 	return need
 }

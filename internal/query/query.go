@@ -4,9 +4,7 @@ package query
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -25,49 +23,16 @@ type Saved struct {
 // Query is a search, parsed.
 type Query struct {
 	Saved
-	remote     []token
-	scopes     []string
-	conditions []condition
-}
+	Refusal error // why it cannot be searched for, if it cannot
 
-type token struct {
-	negated    bool
-	key, value string // no key for free text
-	text       string
+	remote     []term // for GitHub to apply
+	scopes     []string
+	conditions []term // for revq to apply
 }
 
 const longestSearch = 16 << 10
 
-var (
-	tokenPattern = regexp.MustCompile(`(?:"[^"]*"?|[^\s"])+`)
-	keyPattern   = regexp.MustCompile(`^(-?)([A-Za-z-]+):(.*)$`)
-)
-
-// GitHub's website writes several repositories so. To its API, they are alternatives as they stand.
-var scopeGroup = regexp.MustCompile(`(^|\s)\((?:repo|org|user):[^\s()]+(?: OR (?:repo|org|user):[^\s()]+)*\)`)
-
-func tokenize(search string) []token {
-	var tokens []token
-	search = scopeGroup.ReplaceAllStringFunc(search, strings.NewReplacer("(", "", ")", "", " OR ", " ").Replace)
-	for _, text := range tokenPattern.FindAllString(search, -1) {
-		t := token{value: strings.ReplaceAll(text, `"`, ""), text: text}
-		if match := keyPattern.FindStringSubmatch(text); match != nil {
-			t.negated, t.key, t.value = match[1] != "", strings.ToLower(match[2]), strings.ReplaceAll(match[3], `"`, "")
-		}
-		tokens = append(tokens, t)
-	}
-	return tokens
-}
-
-func (t token) isScope() bool {
-	return !t.negated && (t.key == "repo" || t.key == "org" || t.key == "user" || t.key == "owner")
-}
-
-func (t token) isDate() bool {
-	return t.key == "created" || t.key == "updated" || t.key == "closed" || t.key == "merged"
-}
-
-// Parse checks a saved query.
+// Parse checks a saved query. Beside a GroupError it returns a query that can be shown, and finds nothing.
 func Parse(saved Saved) (Query, error) {
 	q := Query{Saved: saved}
 	switch {
@@ -76,14 +41,18 @@ func Parse(saved Saved) (Query, error) {
 	case strings.Count(saved.Search, `"`)%2 != 0:
 		return q, errors.New(`the search has a " that is never closed`)
 	}
-	for _, t := range tokenize(saved.Search) {
-		if err := q.add(t); err != nil {
-			return q, err
+	terms, err := parseTerms(saved.Search)
+	for _, t := range terms {
+		if err == nil {
+			err = q.add(t)
 		}
 	}
-	if len(q.scopes) == 0 {
+	if err != nil {
+		return Query{Saved: saved, Refusal: err}, err
+	}
+	if len(q.scopes) == 0 && !q.has(token.isScope) {
 		for _, repo := range saved.Repos {
-			q.addRepo(repo)
+			q.addScope(repoScope(repo))
 		}
 	}
 	if q.Sort == "" {
@@ -92,37 +61,73 @@ func Parse(saved Saved) (Query, error) {
 	return q, nil
 }
 
-var datePattern = regexp.MustCompile(`^([<>]=?)?(\*|\d{4}(-\d\d){0,2}(T[\d:.+Z-]+)?)(\.\.(\*|\d{4}(-\d\d){0,2}(T[\d:.+Z-]+)?))?$`)
-
-func (q *Query) add(t token) error {
-	switch _, own := qualifiers[t.key]; {
-	case own:
-		c, err := parseCondition(t)
-		q.conditions = append(q.conditions, c)
-		return err
-	case t.isScope() && t.key == "repo":
-		repo, _, err := pr.ParseRepo(t.value)
-		q.addRepo(repo)
-		return err
-	case t.isScope():
-		q.addScope(t.key + ":" + t.value)
-	case t.isDate() && !datePattern.MatchString(resolveDates(t.value, time.Unix(0, 0).AddDate(50, 0, 0))):
-		return fmt.Errorf("%s is not a date: write %s:>2026-01-31, or %s:>-7d for the last week", t.text, t.key, t.key)
-	case t.key == "sort" && q.Sort == "" && strings.HasPrefix(t.value, "created"):
-		q.Sort = map[bool]Sort{false: ByCreated, true: ByOldest}[strings.HasSuffix(t.value, "-asc")]
-		fallthrough
+func (q *Query) add(t term) error {
+	for _, token := range t.tokens() {
+		err := token.check()
+		if err != nil && t.isGroup() {
+			return GroupError(err.Error())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	switch {
+	case t.everyToken(token.isOwn):
+		q.conditions = append(q.conditions, t)
+	case t.anyToken(token.isOwn):
+		tokens := t.tokens()
+		own := tokens[slices.IndexFunc(tokens, token.isOwn)]
+		return GroupError(own.text + " is revq's own, so it cannot share an OR with what GitHub searches for; " +
+			"move it outside the parentheses, or save two queries")
+	case t.isScopes():
+		for _, scope := range t.tokens() {
+			q.addScope(scope.scope())
+		}
 	default:
 		q.remote = append(q.remote, t)
+	}
+	if t.key == "sort" && q.Sort == "" && strings.HasPrefix(t.value, "created") {
+		q.Sort = ByCreated
+		if strings.HasSuffix(t.value, "-asc") {
+			q.Sort = ByOldest
+		}
 	}
 	return nil
 }
 
-func (q *Query) addRepo(repo string) {
-	if owner, all := strings.CutSuffix(repo, "/*"); all {
-		q.addScope("user:" + owner) // GitHub's user: finds an organization's repositories too
-	} else {
-		q.addScope("repo:" + repo)
+func (t token) check() error {
+	someTime := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+	switch {
+	case t.isOwn():
+		return t.checkOwn()
+	case t.isScope() && t.key == "repo":
+		_, _, err := pr.ParseRepo(t.value)
+		return err
+	case t.isDate() && !datePattern.MatchString(resolveDates(t.value, someTime)):
+		return fmt.Errorf("%s is not a date: write %s:>2026-01-31, or %s:>-7d for the last week", t.text, t.key, t.key)
 	}
+	return nil
+}
+
+// isScopes is true of a scope, and of a choice of scopes, which classic search takes as a plain list.
+func (t term) isScopes() bool {
+	return t.everyToken(token.isScope) && !slices.ContainsFunc(t.parts, term.isGroup)
+}
+
+// scope spells a checked scope as GitHub takes it.
+func (t token) scope() string {
+	if t.key != "repo" {
+		return t.key + ":" + t.value
+	}
+	repo, _, _ := pr.ParseRepo(t.value)
+	return repoScope(repo)
+}
+
+func repoScope(repo string) string {
+	if owner, all := strings.CutSuffix(repo, "/*"); all {
+		return "user:" + owner // GitHub's user: finds an organization's repositories too
+	}
+	return "repo:" + repo
 }
 
 func (q *Query) addScope(scope string) {
@@ -133,6 +138,9 @@ func (q *Query) addScope(scope string) {
 
 // Key is the same for queries that list the same pull requests.
 func (q Query) Key() string {
+	if q.Refusal != nil {
+		return "refused|" + q.Search
+	}
 	return strings.Join(q.texts(), " ") + "|" + strings.ToLower(strings.Join(q.scopes, " "))
 }
 
@@ -142,7 +150,7 @@ func (q Query) Identity() string { return q.Key() + "|" + q.Search + "|" + strin
 func (q Query) texts() []string {
 	texts := make([]string, len(q.remote))
 	for i, t := range q.remote {
-		texts[i] = t.text
+		texts[i] = t.write(asTyped)
 	}
 	return texts
 }
@@ -161,13 +169,21 @@ func (q Query) NamedRepos() []string {
 	return repos
 }
 
-func (q Query) has(test func(token) bool) bool { return slices.ContainsFunc(q.remote, test) }
+func (q Query) has(test func(token) bool) bool {
+	return slices.ContainsFunc(q.remote, func(t term) bool { return t.anyToken(test) })
+}
+
+// implies reports whether every result matches a token that passes the test.
+func (q Query) implies(test func(token) bool) bool {
+	return slices.ContainsFunc(q.remote, func(t term) bool { return t.implies(test) })
+}
 
 var people = strings.Fields("author assignee mentions commenter involves reviewed-by review-requested user-review-requested team-review-requested team")
 
 // Unbounded reports whether the query names no repo, org or person, and so could match all of GitHub.
 func (q Query) Unbounded() bool {
-	return len(q.scopes) == 0 && !q.has(func(t token) bool { return !t.negated && slices.Contains(people, t.key) })
+	bounds := func(t token) bool { return t.isScope() || (!t.negated && slices.Contains(people, t.key)) }
+	return len(q.scopes) == 0 && !q.implies(bounds)
 }
 
 // Volatile reports whether a pull request can leave the query without being updated.
@@ -181,89 +197,12 @@ func (t token) namesState() bool {
 }
 
 func (q Query) onlyOpen() bool {
-	return !q.has(token.namesState) || q.has(func(t token) bool { return t.namesState() && !t.negated && strings.EqualFold(t.value, "open") })
-}
-
-// Slice is a part of a query's results that one search can reach.
-type Slice struct {
-	Scopes []string
-	Stable bool      // newest first by creation, an order that updates do not disturb
-	Until  time.Time // only those created by then, to get past GitHub's 1,000 results
-}
-
-// Text is what GitHub is asked.
-func (q Query) Text(slice Slice, now time.Time) string {
-	parts := []string{"is:pr"}
-	if !q.has(token.namesState) {
-		parts = append(parts, "is:open")
-	}
-	order, since := "sort:"+q.Sort.remote(), "*"
-	for _, t := range q.remote {
-		switch {
-		case t.key == "sort":
-			order = t.text
-		case t.key == "created" && !t.negated && !slice.Until.IsZero():
-			since = max(since, lowerBound(resolveDates(t.value, now))) // GitHub honours only one created:
-		case t.isDate():
-			parts = append(parts, t.text[:strings.IndexByte(t.text, ':')+1]+resolveDates(t.value, now))
-		default:
-			parts = append(parts, t.text)
-		}
-	}
-	if !slice.Until.IsZero() {
-		parts = append(parts, "created:"+since+".."+slice.Until.UTC().Format(time.RFC3339))
-	}
-	if slice.Stable {
-		order = "sort:created-desc"
-	}
-	return strings.Join(slices.Concat(parts, slice.Scopes, []string{order}), " ")
-}
-
-func lowerBound(dates string) string {
-	from, _, _ := strings.Cut(strings.TrimLeft(dates, ">="), "..")
-	day, err := time.Parse(time.DateOnly, from)
-	switch {
-	case strings.HasPrefix(dates, "<"):
-		return "*"
-	case err == nil && dates == ">"+from:
-		return day.AddDate(0, 0, 1).Format(time.DateOnly)
-	}
-	return from
-}
-
-var (
-	relativeDate = regexp.MustCompile(`(^|[<>=.])([-+])(\d+(?:mo|[hdwy]))`)
-	spanPattern  = regexp.MustCompile(`^(\d{1,5})(mo|[mhdwy])$`)
-)
-
-// resolveDates turns each -7d into a date, and each -6h into a time.
-func resolveDates(value string, now time.Time) string {
-	return relativeDate.ReplaceAllStringFunc(value, func(found string) string {
-		match := relativeDate.FindStringSubmatch(found)
-		span, ok := parseSpan(match[3])
-		if !ok {
-			return found
-		}
-		if match[2] == "-" {
-			span = -span
-		}
-		if strings.HasSuffix(found, "h") {
-			return match[1] + now.Add(span).UTC().Format(time.RFC3339)
-		}
-		return match[1] + now.Add(span).Format(time.DateOnly)
-	})
-}
-
-func parseSpan(text string) (time.Duration, bool) {
-	const day = 24 * time.Hour
-	match := spanPattern.FindStringSubmatch(text)
-	if match == nil {
-		return 0, false
-	}
-	count, _ := strconv.Atoi(match[1])
-	unit := map[string]time.Duration{"m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day, "mo": 30 * day, "y": 365 * day}[match[2]]
-	return time.Duration(count) * unit, time.Duration(count) < 200*365*day/unit
+	saysOpen := func(t token) bool { return t.namesState() && !t.negated && strings.EqualFold(t.value, "open") }
+	return !q.has(token.namesState) || q.implies(saysOpen)
 }
 
 // NamesState reports whether a search says which of open, closed and merged it wants.
-func NamesState(search string) bool { return slices.ContainsFunc(tokenize(search), token.namesState) }
+func NamesState(search string) bool {
+	terms, _ := parseTerms(search)
+	return Query{remote: terms}.has(token.namesState)
+}

@@ -89,7 +89,7 @@ func (s *Service) Prepare(ctx context.Context, d *pr.Detail, verdict pr.Verdict)
 	}
 	if plan.Unseen = d.Still(seen); verdict == pr.Approved {
 		plan.Scan = s.pulls.Scan(ctx, d.Brief)
-		if ways := s.book.For(d.Ref.Repo).Ways(conventions.Approve); len(ways) > 0 {
+		if ways := s.book.For(d.Ref.Repo).Ways(conventions.Approve, &d.Pull); len(ways) > 0 {
 			plan.Command = ways[0].Comments(nil, d.Head)[0]
 		}
 	}

@@ -154,6 +154,7 @@ type Commit struct {
 	Batch   []Suggestion
 	Message string
 	Scan    pr.Scan // of the lines that it adds
+	SignOff SignOff // zero if the repository wants none
 	files   map[string]string
 	modes   map[string]diff.Entry
 }
@@ -189,11 +190,12 @@ func (s *Service) PrepareCommit(ctx context.Context, d *pr.Detail, batch []Sugge
 		made.Files = append(made.Files, diff.File{Path: path, OldPath: path, New: entry, Patch: diff.Format(diff.Compare(texts[0], commit.files[path]))})
 	}
 	commit.Scan = pr.ScanFiles(&made)
-	commit.Message, err = s.commitMessage(ctx, d, batch)
+	commit.SignOff, err = s.signOff(ctx, d)
+	commit.Message = s.commitMessage(batch, commit.SignOff)
 	return commit, err
 }
 
-func (s *Service) commitMessage(ctx context.Context, d *pr.Detail, batch []Suggestion) (string, error) {
+func (s *Service) commitMessage(batch []Suggestion, signOff SignOff) string {
 	var trailers []string
 	for _, suggestion := range batch {
 		c := suggestion.Comment
@@ -201,14 +203,10 @@ func (s *Service) commitMessage(ctx context.Context, d *pr.Detail, batch []Sugge
 			trailers = append(trailers, credit)
 		}
 	}
-	if d.WantsSignOff || d.Trailer.Name != "" && (!d.Trailer.OnceOnly || d.Unsigned() > 0) {
-		signature, err := s.github.Signature(ctx)
-		if err != nil {
-			return "", err
-		}
-		trailers = append(trailers, cmp.Or(d.Trailer.Name, "Signed-off-by")+": "+signature)
+	if signOff.Trailer != "" {
+		trailers = append(trailers, signOff.Trailer+": "+signOff.Signer)
 	}
-	return strings.TrimSpace("Apply " + pr.Plural(len(batch), "suggestion") + " from code review\n\n" + strings.Join(trailers, "\n")), nil
+	return strings.TrimSpace("Apply " + pr.Plural(len(batch), "suggestion") + " from code review\n\n" + strings.Join(trailers, "\n"))
 }
 
 // Apply commits a batch onto the head that it was prepared for, and resolves its threads. The
@@ -232,6 +230,9 @@ func (s *Service) Apply(ctx context.Context, commit Commit) (caveats []string, e
 		})
 	if err != nil {
 		return nil, err
+	}
+	if mismatch := s.checkSignOff(ctx, commit, made); mismatch != "" {
+		caveats = append(caveats, mismatch)
 	}
 	for _, suggestion := range commit.Batch {
 		if err := s.SetResolved(ctx, d.Brief, suggestion.Thread, true); err != nil {

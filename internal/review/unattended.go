@@ -67,7 +67,7 @@ func (s *Service) keep(pull pr.ID, kind pr.DraftKind, text string, cause error) 
 func (s *Service) CommentOn(ctx context.Context, ref pr.Ref, text string, head diff.OID) error {
 	d, _, err := s.pulls.Current(ctx, ref)
 	switch {
-	case ghclient.Passing(err) && head == "":
+	case ghclient.IsTransient(err) && head == "":
 		return s.Comment(ctx, pr.Brief{Ref: ref}, text)
 	case err != nil:
 		return err

@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"net/mail"
 	"time"
 
 	"revq/internal/conventions"
@@ -20,6 +21,7 @@ type Settings struct {
 	Keys        map[string][]string
 	Commands    []Command
 	RepoPaths   map[string]string
+	SignOffAs   mail.Address // either part may be empty
 }
 
 // Mode is which palette is used.

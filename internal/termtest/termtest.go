@@ -91,18 +91,27 @@ func (t *Terminal) Look(look func(screen *vt.Emulator, raw string)) {
 
 // Await waits until the screen's text matches, and says when the output that made it match arrived.
 func (t *Terminal) Await(pattern string, patience time.Duration) (time.Time, error) {
-	matcher, deadline := regexp.MustCompile(pattern), time.After(patience)
+	at, err := t.AwaitFunc(regexp.MustCompile(pattern).MatchString, patience)
+	if err != nil {
+		return at, fmt.Errorf("%q: %w", pattern, err)
+	}
+	return at, nil
+}
+
+// AwaitFunc is Await with any test of the screen's text.
+func (t *Terminal) AwaitFunc(matches func(screen string) bool, patience time.Duration) (time.Time, error) {
+	deadline := time.After(patience)
 	for {
 		t.mu.Lock()
 		text, at := t.screen.String(), t.wroteAt
 		t.mu.Unlock()
-		if matcher.MatchString(text) {
+		if matches(text) {
 			return at, nil
 		}
 		select {
 		case <-t.wrote:
 		case <-deadline:
-			return at, fmt.Errorf("waited %s for %q; the screen:\n%s", patience, pattern, text)
+			return at, fmt.Errorf("waited %s; the screen:\n%s", patience, text)
 		}
 	}
 }

@@ -166,7 +166,7 @@ func (r *Rig) Again() *Rig {
 	r.Store, err = store.Open(r.Dirs, endpoint.Host)
 	Must(r.t, err)
 	r.t.Cleanup(r.Store.Close)
-	r.GitHub = ghclient.New(endpoint, ghclient.Options{Token: func() (string, error) { return "secret", nil }, Transport: r.Network, OnLogin: r.Store.Use})
+	r.GitHub = ghclient.New(endpoint, ghclient.Options{Token: func() (string, error) { return "secret", nil }, Transport: r.Network, OnLogin: r.Store.Use, Pace: r.Store})
 	r.Pulls, r.Outbox = pulls.New(r.GitHub, r.Store, r.Book), outbox.New(r.GitHub, r.Store)
 	r.Inbox = inbox.New(r.GitHub, r.Store, r.Pulls)
 	r.Reviews, r.Landing = review.New(r.GitHub, r.Store, r.Pulls, r.Outbox, r.Book), landing.New(r.GitHub, r.Store, r.Pulls, r.Outbox, r.Book)

@@ -24,6 +24,7 @@ var (
 	scope   = flag.String("scope", "", "with -api-url: the search that finds all of its pull requests, such as 'org:a org:b'")
 	runs    = flag.Int("runs", 7, "runs for each median")
 	latency = flag.Duration("latency", 150*time.Millisecond, "the generated fleets' delay on every request")
+	screen  = flag.Bool("screen", false, "with -api-url: time only how soon the screen fills, for a server with GitHub's pace")
 	idle    = flag.Duration("idle", time.Minute, "how long to watch an idle revq")
 )
 
@@ -36,7 +37,12 @@ func main() {
 		if !must(ghclient.Locate(*apiURL)).Loopback {
 			log.Panic("-api-url must be on loopback")
 		}
-		(&bench{binary: binary, dir: dir, url: *apiURL, scope: *scope, withGH: true}).run()
+		b := &bench{binary: binary, dir: dir, url: *apiURL, scope: *scope, withGH: true}
+		if *screen {
+			b.fillScreens()
+		} else {
+			b.run()
+		}
 		return
 	}
 	for _, pulls := range []int{100, 1000, 10_000} {

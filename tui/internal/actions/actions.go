@@ -63,8 +63,8 @@ func (a *Actions) Act(action keys.Action, targets []ui.Target) bool {
 		return false
 	case len(targets) == 0:
 		a.Host.Say("There is no pull request here.")
-	case !targets[0].Selected && targets[0].Pull.Archived:
-		a.Host.Fail(targets[0].Pull.Writable())
+	case !targets[0].Selected && a.Forbidden(action, targets[0].Pull) != nil:
+		a.Host.Fail(a.Forbidden(action, targets[0].Pull))
 	case !targets[0].Selected:
 		one(targets[0])
 	case action == keys.Approve:
@@ -79,6 +79,35 @@ func (a *Actions) Act(action keys.Action, targets []ui.Target) bool {
 		a.Host.Fail(errors.New("several pull requests can be approved again, re-run or labelled at once; for this, clear the selection"))
 	}
 	return true
+}
+
+// Forbidden says why the user may not do an action to a pull request. It is nil for any other action.
+func (a *Actions) Forbidden(action keys.Action, p *pr.Pull) error {
+	var refusal error
+	switch action {
+	case keys.Approve, keys.Reject:
+		refusal = review.Allowed(p, pr.Approved)
+	case keys.Merge:
+		refusal = a.Landing.MayMerge(p)
+	case keys.Rerun, keys.StartCI:
+		refusal = a.Landing.MayRunCI(p)
+	case keys.UpdateBranch:
+		refusal = landing.MayUpdateBranch(p)
+	case keys.ToggleDraft:
+		refusal = landing.MayToggleDraft(p)
+	case keys.ToggleOpen:
+		refusal = landing.MayToggleOpen(p)
+	case keys.Labels:
+		refusal = landing.MayEdit(p, landing.Labels)
+	case keys.Assignees:
+		refusal = landing.MayEdit(p, landing.Assignees)
+	case keys.Reviewers:
+		refusal = landing.MayEdit(p, landing.Reviewers)
+	case keys.Comment, keys.SendDrafts, keys.Nudge:
+	default:
+		return nil
+	}
+	return cmp.Or(p.Writable(), refusal)
 }
 
 // detail gives the details of the head that was shown, or refuses if GitHub has another.

@@ -81,13 +81,19 @@ func (a *Actions) stakes(plan review.Plan) (lines []ui.Line) {
 	if plan.Unseen != nil {
 		lines = append(lines, warning("since you opened it, "+plan.Unseen.Error()))
 	}
+	for _, omission := range d.Omissions {
+		lines = append(lines, ui.Text(ui.Warn, "? ").Add(ui.Plain, omission))
+	}
 	if mine, ok := d.ReviewBy(a.Pulls.Login()); ok && mine.Stale() {
 		lines = append(lines, present.Review(mine))
 	}
 	if plan.Verdict == pr.Approved {
 		lines = append(append(lines, present.Scan(plan.Scan, listedFindings)...), ciStake(d.CI))
+		if d.Permission.Lacks(pr.Write) {
+			lines = append(lines, ui.Text(ui.Faint, "• you cannot write here, so GitHub will not count it"))
+		}
 		if d.AutoMerge {
-			lines = append(lines, warning("auto-merge is on: this approval may merge it at once"))
+			lines = append(lines, warning(d.AutoMergeNote()+": this approval may merge it at once"))
 		}
 		if plan.Command != "" {
 			lines = append(lines, ui.Text(ui.Plain, "• then comment: "+plan.Command))

@@ -207,6 +207,9 @@ func (t *Tab) drawRow(r row, width int) ui.Line {
 	if job.Required {
 		required = ui.Text(ui.Faint, "required")
 	}
+	if job.NotCI {
+		required = ui.Text(ui.Faint, "not CI")
+	}
 	const attemptsWidth, requiredWidth, timeWidth = 12, 9, 7
 	nameWidth := min(t.nameWidth, max(width-attemptsWidth-requiredWidth-timeWidth-3, 12), 70)
 	line := ui.Join(mark, name.Highlight(t.needle).ClipMiddle(nameWidth).Fit(nameWidth).Linked(job.URL), ui.Space(2), present.Attempts(job).Fit(attemptsWidth),
@@ -244,7 +247,7 @@ func blame(job ci.Job) string {
 
 func (t *Tab) drawAbout(job ci.Job, width int) []ui.Line {
 	verdict := ui.Text(ui.Warn, blame(job))
-	if job.State == ci.Failing && verdict.Width() == 0 && t.detail.CI.HasHistory {
+	if job.State == ci.Failing && verdict.Width() == 0 && t.detail.CI.HasBlame {
 		verdict = ui.Text(ui.Plain, "no such failure on the base branch")
 		if job.Blame.Compared > 0 {
 			verdict = verdict.Add(ui.Plain, ", nor on "+pr.Plural(job.Blame.Compared, "other open PR"))

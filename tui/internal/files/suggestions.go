@@ -112,6 +112,10 @@ func (t *Tab) confirmCommit(batch []review.Suggestion) {
 			for _, s := range batch {
 				offer.Lines = append(offer.Lines, ui.Text(ui.Plain, "• "+s.Thread.Anchor.String()).Add(ui.Faint, " by "+s.Comment.Author))
 			}
+			if commit.SignOff.IsGuess {
+				const caution = "! the sign-off's address is a guess, and a DCO check fails unless GitHub commits with the same; signoff_as in the config sets it"
+				offer.Lines = append(offer.Lines, ui.Text(ui.Warn, caution))
+			}
 			if len(commit.Scan.Alarms()) > 0 {
 				offer.Lines = append(offer.Lines, present.Scan(commit.Scan, len(batch)+2)...)
 			}

@@ -21,14 +21,16 @@ const tableTop = 3
 func (s *Screen) Draw(width, height int) []ui.Line {
 	t := s.tab()
 	lines := []ui.Line{s.drawTabs(width), s.drawNotice(width)}
+	s.tableRows = height - tableTop
+	s.mostTableRows = s.tableRows
+	const leastForPreview = 12
+	if !s.preview.hidden && s.tableRows >= leastForPreview {
+		s.mostTableRows = s.tableRows * 3 / 5
+		s.tableRows = min(s.mostTableRows, max(len(t.view.Rows)+1, s.tableRows/3))
+	}
 	if len(t.shown) == 0 {
 		s.look(nil)
 		return append(lines, s.drawNoRows(width, height-len(lines))...)
-	}
-	s.tableRows = height - tableTop
-	const leastForPreview = 12
-	if !s.preview.hidden && s.tableRows >= leastForPreview {
-		s.tableRows = min(s.tableRows*3/5, max(len(t.view.Rows)+1, s.tableRows/3))
 	}
 	visible := t.pager.Visible(s.tableRows)
 	s.look(visible)
@@ -41,7 +43,11 @@ func (s *Screen) Draw(width, height int) []ui.Line {
 
 // look tells the inbox what to work on first.
 func (s *Screen) look(visible []ui.Position) {
-	t, focus := s.tab(), inbox.Focus{Query: s.at}
+	t := s.tab()
+	focus := inbox.Focus{Query: s.at, Cursor: t.pager.Cursor.Item, Reach: s.mostTableRows}
+	if len(visible) > 0 {
+		focus.Reach += visible[0].Item
+	}
 	items := make([]int, len(visible))
 	for i, at := range visible {
 		items[i] = at.Item
@@ -51,7 +57,7 @@ func (s *Screen) look(visible []ui.Position) {
 	for _, item := range items {
 		focus.Rows = append(focus.Rows, t.shown[item].Ref)
 	}
-	if focus.Query != s.looking.Query || !slices.Equal(focus.Rows, s.looking.Rows) {
+	if !focus.Equal(s.looking) {
 		s.looking = focus
 		s.Inbox.Look(focus)
 	}
@@ -59,10 +65,12 @@ func (s *Screen) look(visible []ui.Position) {
 
 // LookAt puts an opened pull request ahead of the rows.
 func (s *Screen) LookAt(ref pr.Ref) {
-	if len(s.looking.Rows) == 0 || s.looking.Rows[0] != ref {
+	if !s.looking.Opened || s.looking.Rows[0] != ref {
 		t := s.tab()
 		s.look(t.pager.Visible(s.tableRows))
-		s.looking.Rows = append([]pr.Ref{ref}, s.looking.Rows...)
+		others := slices.DeleteFunc(slices.Clone(s.looking.Rows), func(other pr.Ref) bool { return other == ref })
+		s.looking.Rows = append([]pr.Ref{ref}, others...)
+		s.looking.Opened = true
 		s.Inbox.Look(s.looking)
 	}
 }
@@ -112,6 +120,7 @@ func (s *Screen) drawTabs(width int) ui.Line {
 }
 
 func (s *Screen) drawAge() ui.Line {
+	progress := s.Inbox.Progress()
 	switch view := s.tab().view; {
 	case view.SyncedAt.IsZero() && view.Loading:
 		return ui.Text(ui.Faint, "loading… ")
@@ -121,6 +130,10 @@ func (s *Screen) drawAge() ui.Line {
 		return ui.Text(ui.Warn, "offline, "+pr.Age(time.Since(view.SyncedAt))+" old ")
 	case view.Err != nil && time.Since(view.SyncedAt) > time.Minute:
 		return ui.Text(ui.Warn, pr.Age(time.Since(view.SyncedAt))+" old ")
+	case progress.Err != nil:
+		return ui.Text(ui.Warn, "not all read ")
+	case progress.Reading:
+		return ui.Text(ui.Faint, "reading rows… ")
 	case view.Loading:
 		return ui.Text(ui.Faint, "syncing, "+pr.Age(time.Since(view.SyncedAt))+" old ")
 	default:
@@ -149,22 +162,36 @@ func (s *Screen) drawNotice(width int) ui.Line {
 	}
 	add(t.filter != "", ui.Faint, "%d shown", len(t.shown))
 	add(len(s.chosen) > 0, ui.Accent, "%d selected", len(s.chosen))
-	if err := cmp.Or(t.view.Err, s.Inbox.RowErr()); err != nil && len(t.view.Rows) > 0 {
-		parts = append(parts, ui.Text(ui.Bad, "Not all is up to date: "+oneLine(err)))
+	failure := s.Inbox.Progress().Failure
+	if err := cmp.Or(t.view.Err, failure.Err); err != nil && len(t.view.Rows) > 0 {
+		parts = append(parts, ui.Text(ui.Bad, "Not all is up to date"+retryNote(failure, " (next try at %s)")+": "+oneLine(err)))
 	}
-	if s.trouble != "" {
-		parts = append(parts, ui.Text(ui.Warn, s.trouble))
+	if s.cacheProblem != nil {
+		parts = append(parts, ui.Text(ui.Warn, s.cacheProblem.Error()))
 	}
 	add(t.view.Cut, ui.Warn, "cut: GitHub found %d", t.view.Total)
 	add(t.view.Cut && t.query.Unbounded(), ui.Warn, "a query with no repo, org or person stops at %d", inbox.UnboundedCap)
 	add(t.view.Unjudged+t.unjudged > 0, ui.Faint, "%d more not judged yet", t.view.Unjudged+t.unjudged)
+	if delay := s.Inbox.Delay(); delay.Background {
+		parts = append(parts, ui.Text(ui.Faint, delay.String()))
+	}
 	return ui.Join(ui.Space(1), ui.JoinWith(" · ", parts...))
+}
+
+// retryNote puts the time of the next try in a format, and is empty if none is due.
+func retryNote(failure inbox.Failure, format string) string {
+	if failure.RetryAt.IsZero() {
+		return ""
+	}
+	return fmt.Sprintf(format, failure.RetryAt.Local().Format(time.TimeOnly))
 }
 
 func (s *Screen) drawNoRows(width, height int) []ui.Line {
 	t, key := s.tab(), s.host.Key
-	retry := key(keys.Refresh) + " tries again."
+	retry := key(keys.Refresh) + " tries again" + retryNote(s.Inbox.Progress().Failure, " now; revq does at %s") + "."
 	switch view := t.view; {
+	case t.query.Refusal != nil:
+		return ui.Notice(ui.Bad, t.query.Name+" cannot be searched for: "+oneLine(t.query.Refusal)+".", key(keys.EditConfig)+" edits the config.", width, height)
 	case t.filter != "" && len(view.Rows) > 0:
 		return ui.Notice(ui.Plain, "No match for '"+t.filter+"'.", key(keys.Back)+" clears the filter.", width, height)
 	case view.Offline():

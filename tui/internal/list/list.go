@@ -22,8 +22,9 @@ import (
 type Inbox interface {
 	View(query.Query) inbox.View
 	Marks() (inbox.Marks, error)
-	Trouble() string
-	RowErr() error
+	CacheProblem() error
+	Progress() inbox.Progress
+	Delay() inbox.Delay
 	Use([]query.Query, time.Duration)
 	Look(inbox.Focus)
 	Refresh()
@@ -59,21 +60,22 @@ type tab struct {
 // Screen is the inbox.
 type Screen struct {
 	Options
-	host    ui.Host
-	every   time.Duration
-	repos   []string
-	tabs    []*tab
-	at      int
-	typing  *ui.Input
-	chosen  map[pr.ID]bool
-	marks   inbox.Marks
-	trouble string
-	preview preview
-	looking inbox.Focus
+	host         ui.Host
+	every        time.Duration
+	repos        []string
+	tabs         []*tab
+	at           int
+	typing       *ui.Input
+	chosen       map[pr.ID]bool
+	marks        inbox.Marks
+	cacheProblem error
+	preview      preview
+	looking      inbox.Focus
 
 	reloading, stale bool
 	tabEdges         []tabEdge
 	tableRows        int
+	mostTableRows    int // if there were rows enough
 }
 
 // New starts on the front of the first query, which is all that the first frame waits for.
@@ -177,12 +179,14 @@ func (s *Screen) reloadRest(read func(int) func(), count, done int, start time.T
 		}
 	}
 	marks, _ := s.Inbox.Marks() // a state file that cannot be read is reported by whatever needs it
-	trouble, rest := s.Inbox.Trouble(), min(time.Since(start), time.Second)
+	cacheProblem := s.Inbox.CacheProblem()
+	rest := min(time.Since(start), time.Second)
 	return func() {
 		for _, show := range shows {
 			show()
 		}
-		s.marks, s.trouble = marks, trouble
+		s.marks = marks
+		s.cacheProblem = cacheProblem
 		s.host.Go(func(context.Context) func() {
 			time.Sleep(rest)
 			return func() {

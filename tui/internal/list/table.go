@@ -71,6 +71,10 @@ func titleCell(p *pr.Pull, _ string, _ int) ui.Line {
 		state = ui.Text(ui.Warn, "archived")
 	case p.State != pr.Open || p.Draft:
 		state = present.State(p.Brief)
+	case p.Queued:
+		state = ui.Text(ui.Merged, "queued")
+	case p.AutoMerge:
+		state = ui.Text(ui.Merged, "auto-merge")
 	}
 	return ui.JoinWith(" ", state, ui.Text(ui.Plain, ui.Steady(p.Title)))
 }

@@ -30,6 +30,8 @@ func State(b pr.Brief) ui.Line {
 		state = ui.Text(ui.Merged, "merged")
 	case b.State == pr.Closed:
 		state = ui.Text(ui.Bad, "closed")
+	case b.State != pr.Open:
+		state = ui.Text(ui.Warn, string(b.State))
 	case b.Draft:
 		state = ui.Text(ui.Faint, "draft")
 	default:
@@ -79,14 +81,17 @@ func ReviewCell(p *pr.Pull, login string) ui.Line { return status(p.ReviewStatus
 func Review(review pr.Review) ui.Line {
 	line := ui.Text(ui.Good, "✓ ")
 	switch {
-	case review.Verdict == pr.ChangesRequested:
+	case review.Blocks():
 		line = ui.Text(ui.Bad, "✗ ")
-	case review.Stale() || review.Dismissed:
+	case review.Stale() || !review.Counts():
 		line = ui.Text(ui.Faint, "○ ")
 	}
 	line = line.Add(ui.Plain, review.Author+" "+review.Verdict.Past()).Add(ui.Faint, " "+review.Of.Head.Short())
 	if review.Dismissed {
 		line = line.Add(ui.Warn, " dismissed")
+	}
+	if review.ByReader {
+		line = line.Add(ui.Faint, " (cannot write here, so it does not count)")
 	}
 	if review.CoAuthor {
 		line = line.Add(ui.Warn, " (also wrote or pushed commits)")

@@ -36,9 +36,17 @@ func Summary(d *pr.Detail, login string, width int) []ui.Line {
 		next = ui.Text(ui.Title, turn).Add(ui.Plain, ":"+what)
 	}
 	lines := Labelled("Next", []ui.Line{next}, width)
+	if d.AutoMerge && d.State == pr.Open {
+		lines = append(lines, Labelled("Merge", []ui.Line{ui.Text(ui.Merged, d.AutoMergeNote())}, width)...)
+	}
 	lines = append(lines, Labelled("Reviews", reviews(d), width)...)
 	lines = append(lines, Labelled("CI", []ui.Line{Jobs(d)}, width)...)
-	return append(lines, Labelled("Unicode", Scan(d.Hidden, 2), width)...)
+	lines = append(lines, Labelled("Unicode", Scan(d.Hidden, 2), width)...)
+	var omissions []ui.Line
+	for _, omission := range d.Omissions {
+		omissions = append(omissions, ui.Text(ui.Warn, "? ").Add(ui.Plain, omission))
+	}
+	return append(lines, Labelled("Missing", omissions, width)...)
 }
 
 func reviews(d *pr.Detail) (lines []ui.Line) {
@@ -64,6 +72,9 @@ func Jobs(d *pr.Detail) ui.Line {
 	var parts []ui.Line
 	rest := map[ci.State]int{}
 	for _, job := range d.Jobs {
+		if job.NotCI {
+			continue
+		}
 		if len(parts) == most || !job.State.Red() && job.State != ci.Waiting && !job.Flaky() {
 			rest[job.State]++
 			continue

@@ -1,0 +1,184 @@
+package inbox
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"revq/ghclient"
+	"revq/internal/pr"
+	"revq/internal/query"
+)
+
+// want is a row, and how much of it someone wants.
+type want struct {
+	key        string
+	row        *pr.Pull
+	need       query.Need
+	freshAfter time.Time // what was read before this is to be checked
+	cellsOnly  bool      // leave out what changes no cell of the row
+	detail     bool      // it may be opened
+	opened     bool      // it is, so whose fault a failure is matters too
+	rereadAt   time.Time // if set, details that were read before this are read again
+}
+
+// step is one thing that is done to a row.
+type step uint8
+
+const (
+	signalsStep step = iota // reviews, and CI as counts
+	jobsStep                // CI job by job, where counts cannot settle it
+	pollStep                // whether anything changed; CI does not move a row's time
+	scanStep                // hidden Unicode; it needs only the listing
+	judgeStep               // whether each stale review was only rebased
+	detailStep              // all that opening it needs
+	listStep                // a page of a listing; it is a pass's, not a row's
+)
+
+// rowSteps are in the order in which they start.
+var rowSteps = []step{signalsStep, jobsStep, pollStep, scanStep, judgeStep, detailStep}
+
+// isBatched reports whether one request serves many rows.
+func (s step) isBatched() bool { return s <= pollStep }
+
+// isDue reports whether a row lacks what a step brings.
+func (p *pipeline) isDue(s step, w want) bool {
+	row := w.row
+	isRead := row.Pulse != ""
+	switch s {
+	case signalsStep:
+		return !isRead || (pollIsNoUse(row) && p.isStale(w))
+	case jobsStep:
+		return isRead && row.NeedsJobs
+	case pollStep:
+		return isRead && !pollIsNoUse(row) && p.isStale(w)
+	case scanStep:
+		return w.need >= query.NeedsDiffs && row.Hidden.IsDue()
+	case judgeStep:
+		return w.need >= query.NeedsDiffs && isRead && p.needsJudging(w)
+	}
+	wantsHistory := w.need == query.NeedsHistory && !row.CI.HasHistory
+	if !isRead || row.NeedsJobs || (!w.detail && !wantsHistory) {
+		return false
+	}
+	last := p.attempts[task{detailStep, w.key}]
+	return last.version != versionOf(row) || last.failures > 0 || last.endedAt.Before(w.rereadAt)
+}
+
+func (p *pipeline) needsJudging(w want) bool {
+	if w.cellsOnly {
+		return slices.ContainsFunc(w.row.Reviews, pr.Review.Unjudged)
+	}
+	return p.pulls.NeedsJudging(w.row)
+}
+
+// pollIsNoUse is true of a row that has surely changed, and of one whose changes a poll cannot see.
+func pollIsNoUse(row *pr.Pull) bool { return row.CI.Running > 0 || row.CIDigest == "" }
+
+func versionOf(row *pr.Pull) string { return row.Pulse + row.CIDigest }
+
+// isStale distrusts a stored time that is in the future, since the clock has then been set back.
+func (p *pipeline) isStale(w want) bool {
+	if !p.checkedAt[w.key].Before(w.freshAfter) {
+		return false
+	}
+	return w.row.ReadAt.Before(w.freshAfter) || w.row.ReadAt.After(p.now)
+}
+
+// run does a step for rows. Only a batched step has more than one.
+func (s *Service) run(ctx context.Context, step step, wants []want, evenIfUnchanged bool) error {
+	rows := make([]*pr.Pull, len(wants))
+	for i, w := range wants {
+		rows[i] = w.row
+	}
+	row := rows[0]
+	switch step {
+	case signalsStep:
+		return s.pulls.Signals(ctx, rows)
+	case jobsStep:
+		return s.pulls.Jobs(ctx, rows)
+	case pollStep:
+		_, err := s.pulls.Poll(ctx, rows)
+		return err
+	case scanStep:
+		return scanFailure(row.Ref, s.pulls.ScanRow(ctx, row.Brief))
+	case judgeStep:
+		return judgeFailure(s.pulls.JudgeRow(ctx, row))
+	}
+	d, err := s.pulls.Ahead(ctx, row, evenIfUnchanged)
+	if err != nil || !wants[0].detail {
+		return err
+	}
+	if wants[0].opened {
+		d = s.pulls.Whole(ctx, d)
+	}
+	return cmp.Or(scanFailure(d.Ref, d.Hidden), judgeFailure(&d.Pull), s.pulls.FetchNotebooks(ctx, d.Brief))
+}
+
+func scanFailure(ref pr.Ref, scan pr.Scan) error {
+	switch {
+	case scan.Retry:
+		return fmt.Errorf("%s was not fully scanned: %s", ref, cmp.Or(scan.Gaps...))
+	case scan.Status == pr.Unscanned:
+		return context.Canceled
+	}
+	return nil
+}
+
+func judgeFailure(p *pr.Pull) error {
+	for _, review := range p.Reviews {
+		switch {
+		case review.Retry:
+			return fmt.Errorf("%s: the review by %s could not be judged: %s", p.Ref, review.Author, review.Reason)
+		case review.Unjudged():
+			return context.Canceled
+		}
+	}
+	return nil
+}
+
+// lane is how work is started: how urgently, in what batches, and how much of it at once.
+type lane struct {
+	urgency     ghclient.Urgency
+	rows        int // in a batch, if the pace allows as many
+	checks      int // in a batch of jobs, likewise
+	batchSlots  int // for listings and the batched steps
+	singleSlots int // for the others
+}
+
+var (
+	// Small batches go side by side, and each is shown as it arrives.
+	screenLane = &lane{urgency: ghclient.Soon, rows: 6, checks: 100, batchSlots: 7, singleSlots: 16}
+	// A command waits for all of its rows, so fewer and larger requests serve it better.
+	commandLane = &lane{urgency: ghclient.Bulk, rows: ghclient.BatchSize, checks: 400, batchSlots: 6, singleSlots: 8}
+	// It looks for the rows that a query with revq's own qualifiers still lacks to fill the screen.
+	searchLane     = &lane{urgency: ghclient.Next, rows: 12, checks: 200, batchSlots: 6, singleSlots: 8}
+	nextLane       = &lane{urgency: ghclient.Next, rows: ghclient.BatchSize, checks: 400, batchSlots: 3, singleSlots: 2}
+	backgroundLane = &lane{urgency: ghclient.Later, rows: ghclient.BatchSize, checks: 400, batchSlots: 4, singleSlots: 3}
+)
+
+var mostUrgentFirst = []*lane{screenLane, commandLane, searchLane, nextLane, backgroundLane}
+
+// capacity is how much a batch of a step may hold.
+func (l *lane) capacity(s step, sizes ghclient.BatchSizes) int {
+	switch s {
+	case signalsStep:
+		return min(l.rows, sizes.Rows)
+	case pollStep:
+		return min(l.rows, sizes.Polls)
+	case jobsStep:
+		return min(l.checks, sizes.Checks)
+	}
+	return 1
+}
+
+// weight is how much of a batch's capacity a row takes.
+func (s step) weight(row *pr.Pull) int {
+	if s == jobsStep {
+		const ownCost = 16 // what reading the row costs, as a number of checks
+		return row.CI.Total + ownCost
+	}
+	return 1
+}
