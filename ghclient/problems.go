@@ -142,10 +142,17 @@ func (ps problems) omissions() (lines []string) {
 		}
 		if !told[part] {
 			told[part] = true
-			lines = append(lines, omission(part, p.failure()))
+			lines = append(lines, p.omission(part))
 		}
 	}
 	return lines
+}
+
+func (p problem) omission(part string) string {
+	if p.Extensions.SAML {
+		return part + " is hidden by single sign-on; `gh auth refresh` can authorize the token"
+	}
+	return omission(part, p.failure())
 }
 
 func omission(part string, cause error) string {

@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/adrg/xdg"
@@ -21,7 +19,6 @@ import (
 	"revq/internal/demo"
 	"revq/internal/inbox"
 	"revq/internal/landing"
-	"revq/internal/local"
 	"revq/internal/outbox"
 	"revq/internal/pr"
 	"revq/internal/pulls"
@@ -136,31 +133,6 @@ func (s *session) connect(debugLog io.Writer) (err error) {
 	return nil
 }
 
-// ref reads a REF.
-func (s *session) ref(text string) (pr.Ref, error) {
-	var cloneHost string
-	if number, err := strconv.Atoi(strings.TrimPrefix(text, "#")); err == nil {
-		repo, host, err := local.RepoHere()
-		if err != nil {
-			return pr.Ref{}, usageError{err}
-		}
-		text, cloneHost = fmt.Sprint(repo, "#", number), host
-	}
-	ref, host, err := pr.ParseRef(text)
-	if err = cmp.Or(err, s.endpoint.Accepts(cmp.Or(host, webHost(cloneHost)))); err != nil {
-		return ref, usageError{err}
-	}
-	return ref, nil
-}
-
-// webHost drops an ssh alias, such as github-work or ssh.github.com, which says nothing of the real host.
-func webHost(remote string) string {
-	if !strings.Contains(remote, ".") || strings.HasPrefix(remote, "ssh.") || strings.HasPrefix(remote, "github.com-") {
-		return ""
-	}
-	return remote
-}
-
 // withRef opens the services for a command whose first argument is a REF.
 func (s *session) withRef(work func(cmd *cobra.Command, ref pr.Ref, rest []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
@@ -200,11 +172,9 @@ func (s *session) runUI(cmd *cobra.Command, args []string) error {
 
 func (s *session) prepareUI(cmd *cobra.Command, args []string) (start *pr.Ref, err error) {
 	if len(args) == 1 && args[0] == "." {
-		repo, host, err := local.RepoHere()
-		if host = webHost(host); err != nil {
-			return nil, usageError{err}
-		} else if host != "" {
-			repo = "https://" + host + "/" + repo
+		repo, err := s.repoHere()
+		if err != nil {
+			return nil, err
 		}
 		s.repos, args = []string{repo}, nil
 	}

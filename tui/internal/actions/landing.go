@@ -8,7 +8,6 @@ import (
 
 	"revq/internal/landing"
 	"revq/internal/pr"
-	"revq/internal/review"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
@@ -81,103 +80,5 @@ func (a *Actions) rerun(targets []ui.Target) {
 func (a *Actions) Start(target ui.Target) {
 	a.simple("Start CI", target, func(ctx context.Context, d *pr.Detail) (landing.Plan, error) {
 		return a.Landing.Start(ctx, d, target.Jobs)
-	})
-}
-
-func (a *Actions) merge(target ui.Target) {
-	p := target.Pull
-	draft := review.NewDraft(p.ID, pr.MergeDraft, "")
-	template := draft
-	template.Body = fmt.Sprintf("%s (#%d)\n\n", p.Title, p.Ref.Number)
-	dialog.Confirm(a.Host, dialog.Question{
-		Title: "Merge", Subject: present.Subject(p.Brief), Toggle: "delete the branch", Sent: a.report(target),
-		Write: a.message(template, "The commit's message"),
-		Prepare: func(ctx context.Context, chosen dialog.Options) (dialog.Offer, error) {
-			d, err := a.detail(ctx, target)
-			if err != nil {
-				return dialog.Offer{}, err
-			}
-			return a.offerMerge(ctx, d, draft, chosen)
-		},
-	})
-}
-
-func (a *Actions) offerMerge(ctx context.Context, d *pr.Detail, draft pr.Draft, chosen dialog.Options) (dialog.Offer, error) {
-	names, ways := a.Landing.MergeChoices(d)
-	options := ways[chosen.Choice%len(ways)]
-	options.DeleteBranch = chosen.Toggled
-	plan, err := a.Landing.Merge(ctx, d, options)
-	if seen, _ := a.Pulls.Seen(d.ID); d.Still(seen) != nil {
-		plan.Warnings = append(plan.Warnings, "since you opened it, "+d.Still(seen).Error())
-	}
-	offer := a.offerPlan(plan)
-	offer.Surprising = err != nil || !plan.Scan.Safe() || len(plan.Warnings) > 0
-	draft, _ = a.Reviews.Resume(draft) // with none, GitHub writes the message
-	offer.Choices, offer.Message = names, draft.Body
-	offer.Send = func(ctx context.Context, message string) (string, error) {
-		options.Message = message
-		said, err := a.run(ctx, a.Landing.Amend(plan, options))
-		if err == nil {
-			_ = a.Reviews.Discard(draft) // it is of no use now, and no harm
-		}
-		return said, err
-	}
-	return offer, err
-}
-
-// edit asks for a field's values. One pull request's are changed at once, since that is easily undone.
-func (a *Actions) edit(field landing.Field, targets []ui.Target) {
-	first := targets[0]
-	a.Host.Say("Reading the " + string(field) + "…")
-	var d *pr.Detail
-	ui.Load(a.Host, func(ctx context.Context) (choices []string, err error) {
-		if d, err = a.detail(ctx, first); err != nil {
-			return nil, err
-		}
-		return a.Landing.Choices(ctx, d.Ref.Repo, field)
-	}, func(choices []string, err error) {
-		if a.Host.Say(""); err != nil {
-			a.Host.Fail(err)
-			return
-		}
-		var present []string
-		if len(targets) == 1 {
-			present = field.Of(d)
-		}
-		var items []dialog.Item
-		for i, choice := range slices.Concat(present, choices) {
-			if i < len(present) || !slices.Contains(present, choice) {
-				items = append(items, dialog.Item{Text: choice, Marked: i < len(present)})
-			}
-		}
-		dialog.PickMany(a.Host, "Edit "+string(field), items, true, func(items []dialog.Item) { a.set(field, targets, d, present, items) })
-	})
-}
-
-func (a *Actions) set(field landing.Field, targets []ui.Target, d *pr.Detail, present []string, items []dialog.Item) {
-	wanted := map[string]bool{}
-	for _, item := range items {
-		if item.Marked != slices.Contains(present, item.Text) {
-			wanted[item.Text] = item.Marked
-		}
-	}
-	if len(wanted) == 0 {
-		a.Host.Say("Nothing was changed.")
-		return
-	}
-	plan := func(ctx context.Context, d *pr.Detail) (landing.Plan, error) {
-		return a.Landing.Set(ctx, d, field, wanted)
-	}
-	if len(targets) > 1 {
-		a.forEach("Add "+string(field), targets, plan)
-		return
-	}
-	a.Host.Write(func(ctx context.Context) func() {
-		planned, err := plan(ctx, d)
-		var said string
-		if err == nil {
-			said, err = a.run(ctx, planned)
-		}
-		return func() { a.report(targets...)(said, err) }
 	})
 }

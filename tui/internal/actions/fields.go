@@ -1,0 +1,68 @@
+package actions
+
+import (
+	"context"
+	"slices"
+
+	"revq/internal/landing"
+	"revq/internal/pr"
+	"revq/tui/internal/dialog"
+	"revq/tui/internal/ui"
+)
+
+// edit asks for a field's values. One pull request's are changed at once, since that is easily undone.
+func (a *Actions) edit(field landing.Field, targets []ui.Target) {
+	first := targets[0]
+	a.Host.Say("Reading the " + string(field) + "…")
+	var d *pr.Detail
+	ui.Load(a.Host, func(ctx context.Context) (choices []string, err error) {
+		if d, err = a.detail(ctx, first); err != nil {
+			return nil, err
+		}
+		return a.Landing.Choices(ctx, d.Ref.Repo, field)
+	}, func(choices []string, err error) {
+		if a.Host.Say(""); err != nil {
+			a.Host.Fail(err)
+			return
+		}
+		var present []string
+		if len(targets) == 1 {
+			present = field.Of(d)
+		}
+		var items []dialog.Item
+		for i, choice := range slices.Concat(present, choices) {
+			if i < len(present) || !slices.Contains(present, choice) {
+				items = append(items, dialog.Item{Text: choice, Marked: i < len(present)})
+			}
+		}
+		dialog.PickMany(a.Host, "Edit "+string(field), items, true, func(items []dialog.Item) { a.set(field, targets, d, present, items) })
+	})
+}
+
+func (a *Actions) set(field landing.Field, targets []ui.Target, d *pr.Detail, present []string, items []dialog.Item) {
+	wanted := map[string]bool{}
+	for _, item := range items {
+		if item.Marked != slices.Contains(present, item.Text) {
+			wanted[item.Text] = item.Marked
+		}
+	}
+	if len(wanted) == 0 {
+		a.Host.Say("Nothing was changed.")
+		return
+	}
+	plan := func(ctx context.Context, d *pr.Detail) (landing.Plan, error) {
+		return a.Landing.Set(ctx, d, field, wanted)
+	}
+	if len(targets) > 1 {
+		a.forEach("Add "+string(field), targets, plan)
+		return
+	}
+	a.Host.Write(func(ctx context.Context) func() {
+		planned, err := plan(ctx, d)
+		var said string
+		if err == nil {
+			said, err = a.run(ctx, planned)
+		}
+		return func() { a.report(targets...)(said, err) }
+	})
+}
