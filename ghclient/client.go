@@ -20,12 +20,14 @@ import (
 
 // Options are the parts of a Client that callers may replace.
 type Options struct {
-	Token        func() (string, error)   // called on first use
-	Transport    http.RoundTripper        // nil for the network
-	OnLogin      func(login string) error // called before the first reply is returned
-	Debug        io.Writer                // gets a line for each request
-	WriteSpacing time.Duration            // GitHub asks for a second between writes
-	Pace         PaceStore                // nil to learn the pace afresh
+	Token     func() (string, error)   // called on first use
+	Transport http.RoundTripper        // nil for the network
+	OnLogin   func(login string) error // called before the first reply is returned
+	// OnCredential is told, after OnLogin, whom the token with this fingerprint belongs to.
+	OnCredential func(credential, login string)
+	Debug        io.Writer     // gets a line for each request
+	WriteSpacing time.Duration // GitHub asks for a second between writes
+	Pace         PaceStore     // nil to learn the pace afresh
 }
 
 // Client is safe for concurrent use.
@@ -98,6 +100,9 @@ func (c *Client) sawLogin(login string) error {
 		if err := c.options.OnLogin(login); err != nil {
 			return err
 		}
+	}
+	if c.options.OnCredential != nil {
+		c.options.OnCredential(c.Credential(), login)
 	}
 	c.login = login
 	return nil

@@ -65,7 +65,12 @@ func Is(err error, faults ...Fault) bool {
 
 // IsTransient reports whether the same request may succeed later.
 func IsTransient(err error) bool {
-	return Is(err, Offline, Unsteady, Overloaded, Limited) || errors.Is(err, context.Canceled)
+	return Is(err, Offline, Unsteady, Overloaded, Limited) || isCutOff(err)
+}
+
+// isCutOff reports whether revq stopped waiting, which says nothing of what GitHub did.
+func isCutOff(err error) bool {
+	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
 
 // Passing is IsTransient.
@@ -75,7 +80,7 @@ func Passing(err error) bool { return IsTransient(err) }
 func StopsAll(err error) bool {
 	var failure *Error
 	isSilence := errors.As(err, &failure) && failure.silent
-	return isSilence || Is(err, Offline, SignedOut, Limited) || errors.Is(err, context.Canceled)
+	return isSilence || Is(err, Offline, SignedOut, Limited) || isCutOff(err)
 }
 
 // Uncertain reports whether a write that failed like this may have been applied all the same.
@@ -84,7 +89,7 @@ func Uncertain(err error) bool {
 	if errors.As(err, &failure) {
 		return failure.Fault <= Overloaded && !failure.unsent
 	}
-	return errors.Is(err, context.Canceled)
+	return isCutOff(err)
 }
 
 // settle strips the wrappers of net/http and go-github. What is left unexplained is a broken reply.

@@ -31,9 +31,14 @@ type Posted struct {
 	pr.Brief
 	Pending *pr.PendingReview
 	Posts   []Post
+	Since   time.Time // how far back the comments go, by GitHub's clock
 }
 
-// Posted reads the head, and the user's own reviews and comments back to a time.
+// lookBack allows for GitHub's servers disagreeing about the time.
+const lookBack = time.Hour
+
+// Posted reads the head, the user's own reviews, and their comments back to a time. With a zero time
+// it picks one that is before any comment that is yet to be posted.
 func (c *Client) Posted(ctx context.Context, ref pr.Ref, since time.Time) (Posted, error) {
 	var posted Posted
 	login, err := c.Login(ctx)
@@ -57,8 +62,11 @@ func (c *Client) Posted(ctx context.Context, ref pr.Ref, since time.Time) (Poste
 		if err = cmp.Or(err, found.where(hidesOwnPost).first()); err != nil || node == nil {
 			return posted, cmp.Or(err, errGone)
 		}
+		if since.IsZero() {
+			since = node.brief().Updated.Add(-lookBack)
+		}
 		for _, comment := range node.Comments.Nodes {
-			if comment.ViewerDidAuthor {
+			if comment.ViewerDidAuthor && !isBefore(comment, since) {
 				posted.Posts = append(posted.Posts, Post{ID: comment.ID, Body: comment.Body})
 			}
 		}
@@ -76,6 +84,7 @@ func (c *Client) Posted(ctx context.Context, ref pr.Ref, since time.Time) (Poste
 			}
 		}
 		posted.Brief = node.brief()
+		posted.Since = since
 		posted.Pending, err = c.pending(ctx, node.Pending)
 		return posted, err
 	}

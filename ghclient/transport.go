@@ -24,6 +24,7 @@ type guard struct {
 	next       http.RoundTripper
 	token      tokenCache
 	budget     budget
+	clock      serverClock
 	debug      *log.Logger
 	partialSSO *atomic.Bool
 }
@@ -80,6 +81,7 @@ func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
 	reply.Body = watch
 	if ours {
 		g.budget.observe(api, reply.Header, took)
+		g.clock.observe(reply.Header)
 	}
 	if err := g.inspect(request, reply, api, ours); err != nil {
 		_ = watch.Close()
@@ -168,34 +170,4 @@ func (w *watchedBody) Close() (err error) {
 	}
 	w.once.Do(w.done)
 	return err
-}
-
-// tokenCache stops all requests after a 401, since repeating them gets the user locked out.
-type tokenCache struct {
-	find    func() (string, error)
-	mu      sync.Mutex
-	token   string
-	refusal error
-}
-
-func (t *tokenCache) get() (string, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.token == "" && t.refusal == nil {
-		t.token, t.refusal = t.find()
-	}
-	return t.token, t.refusal
-}
-
-func (t *tokenCache) refuse(err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.token, t.refusal = "", err
-}
-
-func (t *tokenCache) forget() (wasRefused bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	wasRefused, t.refusal = t.refusal != nil, nil
-	return wasRefused
 }

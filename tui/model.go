@@ -52,7 +52,7 @@ type model struct {
 
 func newModel(ctx context.Context, options Options, terminal io.Writer, profile termenv.Profile) (*model, error) {
 	m := &model{Options: options, workers: newWorkers(ctx), painter: painter{terminal: terminal}, theme: &theme.Theme{Profile: profile}}
-	m.actions = &actions.Actions{Host: m, Pulls: m.Pulls, Reviews: m.Reviews, Landing: m.Landing}
+	m.actions = &actions.Actions{Host: m, Pulls: m.Pulls, Reviews: m.Reviews, Landing: m.Landing, Outbox: m.Outbox}
 	m.keeper = m.Inbox.Keep(nil, options.Settings.Refresh)
 	return m, m.use(options.Settings)
 }
@@ -86,6 +86,7 @@ func (m *model) start(send func(tea.Msg)) {
 	m.Go(func(ctx context.Context) func() { m.keeper.Run(ctx); return nil })
 	m.listen()
 	m.readUnsent()
+	m.flush()
 }
 
 func (m *model) listen() {
@@ -153,7 +154,7 @@ func (m *model) onTick() {
 	if !m.fadesAt.IsZero() && time.Now().After(m.fadesAt) {
 		m.Tell(ui.Plain, "")
 	}
-	if time.Since(m.flushedAt) > flushEvery && slices.ContainsFunc(m.unsent, func(a outbox.Action) bool { return !a.Held && time.Since(a.Asked) > tick }) {
+	if time.Since(m.flushedAt) > flushEvery && outbox.IsDue(m.unsent) {
 		m.flush()
 	}
 }

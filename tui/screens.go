@@ -1,14 +1,8 @@
 package tui
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"time"
-
 	"revq/internal/ci"
 	"revq/internal/inbox"
-	"revq/internal/outbox"
 	"revq/internal/pr"
 	"revq/tui/internal/checks"
 	"revq/tui/internal/conversation"
@@ -16,7 +10,6 @@ import (
 	"revq/tui/internal/keys"
 	"revq/tui/internal/pull"
 	"revq/tui/internal/ui"
-	"revq/tui/internal/waiting"
 )
 
 func (m *model) openRow(row *pr.Pull, press *keys.Press) {
@@ -62,55 +55,5 @@ func (m *model) look(ref pr.Ref) {
 	} else if ref != m.looking {
 		m.looking = ref
 		m.keeper.Look(inbox.Focus{Rows: []pr.Ref{ref}, Opened: true})
-	}
-}
-
-func (m *model) openOutbox() { waiting.Open(m, m.Outbox, m.unsent, m.flush) }
-
-// readUnsent keeps the footer's count true, and passes on what has happened to watched pull requests.
-func (m *model) readUnsent() {
-	if m.unsentStale = m.readingUnsent; m.readingUnsent {
-		return
-	}
-	m.readingUnsent = true
-	m.Go(func(context.Context) func() {
-		unsent, _ := m.Outbox.List() // the outbox screen tells of any failure
-		notices := m.Pulls.Notices()
-		return func() {
-			m.unsent, m.readingUnsent = unsent, false
-			for _, notice := range notices {
-				m.notify(notice)
-			}
-			if m.unsentStale {
-				m.readUnsent()
-			}
-		}
-	})
-}
-
-func (m *model) flush() {
-	if m.flushing {
-		return
-	}
-	m.flushing = true
-	m.Go(func(ctx context.Context) func() {
-		outcomes, _ := m.Outbox.Flush(ctx, false) // what cannot go yet stays in the footer
-		return func() {
-			m.flushing, m.flushedAt = false, time.Now()
-			for _, outcome := range outcomes {
-				m.reportLate(outcome)
-			}
-		}
-	})
-}
-
-func (m *model) reportLate(outcome outbox.Outcome) {
-	what := fmt.Sprintf("Your %s on %s", outbox.Describe(outcome.Action), outcome.Action.Ref)
-	switch {
-	case outcome.Err == nil:
-		m.Say("✓ " + what + " is on GitHub.")
-		m.keeper.Refresh()
-	case !errors.As(outcome.Err, new(*outbox.Waiting)):
-		m.Fail(fmt.Errorf("%s is held: %w. %s shows the outbox", what, outcome.Err, m.Key(keys.ShowOutbox)))
 	}
 }

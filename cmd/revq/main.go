@@ -39,6 +39,7 @@ func run() int {
 	if err != nil {
 		s.notes.block("revq: ", err.Error())
 	}
+	s.printLeftovers()
 	_ = s.notes.flush()
 	return exitCode(err)
 }

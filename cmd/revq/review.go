@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"revq/internal/diff"
+	"revq/internal/outbox"
 	"revq/internal/pr"
 	"revq/internal/review"
 )
@@ -62,10 +63,16 @@ func verdictCommand(s *session, name, short string, verdict pr.Verdict) *cobra.C
 			plan, err := s.reviews.Post(cmd.Context(), review.Order{
 				Ref: ref, Verdict: verdict, Message: f.message, Head: diff.OID(f.head), AllowHidden: f.allowHidden, WithDrafts: f.withDrafts,
 			})
+			if plan.Command != "" && outbox.IsWaiting(err) {
+				s.notes.line("After the approval, revq will comment: ", plan.Command)
+			}
 			if err != nil {
 				return askForMessage(err)
 			}
 			s.out.line(plan.Pull.Ref.String(), ": ", verdict.Past(), " at ", plan.Pull.Head.Short(), when(len(plan.Drafts) > 0, ", with "+pr.Plural(len(plan.Drafts), "comment")))
+			if plan.Command != "" {
+				s.notes.line("Also commented, for this repository's bot: ", plan.Command)
+			}
 			if len(plan.Lost) > 0 {
 				s.notes.line("Staying behind for want of a place: ", pr.Plural(len(plan.Lost), "draft"), ". Open the pull request to give a new one.")
 			}

@@ -118,7 +118,10 @@ func (s *session) connect(debugLog io.Writer) (err error) {
 		return err
 	}
 	s.cleanups = append(s.cleanups, s.store.Close)
-	options := ghclient.Options{Token: s.endpoint.Token, OnLogin: s.store.Use, Pace: s.store, WriteSpacing: time.Second}
+	options := ghclient.Options{
+		Token: s.endpoint.Token, OnLogin: s.store.Use, OnCredential: s.store.RememberOwner,
+		Pace: s.store, WriteSpacing: time.Second,
+	}
 	if s.demo {
 		options.Token, options.Transport, options.WriteSpacing = func() (string, error) { return "demo", nil }, demo.New(), 0
 	}

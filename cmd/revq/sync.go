@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"revq/internal/outbox"
 	"revq/internal/pr"
+	"revq/internal/store"
 )
 
 func syncCommand(s *session) *cobra.Command {
@@ -20,11 +20,9 @@ func syncCommand(s *session) *cobra.Command {
 			if err := s.open(); err != nil {
 				return err
 			}
-			outcomes, err := s.outbox.Flush(cmd.Context(), true)
-			for _, outcome := range outcomes {
-				if outcome.Err == nil {
-					s.out.line(outcome.Action.Ref.String(), ": your ", outbox.Describe(outcome.Action), " is on GitHub")
-				}
+			results, err := s.outbox.Flush(cmd.Context(), true)
+			for _, result := range results {
+				s.printResult(result)
 			}
 			if err == nil {
 				synced := s.inbox.Sync(cmd.Context(), s.settings.Queries, func(done, total int) { s.notes.progress("Fetching", done, total) })
@@ -33,7 +31,8 @@ func syncCommand(s *session) *cobra.Command {
 				}
 			}
 			unsent, listErr := s.outbox.List()
-			if s.printActions(s.notes, unsent); err == nil && slices.ContainsFunc(unsent, func(a outbox.Action) bool { return !a.Held }) {
+			s.printActions(s.notes, unsent)
+			if err == nil && outbox.IsDue(unsent) {
 				return &outbox.Waiting{Cause: errors.New("run `revq sync` again later")}
 			}
 			return cmp.Or(err, listErr)
@@ -60,12 +59,41 @@ func outboxCommand(s *session) *cobra.Command {
 func (s *session) printActions(to *printer, actions []outbox.Action) {
 	for _, a := range actions {
 		state := "waiting"
-		if a.Held {
+		if a.NeedsUser() {
 			state = "held"
 		}
-		to.line(a.Ref.String(), "\t", outbox.Describe(a), "\t", state, " for ", pr.Age(time.Since(a.Asked)), when(a.Problem != "", ": "+a.Problem))
+		state += " for " + pr.Age(time.Since(a.AskedAt))
+		if a.Problem != "" || a.Withdrawn != "" {
+			state += ": " + outbox.Reason(a)
+		}
+		to.line(a.Ref.String(), "\t", outbox.Describe(a), "\t", state)
 		if outbox.HasText(a) {
 			to.block("  | ", a.Body)
 		}
+	}
+}
+
+// printResult tells of an action that has left the outbox. Those that stay are listed afterwards.
+func (s *session) printResult(result outbox.Result) {
+	a := result.Action
+	if result.Err == nil {
+		s.out.line(a.Ref.String(), ": your ", outbox.Describe(a), " is on GitHub")
+	}
+	if a.State == store.Done && (result.Err != nil || a.Withdrawn != "") {
+		s.notes.line(result.String(), ".")
+	}
+}
+
+// printLeftovers tells, as revq exits, what the user would not learn otherwise.
+func (s *session) printLeftovers() {
+	if s.outbox == nil {
+		return
+	}
+	for _, result := range s.outbox.TakeUnreported() {
+		s.notes.line(result.String(), ".")
+	}
+	for _, text := range s.store.Unsaved() {
+		s.notes.line("This text could not be saved, so copy it from here:")
+		s.notes.block("", text)
 	}
 }

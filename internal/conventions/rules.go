@@ -267,6 +267,14 @@ func (w *Way) JobName(job ci.Job) (string, bool) {
 	return name, safeJobName.MatchString(name) && !strings.Contains(name, " /") || !strings.Contains(w.Comment, "{jobs}")
 }
 
+// CheckNeedsNoJobs refuses a comment with {jobs} in it, where there are none to name.
+func (w *Way) CheckNeedsNoJobs() error {
+	if strings.Contains(w.Comment, "{jobs}") {
+		return pr.Refuse("the %s comment %q names no jobs; take {jobs} out of it in the config", w.Kind, w.Comment)
+	}
+	return nil
+}
+
 // Comments writes the comments that ask for these jobs.
 func (w *Way) Comments(names []string, head diff.OID) []string {
 	text := strings.ReplaceAll(w.Comment, "{sha}", string(head))

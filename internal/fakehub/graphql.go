@@ -12,12 +12,12 @@ import (
 )
 
 type variables struct {
-	Text, After, Owner, Name, ID, Commit, Branch string
-	Size, Number                                 int
-	WithLists                                    bool
-	IDs                                          []string
-	Input                                        input
-	all                                          object
+	Text, After, Before, Owner, Name, ID, Commit, Branch string
+	Size, Number                                         int
+	WithLists                                            bool
+	IDs                                                  []string
+	Input                                                input
+	all                                                  object
 }
 
 type input struct {
@@ -139,7 +139,7 @@ func (r *Repo) query(operation string, v variables) (object, *refusal) {
 	case p == nil:
 		return nil, errNotFound
 	case operation == "Posted":
-		return object{"pullRequest": p.posted()}, nil
+		return object{"pullRequest": p.posted(v.Before)}, nil
 	case operation == "Pull":
 		return object{"pullRequest": p.detail(v.WithLists), "mergeCommitAllowed": true, "squashMergeAllowed": true, "rebaseMergeAllowed": true, "autoMergeAllowed": true}, nil
 	}
@@ -217,13 +217,13 @@ func (h *Hub) mutate(operation string, v variables) (object, *refusal) {
 	default:
 		return nil, &refusal{message: "fakehub does not know the mutation " + operation}
 	}
-	h.writes = append(h.writes, Write{Action: operation, Number: p.Number, Body: cmp.Or(in.Body, in.Path)})
+	h.writes = append(h.writes, Write{Action: operation, By: h.Viewer, Number: p.Number, Body: cmp.Or(in.Body, in.Path)})
 	return object{"result": object{"made": object{"id": made}}}, nil
 }
 
 func (h *Hub) submit(p *Pull, r *review, event, body string) {
 	p.submit(r, map[string]string{"APPROVE": "APPROVED", "REQUEST_CHANGES": "CHANGES_REQUESTED", "COMMENT": "COMMENTED"}[event], body)
-	write := Write{Action: r.state, Number: p.Number, Body: body, Commit: r.commit.ID}
+	write := Write{By: r.author, Action: r.state, Number: p.Number, Body: body, Commit: r.commit.ID}
 	for _, thread := range p.threads {
 		for _, c := range thread.comments {
 			if place := thread.Place; c.review == r {

@@ -93,6 +93,11 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (h *Hub) serve(w http.ResponseWriter, r *http.Request, body []byte) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if login, ok := h.Logins[strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")]; ok {
+		defer func(usual string) { h.Viewer = usual }(h.Viewer)
+		h.Viewer = login
+	}
+	w.Header().Set("Date", time.Now().Add(h.Skew).UTC().Format(http.TimeFormat))
 	w.Header().Set("X-OAuth-Scopes", "read:org, repo")
 	w.Header().Set("Content-Type", "application/json")
 	switch c := (&call{ResponseWriter: w, hub: h}); r.URL.Path {
@@ -132,7 +137,7 @@ func send[T object | []object](w http.ResponseWriter, reply T) *refusal {
 }
 
 func (c *call) did(action, body string) *refusal {
-	c.hub.writes = append(c.hub.writes, Write{Action: action, Number: c.pull.Number, Body: body, Commit: c.pull.Head.ID})
+	c.hub.writes = append(c.hub.writes, Write{Action: action, By: c.hub.Viewer, Number: c.pull.Number, Body: body, Commit: c.pull.Head.ID})
 	return nil
 }
 

@@ -273,7 +273,8 @@ func (p *Pull) threadShape(t *Thread) object {
 }
 
 func (p *Pull) pendingReview() *review {
-	if at := slices.IndexFunc(p.reviews, func(r *review) bool { return r.state == "PENDING" }); at >= 0 {
+	isMine := func(r *review) bool { return r.state == "PENDING" && r.author == p.repo.hub.Viewer }
+	if at := slices.IndexFunc(p.reviews, isMine); at >= 0 {
 		return p.reviews[at]
 	}
 	return nil
@@ -311,10 +312,19 @@ func (p *Pull) detail(withLists bool) object {
 	return detail
 }
 
-func (p *Pull) posted() object {
+func (p *Pull) posted(before string) object {
 	mine := slices.DeleteFunc(slices.Clone(p.reviews), func(r *review) bool { return r.author != p.repo.hub.Viewer })
 	comments := slices.DeleteFunc(slices.Clone(p.events), func(e object) bool { return e["__typename"] != "IssueComment" })
-	return p.brief().with(object{"pending": p.pending(), "mine": nodes(each(mine, p.reviewShape)...), "comments": nodes(comments...)})
+	if end, err := strconv.Atoi(before); err == nil {
+		comments = comments[:end]
+	}
+	start := max(len(comments)-100, 0)
+	last := nodes(each(comments[start:], func(comment object) object {
+		isMine := maps.Equal(comment["author"].(object), actor(p.repo.hub.Viewer))
+		return maps.Clone(comment).with(object{"viewerDidAuthor": isMine})
+	})...)
+	last["pageInfo"] = object{"hasPreviousPage": start > 0, "startCursor": strconv.Itoa(start)}
+	return p.brief().with(object{"pending": p.pending(), "mine": nodes(each(mine, p.reviewShape)...), "comments": last})
 }
 
 func compare(from, to *Commit) (files []diff.File) {

@@ -20,6 +20,9 @@ type Hub struct {
 	Pace   Pace   // zero to answer at once, with no limits
 	Email  string // that the user's commits are written with; "" for the private one
 
+	Logins map[string]string // by token, for those that are not Viewer's
+	Skew   time.Duration     // how far its clock is ahead of this machine's
+
 	mu     sync.Mutex
 	repos  []*Repo
 	pulls  map[string]*Pull // by node id
@@ -34,6 +37,7 @@ type Hub struct {
 // Write is something that the API was asked to do, and did.
 type Write struct {
 	Action   string
+	By       string
 	Number   int
 	Body     string
 	Commit   diff.OID
@@ -63,7 +67,7 @@ func (h *Hub) Ago(d time.Duration) { h.ago = d }
 
 func (h *Hub) now() time.Time {
 	h.ago = max(h.ago-time.Minute, 0)
-	return time.Now().Add(-h.ago).UTC().Truncate(time.Second)
+	return time.Now().Add(h.Skew - h.ago).UTC().Truncate(time.Second)
 }
 
 func (h *Hub) id(prefix string) string { return fmt.Sprint(prefix, "_", h.number()) }

@@ -12,6 +12,7 @@ import (
 
 	"revq/ghclient"
 	"revq/internal/conventions"
+	"revq/internal/hidden"
 	"revq/internal/outbox"
 	"revq/internal/pr"
 	"revq/internal/pulls"
@@ -82,10 +83,13 @@ func (s *Service) Run(ctx context.Context, shown Plan) (did []string, err error)
 	if at := slices.IndexFunc(plan.Warnings, func(warning string) bool { return !slices.Contains(shown.Warnings, warning) }); at >= 0 && plan.Grave {
 		return nil, pr.Refuse("%s has changed since this was shown: %s; look again", d.Ref, plan.Warnings[at])
 	}
+	if err := checkScanAsShown(plan, shown); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(plan.Steps, func(step Step) bool { return !shown.has(step) }) {
+		return nil, pr.Refuse("%s has changed since this was shown; look again", d.Ref)
+	}
 	for _, step := range plan.Steps {
-		if !slices.ContainsFunc(shown.Steps, func(s Step) bool { return s.What == step.What }) {
-			return did, pr.Refuse("%s has changed since this was shown; look again", d.Ref)
-		}
 		if err := s.outbox.Once(ctx, d.Ref, step.What, func() error { return step.send(ctx) }, func() bool { return s.landed(ctx, d.Ref, step) }); err != nil {
 			return did, err
 		}
@@ -94,6 +98,30 @@ func (s *Service) Run(ctx context.Context, shown Plan) (did []string, err error)
 		}
 	}
 	return did, nil
+}
+
+func (p Plan) has(step Step) bool {
+	return slices.ContainsFunc(p.Steps, func(other Step) bool { return other.What == step.What })
+}
+
+// checkScanAsShown matters though the head is the same, since a title can be edited.
+func checkScanAsShown(plan, shown Plan) error {
+	if plan.Scan == nil {
+		return nil
+	}
+	var accepted pr.Scan
+	if shown.Scan != nil {
+		accepted = *shown.Scan
+	}
+	for _, finding := range plan.Scan.Alarms() {
+		if finding.Level == hidden.Danger && !slices.Contains(accepted.Findings, finding) {
+			return pr.Refuse("%s has changed since this was shown: hidden Unicode at %s; look again", plan.Pull.Ref, finding)
+		}
+	}
+	if accepted.Status == pr.Complete && plan.Scan.Status != pr.Complete {
+		return pr.Refuse("%s could not be scanned for hidden Unicode again; try again", plan.Pull.Ref)
+	}
+	return nil
 }
 
 func (s *Service) landed(ctx context.Context, ref pr.Ref, step Step) bool {
@@ -138,6 +166,9 @@ func containsFold(list []string, item string) bool {
 // heed adds a convention's steps to a plan, or the reason that the bot would ignore them.
 func (p *Plan) heed(d *pr.Detail, way *conventions.Way, steps []Step) {
 	caveat, err := way.Heeds(&d.Pull)
+	if err == nil && len(steps) == 0 {
+		err = way.CheckNeedsNoJobs()
+	}
 	if err != nil {
 		p.Notes = append(p.Notes, err.Error())
 		return

@@ -86,7 +86,7 @@ func (s *Service) mergeByBot(plan *Plan, d *pr.Detail, way *conventions.Way) err
 	if d.Decision == pr.ReviewRequired || d.Decision == pr.ReviewRejected || d.CI.RequiredRed > 0 {
 		return s.blocked(d)
 	}
-	if s.book.For(d.Ref.Repo).Awaited(way, "", d.Events, time.Now().Add(-botPatience)) {
+	if s.book.For(d.Ref.Repo).Awaited(way, "", d.Events, s.github.Now().Add(-botPatience)) {
 		return pr.Refuse("the bot has been asked to merge %s already", d.Ref)
 	}
 	plan.heed(d, way, s.byConvention(d, way, nil))

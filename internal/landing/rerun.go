@@ -84,20 +84,21 @@ func (s *Service) Rerun(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Pla
 
 func (s *Service) askedOnTimeline(d *pr.Detail, job ci.Job, way *conventions.Way) bool {
 	name, _ := way.JobName(job)
-	since := slices.MaxFunc([]time.Time{job.Ended, time.Now().Add(-botPatience)}, time.Time.Compare)
+	since := slices.MaxFunc([]time.Time{job.Ended, s.github.Now().Add(-botPatience)}, time.Time.Compare)
 	return s.book.For(d.Ref.Repo).Awaited(way, name, d.Events, since)
 }
 
 // askedFromHere is for a label or an API call, which leaves no comment to go by.
 func (s *Service) askedFromHere(d *pr.Detail, job ci.Job) bool {
 	last, ok := askedTable.Get(s.store, askedKey(d, job))
-	return ok && time.Since(last.At) < botPatience && last.Ended.Equal(job.Ended) && last.ID == job.ID && last.URL == job.URL
+	isSameAttempt := last.Ended.Equal(job.Ended) && last.ID == job.ID && last.URL == job.URL
+	return ok && isSameAttempt && s.github.Now().Sub(last.At).Abs() < botPatience
 }
 
 func (s *Service) remember(d *pr.Detail, jobs []ci.Job) func() {
 	return func() {
 		for _, job := range jobs {
-			askedTable.Put(s.store, askedKey(d, job), asked{time.Now(), job.Ended, job.ID, job.URL})
+			askedTable.Put(s.store, askedKey(d, job), asked{s.github.Now(), job.Ended, job.ID, job.URL})
 		}
 	}
 }

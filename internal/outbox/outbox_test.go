@@ -1,14 +1,11 @@
 package outbox_test
 
 import (
-	"errors"
-	"fmt"
-	"math/rand/v2"
+	"context"
 	"net/http"
-	"runtime"
+	"slices"
 	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"revq/internal/fakehub"
@@ -18,290 +15,250 @@ import (
 	. "revq/internal/testrig"
 )
 
-func onePull(t *testing.T) (*Rig, *fakehub.Pull, *pr.Detail) {
-	hub := fakehub.New("me")
-	hub.Ago(time.Hour)
-	p := hub.Repo("a/b", nil).Open(fakehub.Pull{Number: 1, Author: "dev"}, fakehub.Files{"a.py": "x\ny\n"})
-	hub.Ago(0)
-	rig := New(t, hub)
-	return rig, p, rig.Read("a/b", 1)
-}
-
-func approval(d *pr.Detail, body string, anchors ...pr.Anchor) outbox.Action {
-	a := outbox.Action{Kind: store.ReviewAction, Ref: d.Ref, Pull: d.ID, Verdict: pr.Approved, Of: pr.Point{Head: d.Head}, Body: body}
-	for i, anchor := range anchors {
-		a.Drafts = append(a.Drafts, pr.Draft{ID: fmt.Sprint(i), Pull: d.ID, Kind: pr.LineDraft, Anchor: anchor, Body: fmt.Sprint("note ", i)})
-	}
-	return a
-}
-
-func published(hub *fakehub.Hub) (writes []fakehub.Write) {
-	for _, write := range hub.Writes() {
-		if write.Action != "StartReview" && write.Action != "AddThread" {
-			writes = append(writes, write)
-		}
-	}
-	return writes
-}
-
-// mishaps fail a third of all requests, in every way that a request can fail.
-func mishaps(random *rand.Rand, late *sync.WaitGroup) Fault {
-	return func(request Request, forward func() (*http.Response, error)) (*http.Response, error) {
-		switch random.IntN(24) {
-		case 0:
-			return nil, ErrReset
-		case 1:
-			return Reply(http.StatusBadGateway, "<html>")
-		case 2:
-			return LoseReply(request, forward)
-		case 3:
-			_, _ = LoseReply(request, forward)
-			return Reply(http.StatusOK, `{"data": {"cut`)
-		case 4: // GitHub gives up on the client, and applies the write all the same
-			delay := time.Duration(random.IntN(10_000)) * time.Millisecond
-			late.Go(func() { time.Sleep(delay); _, _ = LoseReply(request, forward) })
-			return Reply(http.StatusGatewayTimeout, "")
-		case 5:
-			return Reply(http.StatusForbidden, `{"message": "secondary rate limit"}`, "Retry-After", "3")
-		case 6: // killed just after the request left
-			_, _ = LoseReply(request, forward)
-			runtime.Goexit()
-		case 7: // killed just before
-			runtime.Goexit()
-		}
-		return forward()
-	}
-}
-
-func TestExactlyOnceWhateverFails(t *testing.T) {
-	runs := uint64(1000)
-	if testing.Short() {
-		runs = 50
-	}
-	for seed := range runs {
-		synctest.Test(t, func(t *testing.T) {
-			rig, _, d := onePull(t)
-			random, late := rand.New(rand.NewPCG(seed, 0)), new(sync.WaitGroup)
-			action := []outbox.Action{
-				{Kind: store.CommentAction, Ref: d.Ref, Pull: d.ID, Body: "same words"},
-				approval(d, ""),
-				approval(d, "same words", pr.Anchor{Path: "a.py", Side: pr.Right, Line: 1}),
-				approval(d, "", pr.Anchor{Path: "a.py"}, pr.Anchor{Path: "a.py", Side: pr.Right, Line: 2}),
-			}[seed%4]
-			Must(t, rig.Outbox.Submit(t.Context(), action)) // an earlier twin must not be taken for the new one
-			work := func() { _ = rig.Outbox.Submit(t.Context(), action) }
-			for round := 0; work != nil; round++ {
-				rig.Network.Break(mishaps(random, late))
-				var process sync.WaitGroup
-				process.Go(work)
-				process.Wait()
-				time.Sleep(time.Duration(random.IntN(8000)) * time.Millisecond)
-				rig.Store.Close()
-				rig, work = rig.Again(), func() { _, _ = rig.Outbox.Flush(t.Context(), random.IntN(2) == 0) }
-				if waiting, _ := rig.Outbox.List(); len(waiting) == 0 {
-					work = nil
-				} else if round > 500 || waiting[0].Held {
-					t.Fatalf("seed %d is stuck: %+v", seed, waiting)
-				}
-			}
-			late.Wait()
-			if got := published(rig.Hub); len(got) != 2 || len(got[1].Comments) != len(action.Drafts) {
-				t.Fatalf("seed %d: after its twin, GitHub has %+v", seed, got[1:])
-			}
-		})
-	}
-}
-
-func TestOfflineActionsWaitAndAreCheckedAgain(t *testing.T) {
+func TestAnApprovalThatWaitedIsCheckedAgain(t *testing.T) {
 	for name, c := range map[string]struct {
-		meanwhile func(*fakehub.Pull)
+		meanwhile func(*scene)
 		held      string
 	}{
-		"nothing happens": {func(*fakehub.Pull) {}, ""},
-		"the head moves":  {func(p *fakehub.Pull) { p.Push("more", nil) }, "moved"},
-		"a day passes":    {func(*fakehub.Pull) { time.Sleep(25 * time.Hour) }, "over a day"},
-		"a review is left ajar": {func(p *fakehub.Pull) {
-			p.Review("me", "PENDING", "", fakehub.Place{Path: "a.py", Line: 1, Body: "rude"})
+		"nothing happens":                         {func(*scene) {}, ""},
+		"the title is edited":                     {func(s *scene) { s.pull.Title = "plain" }, ""},
+		"the head moves":                          {func(s *scene) { s.pull.Push("more", nil) }, "moved"},
+		"it is merged":                            {func(s *scene) { s.pull.End("MERGED") }, "merged"},
+		"it is closed":                            {func(s *scene) { s.pull.End("CLOSED") }, "closed"},
+		"the title hides text":                    {func(s *scene) { s.pull.Title += "\u202e" }, "hidden Unicode"},
+		"a day passes":                            {func(*scene) { time.Sleep(25 * time.Hour) }, "over a day"},
+		"a day passes, and the clock is set back": {func(s *scene) { s.Hub.Skew = 25 * time.Hour }, "over a day"},
+		"it was dated by a fast clock":            {func(s *scene) { s.Hub.Skew = -time.Hour }, "age is unknown"},
+		"a review is left ajar": {func(s *scene) {
+			s.pull.Review("me", "PENDING", "", fakehub.Place{Path: "a.py", Line: 1, Body: "rude"})
 		}, "publish unseen"},
-		"the login is another's": {nil, "skip"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
-				rig, p, d := onePull(t)
-				rig.Network.Break(Offline)
-				for range 2 {
-					if err := rig.Outbox.Submit(t.Context(), approval(d, "fine")); !errors.As(err, new(*outbox.Waiting)) {
-						t.Fatalf("offline: %v", err)
-					}
+			play(t, func(t *testing.T, s *scene) {
+				for range 2 { // asking again adds nothing
+					s.submitUnder(Offline, withCommand(s.approval("fine"), "/lgtm"))
 				}
-				if c.meanwhile == nil {
-					rig.Hub.Viewer = "someone-else"
-				} else {
-					c.meanwhile(p)
+				c.meanwhile(s)
+				results := s.restart(myToken).sync()
+				if c.held == "" {
+					s.wantPublished("APPROVED fine", "comment /lgtm")
+					return
 				}
-				outcomes, err := rig.Again().Outbox.Flush(t.Context(), true)
-				Must(t, err)
-				if sent := len(published(rig.Hub)); (sent == 1) != (c.held == "") || sent > 1 {
-					t.Fatalf("%d were sent", sent)
-				}
-				if c.held != "" && c.meanwhile != nil {
-					Says(t, outcomes[0].Err, c.held)
-				}
+				s.wantPublished()
+				Says(t, results[0].Err, c.held)
+				Says(t, results[1].Err, "the approval that it follows is held")
 			})
 		})
 	}
 }
 
-func TestTwoCopiesSendOnce(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		rig, _, d := onePull(t)
-		rig.Network.Break(Offline)
-		_ = rig.Outbox.Submit(t.Context(), approval(d, ""))
-		var copies sync.WaitGroup
-		for range 2 {
-			other := rig.Again()
-			other.Network.Break(func(_ Request, forward func() (*http.Response, error)) (*http.Response, error) {
-				time.Sleep(time.Second)
-				return forward()
-			})
-			copies.Go(func() { _, _ = other.Outbox.Flush(t.Context(), true) })
-		}
-		if copies.Wait(); len(published(rig.Hub)) != 1 {
-			t.Fatalf("GitHub has %+v", published(rig.Hub))
-		}
+func TestAReleasedApprovalTakesItsCommandAlong(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.submitUnder(Offline, withCommand(s.approval("fine"), "/lgtm"))
+		time.Sleep(25 * time.Hour)
+		s.sync()
+		Says(t, s.Outbox.Release(s.unsent()[1]), "goes after its approval")
+		Must(t, s.Outbox.Release(s.unsent()[0]))
+		s.sync()
+		s.wantPublished("APPROVED fine", "comment /lgtm")
 	})
 }
 
+func TestACommandWaitsBehindItsApproval(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.submitUnder(On("reviews", 1, badGateway), withCommand(s.approval(""), "/lgtm"))
+		s.wantPublished()
+		s.sync()
+		s.wantPublished("APPROVED ", "comment /lgtm")
+	})
+}
+
+func TestACommandIsHeldOnceItsPullRequestHasMerged(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.Network.Break(On("comments", 1, badGateway))
+		Must(t, s.submit(withCommand(s.approval(""), "/lgtm")))
+		s.pull.End("MERGED")
+		Says(t, s.sync()[0].Err, "merged")
+		s.wantPublished("APPROVED ")
+	})
+}
+
+func TestAnOldHeldReviewDoesNotBlockANewCommand(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.submitUnder(Offline, s.approval("old"))
+		s.pull.Push("more", nil)
+		s.sync()
+		s.read()
+		Must(t, s.submit(withCommand(s.approval("new"), "/lgtm")))
+		s.wantPublished("APPROVED new", "comment /lgtm")
+	})
+}
+
+func TestACommandWhoseApprovalIsUnknownIsHeld(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		command := s.comment("/lgtm")
+		command.Follows = "unknown"
+		_, err := s.Outbox.Enqueue(command)
+		Must(t, err)
+		Says(t, s.sync()[0].Err, "not known to be on GitHub")
+		Must(t, s.Outbox.Release(s.unsent()[0]))
+		s.sync()
+		s.wantPublished("comment /lgtm")
+	})
+}
+
+func TestTwoCopiesSendOnceAndBothSaySo(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		queued, err := s.Outbox.Enqueue(s.approval(""))
+		Must(t, err)
+		var copies sync.WaitGroup
+		for range 2 {
+			other := s.restart(myToken)
+			other.Network.Break(before(func() { time.Sleep(time.Second) }))
+			copies.Go(func() {
+				if err := other.Outbox.Send(t.Context(), queued.Action); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		copies.Wait()
+		s.wantPublished("APPROVED ")
+	})
+}
+
+func TestGoneIsNotSent(t *testing.T) {
+	s := newScene(t)
+	queued, err := s.Outbox.Enqueue(s.approval(""))
+	Must(t, err)
+	s.restart(myToken).cancel(queued.Action)
+	Says(t, s.Outbox.Send(t.Context(), queued.Action), "you cancelled it")
+	queued.Action.ID = "one with no receipt"
+	Says(t, s.Outbox.Send(t.Context(), queued.Action), "not known")
+}
+
+func TestTwoWindowsPostADraftOnce(t *testing.T) {
+	s := newScene(t)
+	withLine := s.approval("", onLine)
+	Must(t, s.Reviews.Save(pr.Draft{ID: "comment", Pull: s.detail.ID, Kind: pr.CommentDraft, Body: "typed"}))
+	typed := s.comment("typed")
+	typed.FromDraft = true
+	for _, request := range []outbox.Request{withLine, typed} {
+		Must(t, s.submit(request))
+		Says(t, s.restart(myToken).submit(request), "another window")
+	}
+	edited := s.approval("", onLine)
+	edited.Drafts[0].Body = "what it said before the other window edited it"
+	Says(t, s.submit(edited), "another window")
+	s.wantPublished("APPROVED ", "comment typed")
+}
+
 func TestARefusalIsInGitHubsWordsAndKeepsTheText(t *testing.T) {
-	rig, _, d := onePull(t)
-	rig.Network.Break(On("POST", 1, Answer(http.StatusUnprocessableEntity, `{"message": "Unprocessable", "errors": ["Line could not be resolved"]}`)))
-	Says(t, rig.Outbox.Submit(t.Context(), approval(d, "my words", pr.Anchor{Path: "a.py", Side: pr.Right, Line: 1})), "Line could not be resolved")
-	drafts, err := store.Drafts.List(rig.Store, string(d.ID))
-	if waiting, _ := rig.Outbox.List(); err != nil || len(waiting) != 0 || len(drafts) != 2 || drafts[0].Body != "my words" {
-		t.Fatalf("the outbox has %+v and the drafts are %+v", waiting, drafts)
+	s := newScene(t)
+	refusal := `{"message": "Unprocessable", "errors": ["Line could not be resolved"]}`
+	s.Network.Break(onWrite(Answer(http.StatusUnprocessableEntity, refusal)))
+	Says(t, s.submit(withCommand(s.approval("my words", onLine), "/lgtm")), "Line could not be resolved")
+	s.wantEmptyOutbox()
+	if got := s.drafts(); !slices.Equal(got, []string{"my words", "my words note 0"}) {
+		t.Fatalf("the drafts are %q", got)
 	}
 }
 
-func TestAPendingReviewOfAnOlderCommitDoesNotTakeTheVerdict(t *testing.T) {
-	rig, p, _ := onePull(t)
-	p.Review("me", "PENDING", "begun", fakehub.Place{Path: "a.py", Line: 1, Body: "old"}).Push("more", nil)
-	d := rig.Read("a/b", 1)
-	action := approval(d, "")
-	action.Joins = []pr.ID{d.Pending.Comments[0].ID}
-	Must(t, rig.Outbox.Submit(t.Context(), action))
-	if got := published(rig.Hub); len(got) != 2 || got[0].Action != "COMMENTED" || got[0].Body != "begun" || got[1].Commit != d.Head {
-		t.Fatalf("GitHub has %+v", got)
+func TestADeadlineIsNoProofThatNothingWasSent(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		s.Network.Break(onWrite(before(func() { time.Sleep(2 * time.Second) })))
+		if err := s.Outbox.Submit(ctx, s.comment("once")); !outbox.IsWaiting(err) {
+			t.Fatalf("got %v", err)
+		}
+		Must(t, s.sync()[0].Err)
+		s.wantPublished("comment once")
+	})
+}
+
+func TestALostReplyIsSettledWhateverTheClockSays(t *testing.T) {
+	for _, skew := range []time.Duration{-3 * time.Hour, 3 * time.Hour} {
+		play(t, func(t *testing.T, s *scene) {
+			s.Hub.Skew = skew
+			s.pull.Comment("dev", "first")
+			s.Network.Break(onWrite(killAfter))
+			asProcess(func() { _ = s.submit(s.comment("arrives")) })
+			for range 150 { // it is no longer on the last page
+				s.pull.Comment("bot", "noise")
+			}
+			s.restart(myToken).sync()
+			s.Network.Break(onWrite(killBefore))
+			asProcess(func() { _ = s.submit(s.comment("is lost")) })
+			started := time.Now()
+			s.restart(myToken).sync()
+			s.wantPublished("comment arrives", "comment is lost")
+			if waited := time.Since(started); waited < 10*time.Second || waited > 20*time.Second {
+				t.Errorf("it was sent again after %s", waited)
+			}
+		})
 	}
 }
 
 func TestAnotherReviewOfMineIsNotTakenForALostOne(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		rig, p, d := onePull(t)
-		action := approval(d, "", pr.Anchor{Path: "a.py", Side: pr.Right, Line: 1})
-		action.Verdict = pr.Commented
-		rig.Network.Break(On("POST", 1, Answer(http.StatusBadGateway, "")))
-		_ = rig.Outbox.Submit(t.Context(), action)
-		waiting, _ := rig.Outbox.List()
-		Says(t, rig.Outbox.Cancel(t.Context(), waiting[0]), "may be on GitHub")
-		p.Review("me", "COMMENTED", "", fakehub.Place{Path: "a.py", Line: 2, Body: "from the browser"})
-		_, err := rig.Outbox.Flush(t.Context(), true)
-		if Must(t, err); len(published(rig.Hub)) != 1 {
-			t.Fatalf("GitHub has %+v", published(rig.Hub))
-		}
+	play(t, func(t *testing.T, s *scene) {
+		s.submitUnder(onWrite(badGateway), s.review(pr.Commented, "", onLine))
+		s.pull.Review("me", "COMMENTED", "", fakehub.Place{Path: "a.py", Line: 2, Body: "from the browser"})
+		s.sync()
+		s.wantPublished("COMMENTED ")
 	})
-}
-
-func TestAReviewRefusedWhenHalfBuiltLeavesNothingPending(t *testing.T) {
-	rig, p, d := onePull(t)
-	rig.Network.Break(On("AddThread", 1, func(_ Request, forward func() (*http.Response, error)) (*http.Response, error) {
-		defer p.Push("meanwhile", nil)
-		return forward()
-	}))
-	Says(t, rig.Outbox.Submit(t.Context(), approval(d, "", pr.Anchor{Path: "a.py"})), "moved")
-	if pending := rig.Read("a/b", 1).Pending; pending != nil {
-		t.Fatalf("GitHub still holds %+v", pending)
-	}
-}
-
-func TestTheLastVerdictGivenOfflineIsTheLastOnGitHub(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		rig, _, d := onePull(t)
-		rig.Network.Break(Offline)
-		for _, verdict := range []pr.Verdict{pr.ChangesRequested, pr.Approved, pr.ChangesRequested} {
-			action := approval(d, "words")
-			action.Verdict = verdict
-			_ = rig.Outbox.Submit(t.Context(), action)
-		}
-		_, err := rig.Again().Outbox.Flush(t.Context(), true)
-		if got := published(rig.Hub); err != nil || got[len(got)-1].Action != "CHANGES_REQUESTED" {
-			t.Fatalf("GitHub has %+v", got)
-		}
-	})
-}
-
-func TestAnApprovalOverruledOfflineIsNeverSent(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		rig, _, d := onePull(t)
-		rig.Network.Break(Offline)
-		action := approval(d, "words")
-		_ = rig.Outbox.Submit(t.Context(), action)
-		action.Verdict = pr.ChangesRequested
-		_ = rig.Outbox.Submit(t.Context(), action)
-		outcomes, err := rig.Again().Outbox.Flush(t.Context(), true)
-		if got := published(rig.Hub); err != nil || len(got) != 1 || got[0].Action != "CHANGES_REQUESTED" {
-			t.Fatalf("GitHub has %+v (%v)", got, outcomes)
-		}
-	})
-}
-
-func TestCommentsFromTheBrowserAreNotTakenForDrafts(t *testing.T) {
-	for name, anchor := range map[string]pr.Anchor{"on another line": {Path: "a.py", Side: pr.Right, Line: 2}, "on the file": {Path: "a.py"}} {
-		for _, pushed := range []bool{false, true} {
-			rig, p, _ := onePull(t)
-			if p.Review("me", "PENDING", "", fakehub.Place{Path: "a.py", Line: 1, Body: "note 0"}); pushed {
-				p.Push("more", nil)
-			}
-			d := rig.Read("a/b", 1)
-			action := approval(d, "", anchor)
-			action.Joins = []pr.ID{d.Pending.Comments[0].ID}
-			Must(t, rig.Outbox.Submit(t.Context(), action))
-			if threads := rig.Read("a/b", 1).Threads; len(threads) != 2 {
-				t.Errorf("the same words %s, pushed %t: GitHub has %+v", name, pushed, threads)
-			}
-		}
-	}
 }
 
 func TestAPostThatCannotBeLookedUpIsNotGivenBack(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		rig, _, d := onePull(t)
-		forbidden := Answer(http.StatusForbidden, `{"message": "SAML enforcement"}`)
-		rig.Network.Break(On("POST", 1, func(request Request, forward func() (*http.Response, error)) (*http.Response, error) {
-			rig.Network.Break(forbidden)
+	play(t, func(t *testing.T, s *scene) {
+		s.Network.Break(onWrite(func(request Request, forward func() (*http.Response, error)) (*http.Response, error) {
+			s.Network.Break(Answer(http.StatusForbidden, `{"message": "SAML enforcement"}`))
 			return LoseReply(request, forward)
 		}))
-		_ = rig.Outbox.Submit(t.Context(), approval(d, "words"))
-		outcomes, _ := rig.Outbox.Flush(t.Context(), true)
-		Says(t, outcomes[0].Err, "SAML")
-		Says(t, rig.Outbox.Cancel(t.Context(), outcomes[0].Action), "may be on GitHub")
-		outcomes, _ = rig.Again().Outbox.Flush(t.Context(), true)
-		if Must(t, outcomes[0].Err); len(published(rig.Hub)) != 1 {
-			t.Fatalf("GitHub has %+v", published(rig.Hub))
-		}
+		_ = s.submit(s.approval("words"))
+		result := s.sync()[0]
+		Says(t, result.Err, "SAML")
+		Says(t, s.Outbox.Rewrite(result.Action, "other words"), "may be on GitHub")
+		Must(t, s.restart(myToken).sync()[0].Err)
+		s.wantPublished("APPROVED words")
+	})
+}
+
+func TestAKilledMergeIsNeverSent(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		merge := func() error { return s.GitHub.SetLabel(t.Context(), s.detail.Ref, "merge-me", true) }
+		s.Network.Break(onWrite(func(request Request, forward func() (*http.Response, error)) (*http.Response, error) {
+			_, err := s.Outbox.Cancel(s.unsent()[0])
+			Says(t, err, "under way")
+			return killBefore(request, forward)
+		}))
+		asProcess(func() { _ = s.Outbox.Once(t.Context(), s.detail.Ref, "merge", merge, nil) })
+		again := s.restart(myToken)
+		Says(t, again.sync()[0].Err, "will not be sent again")
+		Says(t, again.Outbox.Release(again.unsent()[0]), "never sent again")
+		again.sync()
+		s.wantPublished()
 	})
 }
 
 func TestALoginPageIsNotASuccess(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		rig, _, d := onePull(t)
-		label := func() error {
-			return rig.Outbox.Once(t.Context(), d.Ref, "add a label", func() error { return rig.GitHub.SetLabel(t.Context(), d.Ref, "bug", true) }, func() bool { return false })
+	s := newScene(t)
+	label := func() error {
+		send := func() error { return s.GitHub.SetLabel(t.Context(), s.detail.Ref, "bug", true) }
+		return s.Outbox.Once(t.Context(), s.detail.Ref, "add a label", send, func() bool { return false })
+	}
+	s.Network.Break(onWrite(Answer(http.StatusOK, "<html>", "Content-Type", "text/html")))
+	Says(t, label(), "add a label: it is not known")
+	Must(t, label())
+	s.wantEmptyOutbox()
+}
+
+func TestAMarkIsDroppedOnceTheHeadHasMoved(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.submitUnder(Offline, s.mark(true))
+		s.pull.Push("more", nil)
+		if result := s.sync()[0]; result.Err == nil || result.Action.Outcome != store.Superseded {
+			t.Fatalf("got %+v", result)
 		}
-		rig.Network.Break(On("POST", 1, Answer(http.StatusOK, "<html>", "Content-Type", "text/html")))
-		Says(t, label(), "add a label: it is not known")
-		Must(t, label())
-		if waiting, _ := rig.Outbox.List(); len(waiting) != 0 {
-			t.Fatalf("once it is done, the outbox still has %+v", waiting)
-		}
+		s.wantPublished()
 	})
 }

@@ -95,6 +95,16 @@ func (p *Pull) HasLabel(name string) bool {
 // Loaded reports whether the signals have been read for this head.
 func (p *Pull) Loaded() bool { return !p.ReadAt.IsZero() }
 
+// IsReadAfter reports whether this copy is a later read than the other. One that is dated after now
+// was read before the clock was set back, and so is the earlier.
+func (p *Pull) IsReadAfter(other *Pull, now time.Time) bool {
+	isMisdated, otherIsMisdated := p.ReadAt.After(now), other.ReadAt.After(now)
+	if isMisdated != otherIsMisdated {
+		return otherIsMisdated
+	}
+	return p.ReadAt.After(other.ReadAt)
+}
+
 // SameCommits reports whether work that was done for one holds for the other.
 func (b Brief) SameCommits(other Brief) bool {
 	return b.Head == other.Head && b.BaseCommit == other.BaseCommit

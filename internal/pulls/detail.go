@@ -3,6 +3,7 @@ package pulls
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/sourcegraph/conc"
 
@@ -53,7 +54,8 @@ func (s *Service) dress(d *pr.Detail) {
 	}
 	waiting, _ := store.Actions.List(s.store, d.Ref.Key())
 	for _, action := range waiting {
-		if action.Kind == store.ViewedAction && action.Of.Head == d.Head && d.Viewed != nil {
+		isLiveMark := action.Kind == store.ViewedAction && action.Withdrawn == ""
+		if isLiveMark && action.Of.Head == d.Head && d.Viewed != nil {
 			d.Viewed[action.Body] = !action.Clear
 		}
 	}
@@ -73,6 +75,7 @@ func (s *Service) Refresh(ctx context.Context, ref pr.Ref) (*pr.Detail, error) {
 		d.Jobs, d.Annotations, d.CI = old.Jobs, old.Annotations, old.CI
 	}
 	s.save(d)
+	_ = s.store.AdoptDrafts(d.ID, ref) // if this fails, they are still there for the next read
 	return d, nil
 }
 
@@ -85,7 +88,7 @@ func knowsMore(stored, d *pr.Detail) bool {
 	if stored.ReadAt.Equal(d.ReadAt) {
 		return stored.CI.HasBlame && !d.CI.HasBlame
 	}
-	return stored.ReadAt.After(d.ReadAt)
+	return stored.IsReadAfter(&d.Pull, time.Now())
 }
 
 func (s *Service) save(d *pr.Detail) {

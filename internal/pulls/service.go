@@ -143,7 +143,7 @@ func (s *Service) storeRows(read []*pr.Pull) {
 		if old == nil {
 			return &row
 		}
-		if old.ReadAt.After(row.ReadAt) || old.Updated.After(row.Updated) {
+		if old.IsReadAfter(&row, time.Now()) || old.Updated.After(row.Updated) {
 			return old
 		}
 		keepKnownCI(&row, old)
@@ -282,7 +282,7 @@ type dated[T any] struct {
 func recent[T any](ctx context.Context, s *Service, name, key string, fetch func() (T, error)) (T, error) {
 	const life = 10 * time.Minute
 	table := store.Table[dated[T]]{Name: name}
-	if stored, ok := table.Get(s.store, key); ok && time.Since(stored.At) < life {
+	if stored, ok := table.Get(s.store, key); ok && time.Since(stored.At).Abs() < life {
 		return stored.Value, nil
 	}
 	return share(ctx, s, name+key, func() (T, error) {

@@ -241,8 +241,9 @@ func (s *Service) Pin(ctx context.Context, b pr.Brief) error {
 		room -= len(f.Patch)
 		pin.Files = append(pin.Files, store.PinnedFile{Path: f.Path, OldPath: f.OldPath, Old: f.Old, New: f.New, Patch: f.Patch})
 	}
+	now := slices.MinFunc([]time.Time{time.Now(), s.github.Now()}, time.Time.Compare) // a fast clock must delete nothing
 	return s.store.Write(func(tx *store.Tx) {
-		store.Pins.DeleteBefore(tx, time.Now().Add(-life))
+		store.Pins.DeleteBefore(tx, now.Add(-life))
 		store.Pins.Put(tx, string(b.ID), "", pin)
 	})
 }

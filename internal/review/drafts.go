@@ -34,15 +34,46 @@ func Place(draft pr.Draft, anchor pr.Anchor, changes *diff.Set) (pr.Draft, error
 
 // Save writes a draft to disk. An empty one is removed.
 func (s *Service) Save(draft pr.Draft) error {
+	return s.writeDraft(draft, func(tx *store.Tx) { putDraft(tx, draft) })
+}
+
+func (s *Service) writeDraft(draft pr.Draft, work func(*store.Tx)) error {
+	return s.store.WriteText(string(draft.Pull)+" "+draft.ID, draft.Body, work)
+}
+
+func putDraft(tx *store.Tx, draft pr.Draft) {
 	if strings.TrimSpace(draft.Body) == "" {
-		return s.Discard(draft)
+		store.Drafts.Delete(tx, string(draft.Pull), draft.ID)
+	} else {
+		store.Drafts.Put(tx, string(draft.Pull), draft.ID, draft)
 	}
-	return s.store.Write(func(tx *store.Tx) { store.Drafts.Put(tx, string(draft.Pull), draft.ID, draft) })
+}
+
+// ConflictError says that another window has saved other text as the same draft.
+type ConflictError struct{ Theirs string }
+
+func (*ConflictError) Error() string { return "another window has changed this draft" }
+
+// Replace is Save for an editor that last read or saved the draft as was. If another text is stored
+// now, it changes nothing, and the error is a *ConflictError.
+func (s *Service) Replace(draft pr.Draft, was string) error {
+	var conflict error
+	err := s.writeDraft(draft, func(tx *store.Tx) {
+		for _, stored := range store.Drafts.In(tx, string(draft.Pull)) {
+			if stored.ID == draft.ID && stored.Body != was && stored.Body != draft.Body {
+				conflict = &ConflictError{Theirs: stored.Body}
+				return
+			}
+		}
+		putDraft(tx, draft)
+	})
+	return cmp.Or(err, conflict)
 }
 
 // Discard removes a draft.
 func (s *Service) Discard(draft pr.Draft) error {
-	return s.store.Write(func(tx *store.Tx) { store.Drafts.Delete(tx, string(draft.Pull), draft.ID) })
+	draft.Body = ""
+	return s.Save(draft)
 }
 
 // Resume returns what was typed so far for the same thing as a new draft, or that draft.

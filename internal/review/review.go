@@ -89,11 +89,22 @@ func (s *Service) Prepare(ctx context.Context, d *pr.Detail, verdict pr.Verdict)
 	}
 	if plan.Unseen = d.Still(seen); verdict == pr.Approved {
 		plan.Scan = s.pulls.Scan(ctx, d.Brief)
-		if ways := s.book.For(d.Ref.Repo).Ways(conventions.Approve, &d.Pull); len(ways) > 0 {
-			plan.Command = ways[0].Comments(nil, d.Head)[0]
-		}
+		var commandErr error
+		plan.Command, commandErr = s.command(&d.Pull)
+		err = cmp.Or(err, commandErr)
 	}
 	return plan, err
+}
+
+func (s *Service) command(p *pr.Pull) (string, error) {
+	ways := s.book.For(p.Ref.Repo).Ways(conventions.Approve, p)
+	if len(ways) == 0 {
+		return "", nil
+	}
+	if err := ways[0].CheckNeedsNoJobs(); err != nil {
+		return "", err
+	}
+	return ways[0].Comments(nil, p.Head)[0], nil
 }
 
 // ErrNeedsMessage is for a review or a comment that would say nothing.
@@ -118,52 +129,80 @@ func CheckBody(text string) error {
 	return nil
 }
 
-// Send posts the review for the head in the plan, and for no other.
+// Send posts the review for the head in the plan, and for no other. The message is the stored draft.
 func (s *Service) Send(ctx context.Context, plan Plan, message string) error {
-	if err := plan.Check(message); err != nil {
-		return err
-	}
-	d := plan.Pull
+	request := plan.request(message)
+	request.FromDraft = true
+	return s.send(ctx, plan, request)
+}
+
+func (p Plan) request(message string) outbox.Request {
+	d := p.Pull
 	action := outbox.Action{
-		Kind: store.ReviewAction, Ref: d.Ref, Pull: d.ID, Body: message, Verdict: plan.Verdict,
-		Of: d.Point(), Drafts: plan.Drafts,
+		Kind: store.ReviewAction, Ref: d.Ref, Pull: d.ID, Of: d.Point(), Title: d.Title,
+		Verdict: p.Verdict, Body: message, Drafts: p.Drafts,
 	}
-	for _, comment := range plan.Pending() {
-		action.Joins = append(action.Joins, comment.ID)
+	for _, comment := range p.Pending() {
+		action.AcceptedPending = append(action.AcceptedPending, comment.ID)
 	}
-	err := s.outbox.Submit(ctx, action)
-	waits := errors.As(err, new(*outbox.Waiting))
-	if plan.Verdict != pr.Commented && (err == nil || waits && plan.Scan.Status == pr.Complete) {
-		_ = s.pulls.Pin(ctx, d.Brief) // without it, a collected commit makes the review unknown, which is true
-		_ = s.pulls.MarkSeen(d.Brief) // without it, the next approval asks once more
-	}
-	if plan.Command == "" || err != nil && !waits {
+	return outbox.Request{Action: action, Command: p.Command}
+}
+
+func (s *Service) send(ctx context.Context, plan Plan, request outbox.Request) error {
+	if err := plan.Check(request.Body); err != nil {
 		return err
 	}
-	commandErr := s.outbox.Submit(ctx, outbox.Action{Kind: store.CommentAction, Ref: d.Ref, Pull: d.ID, Body: plan.Command, Of: d.Point()})
-	if err == nil && commandErr != nil {
-		return fmt.Errorf("%w %q did not follow it: %s", ErrOnlyInPart, plan.Command, commandErr.Error())
+	queued, err := s.outbox.Enqueue(request)
+	if err != nil {
+		return err
 	}
-	return err
+	err = s.outbox.Send(ctx, queued.Action)
+	waitsWithItsDiff := outbox.IsWaiting(err) && plan.Scan.Status == pr.Complete
+	if plan.Verdict != pr.Commented && (err == nil || waitsWithItsDiff) {
+		_ = s.pulls.Pin(ctx, plan.Pull.Brief) // without it, a collected commit makes the review unknown, which is true
+		_ = s.pulls.MarkSeen(plan.Pull.Brief) // without it, the next approval asks once more
+	}
+	if err != nil || plan.Command == "" {
+		return err
+	}
+	if err := s.outbox.Send(ctx, queued.Command); err != nil {
+		return fmt.Errorf("%w %q did not follow it: %s", ErrOnlyInPart, plan.Command, err.Error())
+	}
+	return nil
 }
 
 // ErrOnlyInPart is for an approval that is on GitHub without the command that should follow it.
 var ErrOnlyInPart = errors.New("the approval is on GitHub, but the comment")
 
-// Comment adds to the conversation. The pull request's reference is enough.
+// Comment adds the stored comment draft, whose text this is, to the conversation.
 func (s *Service) Comment(ctx context.Context, b pr.Brief, text string) error {
-	if strings.TrimSpace(text) == "" {
-		return ErrNeedsMessage
-	}
-	if err := cmp.Or(b.Writable(), CheckBody(text)); err != nil {
-		return err
-	}
-	return s.outbox.Submit(ctx, outbox.Action{Kind: store.CommentAction, Ref: b.Ref, Pull: b.ID, Body: text})
+	return s.comment(ctx, b, outbox.Request{Action: outbox.Action{Body: text}, FromDraft: true})
 }
 
-// SetViewed sets GitHub's own mark on a file.
-func (s *Service) SetViewed(ctx context.Context, b pr.Brief, path string, viewed bool) error {
-	return s.outbox.Submit(ctx, outbox.Action{Kind: store.ViewedAction, Ref: b.Ref, Pull: b.ID, Body: path, Clear: !viewed, Of: pr.Point{Head: b.Head}})
+func (s *Service) comment(ctx context.Context, b pr.Brief, request outbox.Request) error {
+	if strings.TrimSpace(request.Body) == "" {
+		return ErrNeedsMessage
+	}
+	if err := cmp.Or(b.Writable(), CheckBody(request.Body)); err != nil {
+		return err
+	}
+	request.Kind = store.CommentAction
+	request.Ref = b.Ref
+	request.Pull = b.ID
+	return s.outbox.Submit(ctx, request)
+}
+
+// SetViewed queues GitHub's own mark on a file, with no request. Marks count in the order of these
+// calls, in whatever order they are then sent.
+func (s *Service) SetViewed(b pr.Brief, path string, viewed bool) (send func(context.Context) error, err error) {
+	mark := outbox.Action{
+		Kind: store.ViewedAction, Ref: b.Ref, Pull: b.ID, Of: pr.Point{Head: b.Head}, Body: path, Clear: !viewed,
+	}
+	queued, err := s.outbox.Enqueue(outbox.Request{Action: mark})
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context) error { return s.outbox.Send(ctx, queued.Action) }, nil
 }
 
 // direct does something that never waits, and shows its result.

@@ -26,13 +26,13 @@ type Order struct {
 func (s *Service) Post(ctx context.Context, order Order) (Plan, error) {
 	d, _, err := s.pulls.Current(ctx, order.Ref)
 	if err != nil {
-		return Plan{}, err
+		return Plan{}, s.keep(s.draftKey(order.Ref), pr.MessageDraft, order.Message, err)
 	}
 	plan, err := s.Prepare(ctx, d, order.Verdict)
 	if err = cmp.Or(err, order.guard(plan)); err != nil {
-		return plan, s.keep(d.ID, pr.MessageDraft, order.Message, err)
+		return plan, s.keep(string(d.ID), pr.MessageDraft, order.Message, err)
 	}
-	return plan, s.Send(ctx, plan, order.Message)
+	return plan, s.send(ctx, plan, plan.request(order.Message))
 }
 
 func (o Order) guard(plan Plan) error {
@@ -52,11 +52,20 @@ func (o Order) guard(plan Plan) error {
 	return nil
 }
 
-func (s *Service) keep(pull pr.ID, kind pr.DraftKind, text string, cause error) error {
+func (s *Service) draftKey(ref pr.Ref) string {
+	if row := s.pulls.Row(ref); row != nil {
+		return string(row.ID)
+	}
+	return store.DraftKey("", ref)
+}
+
+// keep saves the text of an order that failed, and adds that to the error.
+func (s *Service) keep(key string, kind pr.DraftKind, text string, cause error) error {
 	if text == "" {
 		return cause
 	}
-	if err := s.store.Write(func(tx *store.Tx) { outbox.Keep(tx, pull, kind, text) }); err != nil {
+	err := s.store.WriteText(key, text, func(tx *store.Tx) { store.KeepText(tx, key, kind, text) })
+	if err != nil {
 		return errors.Join(cause, err)
 	}
 	return fmt.Errorf("%w. Nothing was posted; your text is kept as a draft", cause)
@@ -65,15 +74,16 @@ func (s *Service) keep(pull pr.ID, kind pr.DraftKind, text string, cause error) 
 // CommentOn comments on a pull request by its reference, also one that has never been read. If a
 // head is given, it must be the present one.
 func (s *Service) CommentOn(ctx context.Context, ref pr.Ref, text string, head diff.OID) error {
+	request := outbox.Request{Action: outbox.Action{Body: text}}
 	d, _, err := s.pulls.Current(ctx, ref)
 	switch {
 	case ghclient.IsTransient(err) && head == "":
-		return s.Comment(ctx, pr.Brief{Ref: ref}, text)
+		return s.comment(ctx, pr.Brief{Ref: ref}, request)
 	case err != nil:
-		return err
+		return s.keep(s.draftKey(ref), pr.CommentDraft, text, err)
 	}
 	if err := cmp.Or(d.Writable(), d.At(cmp.Or(head, d.Head))); err != nil {
-		return s.keep(d.ID, pr.CommentDraft, text, err)
+		return s.keep(string(d.ID), pr.CommentDraft, text, err)
 	}
-	return s.Comment(ctx, d.Brief, text)
+	return s.comment(ctx, d.Brief, request)
 }

@@ -9,14 +9,16 @@ import (
 )
 
 // The kinds of record. Their JSON is the state file's format: add fields, and never rename one
-// without a step in stateSteps. All but Actions are filed under the pull request's node id.
+// without a step in stateSteps. They are filed under the pull request's node id, except for actions,
+// receipts, and the drafts of one that was never read, which are under its reference.
 const (
-	Drafts  Records[pr.Draft] = "draft"
-	Marks   Records[Mark]     = "mark"
-	Watches Records[Watch]    = "watch"
-	Reviews Records[Reviewed] = "reviewed"
-	Pins    Records[Pin]      = "pin"
-	Actions Records[Action]   = "action" // under the reference, which is all that is known offline
+	Drafts   Records[pr.Draft] = "draft"
+	Marks    Records[Mark]     = "mark"
+	Watches  Records[Watch]    = "watch"
+	Reviews  Records[Reviewed] = "reviewed"
+	Pins     Records[Pin]      = "pin"
+	Actions  Records[Action]   = "action"
+	Receipts Records[Receipt]  = "receipt"
 )
 
 // Mark is what the user has seen of a pull request.
@@ -55,36 +57,4 @@ type PinnedFile struct {
 	Old     diff.Entry `json:"old"`
 	New     diff.Entry `json:"new"`
 	Patch   string     `json:"patch,omitempty"`
-}
-
-// ActionKind is what an action does.
-type ActionKind string
-
-// The kinds of action.
-const (
-	CommentAction ActionKind = "comment"
-	ReviewAction  ActionKind = "review"
-	ViewedAction  ActionKind = "viewed"
-	DirectAction  ActionKind = "direct" // one that never waits: recorded only while it is under way
-)
-
-// Action is something that the user asked for and GitHub is not known to have.
-type Action struct {
-	ID      string     `json:"id"`
-	Kind    ActionKind `json:"kind"`
-	Ref     pr.Ref     `json:"ref"`
-	Pull    pr.ID      `json:"pull,omitempty"`
-	Body    string     `json:"body,omitempty"` // the text; for a mark, the path; for a direct action, what it is
-	Verdict pr.Verdict `json:"verdict,omitempty"`
-	Of      pr.Point   `json:"of,omitzero"`
-	Drafts  []pr.Draft `json:"drafts,omitempty"`
-	Joins   []pr.ID    `json:"joins,omitempty"` // the pending comments that the user agreed to publish
-	Clear   bool       `json:"clear,omitempty"` // the mark is taken off
-
-	Asked   time.Time `json:"asked"`
-	Left    time.Time `json:"left,omitzero"`     // when a request whose outcome is unknown left
-	Known   []pr.ID   `json:"known,omitempty"`   // the user's posts from before it left
-	Through pr.ID     `json:"through,omitempty"` // the pending review that it was being submitted as
-	Held    bool      `json:"held,omitempty"`    // it waits for the user, not for the network
-	Problem string    `json:"problem,omitempty"` // why it waits
 }

@@ -15,18 +15,11 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// stateSteps takes a state file from each version to the next. Append a step for a change of format,
-// with a stored copy of the new version under testdata; never edit a step that was released.
-var stateSteps = []string{
-	`CREATE TABLE records (
-		sequence INTEGER PRIMARY KEY, kind TEXT NOT NULL, pull TEXT NOT NULL, id TEXT NOT NULL,
-		written INTEGER NOT NULL, value TEXT NOT NULL, UNIQUE (kind, pull, id))`,
-}
-
 type state struct {
-	path string
-	mu   sync.Mutex
-	db   *sql.DB
+	path  string
+	login string
+	mu    sync.Mutex
+	db    *sql.DB
 }
 
 var errNoLogin = errors.New("revq has never reached GitHub from here, so it does not know whose work to save; connect once")
@@ -48,7 +41,7 @@ func (s *state) open(create bool) (*sql.DB, error) {
 	if err != nil {
 		return nil, s.explain(err)
 	}
-	version, err := upgrade(db, stateSteps, 1)
+	version, err := upgrade(db, stateSteps, 1, sql.Named("login", s.login))
 	if err == nil && version == len(stateSteps) {
 		s.db = db
 		return db, nil
@@ -187,3 +180,14 @@ func (r Records[T]) DeleteBefore(t *Tx, when time.Time) {
 		_, t.err = t.tx.Exec("DELETE FROM records WHERE kind = ? AND written < ?", string(r), when.Unix())
 	}
 }
+
+// KeepNewest removes all but the records that were first written last.
+func (r Records[T]) KeepNewest(t *Tx, count int) {
+	if t.err == nil {
+		_, t.err = t.tx.Exec(`DELETE FROM records WHERE sequence IN (
+			SELECT sequence FROM records WHERE kind = ? ORDER BY sequence DESC LIMIT -1 OFFSET ?)`, string(r), count)
+	}
+}
+
+// Fail ends the transaction, which then changes nothing.
+func (t *Tx) Fail(err error) { t.err = cmp.Or(t.err, err) }

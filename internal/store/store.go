@@ -31,6 +31,7 @@ type Store struct {
 	dirs    Dirs
 	current atomic.Pointer[account]
 	feed    feed
+	unsaved unsavedTexts
 
 	mu       sync.Mutex
 	accounts []*account // every one opened, since a reader may still hold an earlier one
@@ -63,7 +64,7 @@ func (s *Store) loginFile() string { return filepath.Join(s.dirs.State, "last-lo
 
 func (s *Store) open(login string) error {
 	name := fileName(login) + ".db"
-	a := &account{login: login, cache: &cache{path: filepath.Join(s.dirs.Cache, name)}, state: &state{path: filepath.Join(s.dirs.State, name)}}
+	a := &account{login: login, cache: &cache{path: filepath.Join(s.dirs.Cache, name)}, state: &state{path: filepath.Join(s.dirs.State, name), login: login}}
 	if _, err := a.state.open(false); err != nil {
 		return err
 	}
@@ -120,11 +121,11 @@ func openDatabase(path, synchronous string) (*sql.DB, error) {
 }
 
 // upgrade runs the steps that the file lacks. It touches no file that is ahead of them.
-func upgrade(db *sql.DB, steps []string, first int) (found int, err error) {
+func upgrade(db *sql.DB, steps []string, first int, args ...any) (found int, err error) {
 	latest := first + len(steps) - 1
 	for range 50 { // two copies that create the file at once can each find it locked
 		if err = db.QueryRow("PRAGMA user_version").Scan(&found); err == nil && found != latest && (found == 0 || found >= first && found < latest) {
-			err = runSteps(db, steps, first)
+			err = runSteps(db, steps, first, args)
 			found = latest
 		}
 		if !isCode(err, sqlitelib.SQLITE_BUSY) {
@@ -135,7 +136,7 @@ func upgrade(db *sql.DB, steps []string, first int) (found int, err error) {
 	return found, err
 }
 
-func runSteps(db *sql.DB, steps []string, first int) error {
+func runSteps(db *sql.DB, steps []string, first int, args []any) error {
 	if _, err := db.Exec("PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
@@ -145,7 +146,7 @@ func runSteps(db *sql.DB, steps []string, first int) error {
 			return err
 		}
 		for version = max(version+1, first); version-first < len(steps); version++ {
-			if _, err := tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", steps[version-first], version)); err != nil {
+			if _, err := tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", steps[version-first], version), args...); err != nil {
 				return err
 			}
 		}

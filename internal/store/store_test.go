@@ -67,7 +67,10 @@ func TestEveryVersionOfTheStateOpensWhole(t *testing.T) {
 		opensWhole(t, s, Watches, stored)
 		opensWhole(t, s, Reviews, stored)
 		opensWhole(t, s, Pins, stored)
-		opensWhole(t, s, Actions, stored)
+		if version == len(stateSteps) { // see migrations_test.go for the others
+			opensWhole(t, s, Actions, stored)
+			opensWhole(t, s, Receipts, stored)
+		}
 	}
 }
 
@@ -131,7 +134,7 @@ func fill(t *testing.T, db *sql.DB) {
 func TestAFullDiskLosesNothingThatWasSaved(t *testing.T) {
 	s, _ := signedIn(t, newDirs(t))
 	save := func(body string) error {
-		return s.Write(func(tx *Tx) { Drafts.Put(tx, "p", "d", pr.Draft{Body: body}) })
+		return s.WriteText("d", body, func(tx *Tx) { Drafts.Put(tx, "p", "d", pr.Draft{Body: body}) })
 	}
 	must(t, save("saved"))
 	fill(t, s.current.Load().state.db)
@@ -144,5 +147,12 @@ func TestAFullDiskLosesNothingThatWasSaved(t *testing.T) {
 	err := save(long)
 	if drafts, _ := Drafts.List(s, "p"); err == nil || !strings.Contains(err.Error(), "free space") || drafts[0].Body != "saved" {
 		t.Errorf("got %v", err)
+	}
+	if unsaved := s.Unsaved(); len(unsaved) != 1 || unsaved[0] != long {
+		t.Errorf("%d texts are left to print", len(unsaved))
+	}
+	must(t, save("shorter"))
+	if unsaved := s.Unsaved(); len(unsaved) > 0 {
+		t.Errorf("%d texts are left to print once it is saved", len(unsaved))
 	}
 }

@@ -141,6 +141,7 @@ type Rig struct {
 	Hub     *fakehub.Hub
 	Network *Network
 	Dirs    store.Dirs
+	Token   string
 	Book    *conventions.Book
 	GitHub  *ghclient.Client
 	Store   *store.Store
@@ -159,14 +160,20 @@ func New(t testing.TB, hub *fakehub.Hub) *Rig {
 }
 
 // Again starts another copy on the same files.
-func (r *Rig) Again() *Rig {
-	r = &Rig{Hub: r.Hub, Dirs: r.Dirs, Network: &Network{hub: r.Hub}, Book: &conventions.Book{}, t: r.t}
+func (r *Rig) Again() *Rig { return r.AgainWith("secret") }
+
+// AgainWith is Again with another token.
+func (r *Rig) AgainWith(token string) *Rig {
+	r = &Rig{Hub: r.Hub, Dirs: r.Dirs, Token: token, Network: &Network{hub: r.Hub}, Book: &conventions.Book{}, t: r.t}
 	endpoint, err := ghclient.Locate("https://github.example")
 	Must(r.t, err)
 	r.Store, err = store.Open(r.Dirs, endpoint.Host)
 	Must(r.t, err)
 	r.t.Cleanup(r.Store.Close)
-	r.GitHub = ghclient.New(endpoint, ghclient.Options{Token: func() (string, error) { return "secret", nil }, Transport: r.Network, OnLogin: r.Store.Use, Pace: r.Store})
+	r.GitHub = ghclient.New(endpoint, ghclient.Options{
+		Token: func() (string, error) { return r.Token, nil }, Transport: r.Network,
+		OnLogin: r.Store.Use, OnCredential: r.Store.RememberOwner, Pace: r.Store,
+	})
 	r.Pulls, r.Outbox = pulls.New(r.GitHub, r.Store, r.Book), outbox.New(r.GitHub, r.Store)
 	r.Inbox = inbox.New(r.GitHub, r.Store, r.Pulls)
 	r.Reviews, r.Landing = review.New(r.GitHub, r.Store, r.Pulls, r.Outbox, r.Book), landing.New(r.GitHub, r.Store, r.Pulls, r.Outbox, r.Book)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/sourcegraph/conc"
 
@@ -36,6 +37,7 @@ type Actions struct {
 	Pulls   Pulls
 	Reviews *review.Service
 	Landing *landing.Service
+	Outbox  *outbox.Outbox
 }
 
 // Act reports whether the action is one of those on pull requests.
@@ -131,11 +133,14 @@ func (a *Actions) detail(ctx context.Context, target ui.Target) (*pr.Detail, err
 // report shows what became of an action, and refreshes what it touched.
 func (a *Actions) report(targets ...ui.Target) func(string, error) {
 	return func(said string, err error) {
+		earlier := a.earlierResults()
 		switch {
-		case errors.As(err, new(*outbox.Waiting)):
-			a.Host.Tell(ui.Warn, fmt.Sprintf("Not sent yet. It is %v. %s shows the outbox.", err, a.Host.Key(keys.ShowOutbox)))
+		case outbox.IsWaiting(err):
+			a.Host.Tell(ui.Warn, fmt.Sprintf("Not sent yet. It is %v. %s shows the outbox.%s", err, a.Host.Key(keys.ShowOutbox), earlier))
 		case err != nil:
-			a.Host.Fail(err)
+			a.Host.Fail(fmt.Errorf("%w%s", err, earlier))
+		case earlier != "":
+			a.Host.Tell(ui.Warn, "✓ "+said+earlier)
 		default:
 			a.Host.Say("✓ " + said)
 		}
@@ -146,6 +151,15 @@ func (a *Actions) report(targets ...ui.Target) func(string, error) {
 			})
 		}
 	}
+}
+
+// earlierResults tells what the last action did to those before it, such as an approval that it took back.
+func (a *Actions) earlierResults() string {
+	var told strings.Builder
+	for _, result := range a.Outbox.TakeUnreported() {
+		told.WriteString(" " + result.String() + ".")
+	}
+	return told.String()
 }
 
 func (a *Actions) watch(targets []ui.Target) {

@@ -68,7 +68,7 @@ func (a *Actions) offer(plan review.Plan) dialog.Offer {
 
 func kept(err error, hadText bool) error {
 	switch {
-	case err == nil, errors.As(err, new(*outbox.Waiting)), errors.Is(err, review.ErrOnlyInPart):
+	case err == nil, outbox.IsWaiting(err), errors.Is(err, review.ErrOnlyInPart):
 		return err
 	case hadText:
 		return fmt.Errorf("nothing was posted, and your text is kept: %w", err)
@@ -136,6 +136,9 @@ func (a *Actions) approveRebased(targets []ui.Target) {
 		what := "approve " + d.Head.Short() + "; " + d.CI.State.Sentence()
 		if d.AutoMerge {
 			what += "; auto-merge is on"
+		}
+		if plan.Command != "" {
+			what += "; then comment: " + plan.Command
 		}
 		return part{what, plan.Risky(), func(ctx context.Context) error { return a.Reviews.Send(ctx, plan, "") }}, err
 	})

@@ -15,7 +15,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"revq/internal/local"
-	"revq/internal/pr"
 	"revq/internal/review"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/present"
@@ -27,6 +26,10 @@ type Task struct {
 	Title string
 	Text  string
 	Verb  string // what finishing does, for the footer
+	// IsProposal says that Text is stored nowhere, so finishing saves it even if it is unchanged.
+	IsProposal bool
+	// Begin runs before any Keep. If it fails, the editor closes.
+	Begin func() error
 	// Keep saves the text. It runs off the UI's goroutine, in order.
 	Keep func(text string) error
 	// Done gets the text once it is saved. Finished is false if the user only left.
@@ -46,16 +49,33 @@ type editor struct {
 	tab     string // stands for a tab, which the text area would turn into spaces
 	preview bool
 	unsaved atomic.Pointer[string]
+	opened  string // the text at first
+	touched bool   // until then nothing is saved, since another window may be writing the same draft
 
 	resuming    bool // the earlier text is still being read, and must not be overwritten
 	afterResume func()
 }
 
 // Open shows the editor.
-func Open(host ui.Host, task Task) { open(host, task) }
+func Open(host ui.Host, task Task) {
+	e := open(host, task)
+	if task.Begin == nil {
+		return
+	}
+	host.Save(func(context.Context) func() {
+		err := task.Begin()
+		if err == nil {
+			return nil
+		}
+		return func() {
+			host.Pop(e)
+			host.Fail(err)
+		}
+	})
+}
 
 func open(host ui.Host, task Task) *editor {
-	e := &editor{Task: task, host: host, area: textarea.New(), tab: "⇥"}
+	e := &editor{Task: task, host: host, area: textarea.New(), tab: "⇥", opened: task.Text}
 	e.area.FocusedStyle, e.area.BlurredStyle = textarea.Style{}, textarea.Style{}
 	e.area.Prompt, e.area.ShowLineNumbers, e.area.MaxHeight, e.area.MaxWidth = "", false, 0, 0
 	e.area.Cursor.SetMode(cursor.CursorStatic)
@@ -153,7 +173,10 @@ func (e *editor) keep(then func()) {
 		e.afterResume = then
 		return
 	}
-	e.unsaved.Store(new(e.text()))
+	e.touched = e.touched || e.text() != e.opened
+	if e.touched {
+		e.unsaved.Store(new(e.text()))
+	}
 	e.host.Save(func(context.Context) func() {
 		if text := e.unsaved.Swap(nil); text != nil {
 			if err := e.Keep(*text); err != nil {
@@ -170,7 +193,15 @@ func (e *editor) failed(err error, closed bool) {
 	if closed {
 		e.host.Push(e)
 	}
-	e.host.Fail(fmt.Errorf("your text is not saved: %w", err))
+	var conflict *review.ConflictError
+	if !errors.As(err, &conflict) {
+		e.host.Fail(fmt.Errorf("your text is not saved: %w", err))
+		return
+	}
+	e.host.Tell(ui.Warn, "Another window has changed this draft. Its text is now above yours.")
+	if e.set(conflict.Theirs + "\n\n" + e.text()) {
+		e.keep(nil)
+	}
 }
 
 func (e *editor) Act(press keys.Press) bool {
@@ -185,6 +216,7 @@ func (e *editor) Act(press keys.Press) bool {
 			e.host.Fail(err)
 			break
 		}
+		e.touched = e.touched || (finished && e.IsProposal)
 		e.host.Pop(e)
 		e.keep(func() { e.Done(e.text(), finished) })
 	}
@@ -229,38 +261,4 @@ func (e *editor) Draw(width, height int) []ui.Line {
 		}
 	}
 	return append([]ui.Line{ui.Rule(title, width)}, ui.Fill(ui.Prefix(ui.Space(1), body), rows)...)
-}
-
-// Drafts is where a draft is kept between keystrokes, and between runs.
-type Drafts interface {
-	Resume(pr.Draft) (pr.Draft, error)
-	Save(pr.Draft) error
-}
-
-// Resume opens the editor on what was typed before for the same purpose, or on the fresh draft.
-func Resume(host ui.Host, drafts Drafts, fresh pr.Draft, title, verb string, done func(draft pr.Draft, finished bool)) {
-	with := func(text string) pr.Draft {
-		draft := fresh
-		draft.Body = text
-		return draft
-	}
-	// The editor opens at once, so that no key typed ahead lands on the screen behind it.
-	e := open(host, Task{
-		Title: title, Verb: verb,
-		Keep: func(text string) error { return drafts.Save(with(text)) },
-		Done: func(text string, finished bool) { done(with(text), finished) },
-	})
-	e.resuming = true
-	host.Save(func(context.Context) func() {
-		stored, err := drafts.Resume(fresh)
-		return func() {
-			typed := e.text()
-			if e.resuming = false; err != nil {
-				host.Fail(err)
-			}
-			if e.set(stored.Body + typed); typed != "" || e.afterResume != nil {
-				e.keep(e.afterResume)
-			}
-		}
-	})
 }

@@ -146,7 +146,11 @@ func (t *Tab) suggest() error {
 	if compose.Drops(original) || strings.Contains(original, "\r") {
 		return errors.New("these lines hold a character that the editor would drop; comment on them instead")
 	}
-	t.edit(draft, compose.Task{Title: "Suggest a change to " + draft.Anchor.String(), Text: original, Markdown: pr.Suggest, Replaced: replaced}, func(text string) string {
+	task := compose.Task{
+		Title: "Suggest a change to " + draft.Anchor.String(),
+		Text:  original, IsProposal: true, Markdown: pr.Suggest, Replaced: replaced,
+	}
+	t.edit(draft, task, func(text string) string {
 		if text == original && text != "" { // nothing, in place of a blank line, deletes it
 			return ""
 		}

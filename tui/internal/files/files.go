@@ -33,8 +33,9 @@ type Reviews interface {
 	Drafts(context.Context, pr.Brief) ([]pr.Draft, error)
 	Resume(pr.Draft) (pr.Draft, error)
 	Save(pr.Draft) error
+	Replace(draft pr.Draft, was string) error
 	Discard(pr.Draft) error
-	SetViewed(ctx context.Context, b pr.Brief, path string, viewed bool) error
+	SetViewed(b pr.Brief, path string, viewed bool) (send func(context.Context) error, err error)
 	SetResolved(ctx context.Context, b pr.Brief, thread pr.Thread, resolved bool) error
 	EditComment(context.Context, pr.Brief, pr.Draft) error
 	DeleteComment(ctx context.Context, b pr.Brief, comment pr.ID) error

@@ -2,7 +2,6 @@ package files
 
 import (
 	"context"
-	"errors"
 
 	"revq/internal/outbox"
 	"revq/internal/pr"
@@ -18,16 +17,30 @@ func (t *Tab) toggleViewed(f *file) {
 	if t.layOut(); viewed {
 		t.showFile(min(index+1, len(t.files)-1))
 	}
+	t.sendMark(brief, f.Path, viewed)
+}
+
+// sendMark queues the mark as a save, since saves run in the order of the keys and writes do not.
+func (t *Tab) sendMark(brief pr.Brief, path string, viewed bool) {
+	var send func(context.Context) error
+	var err error
+	t.host.Save(func(context.Context) func() {
+		send, err = t.Reviews.SetViewed(brief, path, viewed)
+		return nil
+	})
 	t.host.Write(func(ctx context.Context) func() {
-		err := t.Reviews.SetViewed(ctx, brief, f.Path, viewed)
+		if err == nil {
+			err = send(ctx)
+		}
 		if err == nil {
 			_, _ = t.Pulls.Refresh(ctx, brief.Ref) // so that the stored copy has the mark
 		}
+		if err == nil || outbox.IsWaiting(err) {
+			return nil
+		}
 		return func() {
-			if err != nil && !errors.As(err, new(*outbox.Waiting)) {
-				delete(t.viewed, f.Path)
-				t.host.Fail(err)
-			}
+			delete(t.viewed, path)
+			t.host.Fail(err)
 		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"revq/internal/ci"
 	"revq/internal/inbox"
@@ -133,16 +134,26 @@ func (s *Screen) stored(d *pr.Detail, whole bool, row *pr.Pull) {
 	switch {
 	case d == nil || s.closed:
 		return
-	case !s.whole && whole && (s.detail == nil || s.detail.Head == d.Head || s.err != nil), s.whole && whole && d.Still(s.detail.Point()) == nil && !d.ReadAt.Before(s.detail.ReadAt):
+	case whole && s.mayShow(d):
 		s.show(d)
 	case s.detail == nil:
 		s.detail = d
-	case s.whole && whole && d.ReadAt.After(s.detail.ReadAt):
+	case s.whole && whole && d.IsReadAfter(&s.detail.Pull, time.Now()):
 		s.show(s.detail.WithTalkOf(d))
 	}
 	if row != nil && row.Still(s.detail.Point()) != nil && !row.Updated.Before(s.detail.Updated) && !s.refreshing {
 		s.newer = &row.Brief
 	}
+}
+
+// mayShow reports whether stored details can take the place of what is on screen.
+func (s *Screen) mayShow(d *pr.Detail) bool {
+	if !s.whole {
+		hasNothingBetter := s.detail == nil || s.err != nil
+		return hasNothingBetter || s.detail.Head == d.Head
+	}
+	isSameHead := d.Still(s.detail.Point()) == nil
+	return isSameHead && !s.detail.IsReadAfter(&d.Pull, time.Now())
 }
 
 func (s *Screen) show(d *pr.Detail) {

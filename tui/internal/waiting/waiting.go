@@ -2,13 +2,13 @@
 package waiting
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"revq/internal/inbox"
 	"revq/internal/outbox"
+	"revq/internal/store"
 	"revq/tui/internal/compose"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/present"
@@ -18,9 +18,9 @@ import (
 // Outbox is where the actions are.
 type Outbox interface {
 	List() ([]outbox.Action, error)
-	Cancel(context.Context, outbox.Action) error
-	Release(context.Context, outbox.Action) error
-	Rewrite(ctx context.Context, a outbox.Action, body string) error
+	Cancel(outbox.Action) (outbox.Action, error)
+	Release(outbox.Action) error
+	Rewrite(a outbox.Action, body string) error
 }
 
 type screen struct {
@@ -66,9 +66,9 @@ func (s *screen) Act(press keys.Press) bool {
 	case keys.Refresh:
 		s.flush()
 	case keys.Open:
-		ui.Do(s.host, func(ctx context.Context) error { return s.outbox.Release(ctx, action) }, s.flush)
+		s.release(action)
 	case keys.CancelWait:
-		ui.Do(s.host, func(ctx context.Context) error { return s.outbox.Cancel(ctx, action) }, func() { s.host.Say("Cancelled. Any text is kept as a draft.") })
+		s.cancel(action)
 	case keys.EditWaiting:
 		s.edit(action)
 	default:
@@ -77,33 +77,56 @@ func (s *screen) Act(press keys.Press) bool {
 	return true
 }
 
+func (s *screen) release(action outbox.Action) {
+	ui.Do(s.host, func(context.Context) error { return s.outbox.Release(action) }, s.flush)
+}
+
+func (s *screen) cancel(action outbox.Action) {
+	cancel := func(context.Context) (err error) {
+		action, err = s.outbox.Cancel(action)
+		return err
+	}
+	ui.Do(s.host, cancel, func() {
+		switch action.Outcome {
+		case store.Cancelled:
+			s.host.Say("Cancelled. Any text is kept as a draft.")
+		case store.Abandoned:
+			s.host.Tell(ui.Warn, "Dropped, but GitHub may have it: check the pull request. Any text is kept as a draft.")
+		default:
+			again := s.host.Key(keys.CancelWait)
+			s.host.Tell(ui.Warn, "It will not be sent again, but may have arrived. revq will look; "+again+" drops it unchecked.")
+			s.flush()
+		}
+	})
+}
+
 // edit holds the action while it is being typed, so that half a sentence is not sent.
 func (s *screen) edit(action outbox.Action) {
 	if !outbox.HasText(action) {
 		s.host.Fail(errors.New("this action has no text to edit"))
 		return
 	}
-	rewrite := func(text string) error { return s.outbox.Rewrite(context.Background(), action, text) }
-	ui.Do(s.host, func(context.Context) error { return rewrite(action.Body) }, func() {
-		compose.Open(s.host, compose.Task{
-			Title: "Edit your " + outbox.Describe(action), Text: action.Body, Verb: "done", Keep: rewrite,
-			Done: func(_ string, finished bool) {
-				if finished && !action.Held {
-					ui.Do(s.host, func(ctx context.Context) error { return s.outbox.Release(ctx, action) }, s.flush)
-				}
-			},
-		})
+	rewrite := func(text string) error { return s.outbox.Rewrite(action, text) }
+	compose.Open(s.host, compose.Task{
+		Title: "Edit your " + outbox.Describe(action), Text: action.Body, Verb: "done",
+		Begin: func() error { return rewrite(action.Body) },
+		Keep:  rewrite,
+		Done: func(_ string, finished bool) {
+			if finished && !action.NeedsUser() {
+				s.release(action)
+			}
+		},
 	})
 }
 
 func (s *screen) drawAction(i int) []ui.Line {
 	const shownLines = 4
 	action, state := s.actions[i], ui.Text(ui.Warn, "waiting: ")
-	if action.Held {
+	if action.NeedsUser() {
 		state = ui.Text(ui.Bad, "held: ")
 	}
-	lines := []ui.Line{ui.Text(ui.Bold, action.Ref.String()).Add(ui.Plain, "  "+outbox.Describe(action)).Add(ui.Faint, " · "+present.Ago(action.Asked))}
-	lines = append(lines, ui.Hang(state, ui.Text(ui.Plain, cmp.Or(action.Problem, "it goes when GitHub can be reached")), s.width-2)...)
+	lines := []ui.Line{ui.Text(ui.Bold, action.Ref.String()).Add(ui.Plain, "  "+outbox.Describe(action)).Add(ui.Faint, " · "+present.Ago(action.AskedAt))}
+	lines = append(lines, ui.Hang(state, ui.Text(ui.Plain, outbox.Reason(action)), s.width-2)...)
 	if text := ui.AsTyped(action.Body, s.width-4); outbox.HasText(action) {
 		if len(text) > shownLines {
 			text = append(slices.Clip(text[:shownLines]), ui.Text(ui.Faint, "…"))

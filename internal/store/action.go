@@ -1,0 +1,83 @@
+package store
+
+import (
+	"time"
+
+	"revq/internal/pr"
+)
+
+// ActionKind is what an action does.
+type ActionKind string
+
+// The kinds of action.
+const (
+	CommentAction ActionKind = "comment"
+	ReviewAction  ActionKind = "review"
+	ViewedAction  ActionKind = "viewed"
+	DirectAction  ActionKind = "direct" // one that never waits: recorded only while it is under way
+)
+
+// ActionState is where an action is on its way. docs/architecture.md draws the moves between states.
+type ActionState string
+
+// The states.
+const (
+	Waiting   ActionState = "waiting"   // for the network, or for an earlier action
+	Uncertain ActionState = "uncertain" // a request has left, and what it did is not known
+	Held      ActionState = "held"      // for the user
+	Foreign   ActionState = "foreign"   // for the token that made it, whose owner is not known
+	Done      ActionState = "done"      // only its Receipt is kept
+)
+
+// Outcome is how an action ended.
+type Outcome string
+
+// The outcomes. Only the first is on GitHub.
+const (
+	Sent       Outcome = "sent"
+	Cancelled  Outcome = "cancelled"
+	Superseded Outcome = "superseded" // by a later action, or for a mark, by a push
+	Refused    Outcome = "refused"
+	Abandoned  Outcome = "abandoned" // the user gave up on learning whether it arrived
+)
+
+// Action is something that the user asked for. Its JSON is part of the state file's format.
+type Action struct {
+	ID      string     `json:"id"`
+	Kind    ActionKind `json:"kind"`
+	Ref     pr.Ref     `json:"ref"`
+	Pull    pr.ID      `json:"pull,omitempty"`
+	Body    string     `json:"body,omitempty"` // the text; for a mark, the path; for a direct action, what it is
+	Verdict pr.Verdict `json:"verdict,omitempty"`
+	Of      pr.Point   `json:"of,omitzero"`
+	Title   string     `json:"title,omitempty"` // the pull request's, when it was approved
+	Drafts  []pr.Draft `json:"drafts,omitempty"`
+	Clear   bool       `json:"clear,omitempty"`   // the mark is taken off
+	Follows string     `json:"follows,omitempty"` // the action that must be on GitHub first
+	// AcceptedPending are the pending comments that the user agreed to publish.
+	AcceptedPending []pr.ID `json:"joins,omitempty"`
+
+	AskedAt    time.Time `json:"asked"`
+	Login      string    `json:"login,omitempty"`      // "" until GitHub has said whose token made it
+	Credential string    `json:"credential,omitempty"` // that token's fingerprint
+
+	State     ActionState `json:"state"`
+	Withdrawn Outcome     `json:"withdrawn,omitempty"` // nothing more is sent; it ends so unless it has arrived
+	Outcome   Outcome     `json:"outcome,omitempty"`
+	Problem   string      `json:"problem,omitempty"` // why it is not on GitHub
+
+	Attempts        int       `json:"attempts,omitempty"` // the requests that may have left
+	PriorPosts      []pr.ID   `json:"known,omitempty"`    // the user's posts from before they did
+	Since           time.Time `json:"since,omitzero"`     // how far back PriorPosts go, by GitHub's clock
+	PendingReviewID pr.ID     `json:"through,omitempty"`  // the review that it was being submitted as
+}
+
+// NeedsUser reports whether the action will stay in the outbox until the user does something.
+func (a Action) NeedsUser() bool { return a.State == Held || a.State == Foreign }
+
+// Receipt is what became of an action, for a copy of revq that did not see it end.
+type Receipt struct {
+	Action  string  `json:"action"`
+	Outcome Outcome `json:"outcome"`
+	Problem string  `json:"problem,omitempty"`
+}
