@@ -150,10 +150,24 @@ func (r *Reader) Complete(ctx context.Context, set *diff.Set) error {
 			return Unknowable(fmt.Sprintf("GitHub lists %s, but its trees disagree", file.Path))
 		}
 	}
+	listed := len(set.Files)
+	set.Files = withoutRepeats(set.Files)
+	set.Repeats += listed - len(set.Files)
 	if set.Cut {
 		return r.addUnlisted(ctx, set)
 	}
 	return nil
+}
+
+// withoutRepeats keeps one entry for a change of type that is listed as git does it: removed, then added.
+func withoutRepeats(files []diff.File) []diff.File {
+	added := map[string]bool{}
+	for _, file := range files {
+		if file.TypeChanged() && !file.Removed && !file.Renamed() {
+			added[file.Path] = true
+		}
+	}
+	return slices.DeleteFunc(files, func(file diff.File) bool { return file.Removed && added[file.Path] })
 }
 
 // MarkGenerated applies the base's .gitattributes, so that a pull request cannot fold its own files.
@@ -172,7 +186,8 @@ func (r *Reader) Fill(ctx context.Context, set *diff.Set) error {
 	var lacking []*diff.File
 	var ids []diff.OID
 	for i := range set.Files {
-		if file := &set.Files[i]; file.Old.ID != file.New.ID && !patchIsWhole(file) {
+		// A change of type needs both sides whole, even where their content is the same.
+		if file := &set.Files[i]; file.TypeChanged() || (file.Old.ID != file.New.ID && !patchIsWhole(file)) {
 			lacking, ids = append(lacking, file), append(ids, BlobOf(file.Old), BlobOf(file.New))
 		}
 	}

@@ -99,6 +99,12 @@ func (f *File) ModeChanged() bool {
 	return f.Old.Exists() && f.New.Exists() && f.Old.Mode != f.New.Mode
 }
 
+// TypeChanged reports whether the path went from one of a file, a symlink and a submodule to another.
+func (f *File) TypeChanged() bool {
+	bothFiles := f.Old.Mode.IsFile() && f.New.Mode.IsFile()
+	return f.ModeChanged() && !bothFiles
+}
+
 // SetContent computes the patch from the two sides.
 func (f *File) SetContent(before, after Blob) {
 	f.Patch, f.Gap = "", ""
@@ -109,7 +115,11 @@ func (f *File) SetContent(before, after Blob) {
 		f.Gap = "too large to read (" + Size(max(before.Size, after.Size)) + ")"
 	default:
 		// Text that replaces a binary is all new, and must be read like any other.
-		hunks := Compare(before.Text, after.Text)
+		compare := Compare
+		if f.TypeChanged() {
+			compare = replaceAll
+		}
+		hunks := compare(before.Text, after.Text)
 		f.Patch = Format(hunks)
 		f.Added, f.Deleted = Count(hunks)
 	}
@@ -120,6 +130,7 @@ type Set struct {
 	From, To OID
 	Commits  int // between them, where that is known
 	Files    []File
+	Repeats  int  // how many of the Files GitHub listed, and so counts, twice
 	Cut      bool // there are more files than these
 }
 

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -142,6 +143,69 @@ func Format(hunks []Hunk) string {
 
 // Git writes the file's change as git diff does.
 func (f *File) Git() string {
+	if f.TypeChanged() {
+		return f.gitTypeChange()
+	}
+	return f.gitSection(f.indexLine())
+}
+
+// gitTypeChange writes a deletion and then a creation, since git cannot patch one type into another.
+func (f *File) gitTypeChange() string {
+	hunks, _ := Parse(f.Patch) // with none, both sides are named by their ids
+	var before, after strings.Builder
+	for _, hunk := range hunks {
+		for _, line := range hunk.Lines {
+			if line.Op != Add {
+				before.WriteString(line.raw())
+			}
+			if line.Op != Delete {
+				after.WriteString(line.raw())
+			}
+		}
+	}
+	deletion := File{Path: f.OldPath, OldPath: f.OldPath, Old: f.Old}
+	deletion.Patch = Format(replaceAll(cmp.Or(submoduleText(f.Old), before.String()), ""))
+	creation := File{Path: f.Path, OldPath: f.Path, New: f.New}
+	creation.Patch = Format(replaceAll("", cmp.Or(submoduleText(f.New), after.String())))
+	return deletion.gitHalf(f.Old.ID) + creation.gitHalf(f.New.ID)
+}
+
+// submoduleText is the line by which a patch shows a submodule. It is empty for any other entry.
+func submoduleText(entry Entry) string {
+	if entry.Mode != Submodule {
+		return ""
+	}
+	return "Subproject commit " + string(entry.ID) + "\n"
+}
+
+// gitHalf writes the deletion or the creation of an object. If its text is not at hand, as with a
+// binary, it is named by its whole id, by which git apply can find it in a clone.
+func (f *File) gitHalf(id OID) string {
+	if f.Patch != "" || id == BlobID("") {
+		return f.gitSection(f.indexLine())
+	}
+	f.Binary = true
+	none := OID(strings.Repeat("0", len(id)))
+	return f.gitSection(fmt.Sprintf("index %s..%s", cmp.Or(f.Old.ID, none), cmp.Or(f.New.ID, none)))
+}
+
+// replaceAll deletes every line of one text and adds every line of the other.
+func replaceAll(before, after string) []Hunk {
+	if before == "" && after == "" {
+		return nil
+	}
+	hunk := Hunk{OldStart: 1, NewStart: 1}
+	at := numbering{old: 1, new: 1}
+	for line := range strings.Lines(before) {
+		hunk.Lines = append(hunk.Lines, at.next(Delete, line))
+	}
+	for line := range strings.Lines(after) {
+		hunk.Lines = append(hunk.Lines, at.next(Add, line))
+	}
+	return []Hunk{hunk}
+}
+
+func (f *File) gitSection(index string) string {
 	before, after := quotePath("a/"+f.OldPath), quotePath("b/"+f.Path)
 	lines := []string{"diff --git " + before + " " + after}
 	switch {
@@ -159,7 +223,7 @@ func (f *File) Git() string {
 		lines = append(lines, "rename from "+quotePath(f.OldPath), "rename to "+quotePath(f.Path))
 	}
 	if f.Old.ID != f.New.ID {
-		lines = append(lines, f.indexLine())
+		lines = append(lines, index)
 	}
 	switch {
 	case f.Binary:

@@ -115,7 +115,7 @@ func (s *Service) Changes(ctx context.Context, b pr.Brief) (*diff.Set, error) {
 			return nil, err
 		}
 		set, err = complete(ctx, s.Repo(b.Ref.Repo), set)
-		if set == nil || len(set.Files) >= b.FileCount {
+		if set == nil || len(set.Files)+set.Repeats >= b.FileCount {
 			return set, err
 		}
 		set.Cut = true

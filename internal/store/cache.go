@@ -18,7 +18,7 @@ import (
 
 const (
 	// cacheVersion must rise whenever a cached type changes shape or meaning.
-	cacheVersion = 2
+	cacheVersion = 3
 	cacheSchema  = `CREATE TABLE entries (key TEXT PRIMARY KEY, used INTEGER NOT NULL, sum INTEGER NOT NULL, value BLOB NOT NULL);
 		CREATE INDEX entries_by_use ON entries (used)`
 
