@@ -54,6 +54,36 @@ func ParseRepo(text string) (repo, host string, err error) {
 	return repo, host, nil
 }
 
+// Remote is the address of a git remote.
+type Remote struct {
+	Repo, Host string
+	SSH        bool // so Host may be an alias
+}
+
+var (
+	// [user@]host:path, or with a port, [user@host:port]:path.
+	scpRemote = regexp.MustCompile(`^(?:\[([^/\]]+)\]|([^/:]+)):/?([^/].*)$`)
+	// A host becomes an argument of ssh, so it cannot start with a dash.
+	remoteHost = regexp.MustCompile(`^[\w:][\w.:+-]*$`)
+)
+
+// ParseRemote reads an address as git does. It reports false for a folder, and for a path that is not owner/name.
+func ParseRemote(text string) (Remote, bool) {
+	if match := scpRemote.FindStringSubmatch(text); match != nil {
+		text = "ssh://" + match[1] + match[2] + "/" + match[3]
+	}
+	address, err := url.Parse(text)
+	if err != nil || !remoteHost.MatchString(address.Hostname()) {
+		return Remote{}, false
+	}
+	path := strings.Trim(address.Path, "/")
+	repo, _, err := ParseRepo(path)
+	if err != nil || strings.Count(path, "/") != 1 {
+		return Remote{}, false
+	}
+	return Remote{Repo: repo, Host: address.Hostname(), SSH: strings.Contains(address.Scheme, "ssh")}, true
+}
+
 // ParseRef reads owner/repo#N or a pull request's URL. The host is empty for the first form.
 func ParseRef(text string) (ref Ref, host string, err error) {
 	host, path := splitAddress(text)
