@@ -80,7 +80,7 @@ type savedQuery struct {
 
 type themeSection struct {
 	Mode   settings.Mode     `yaml:"mode,omitempty"`
-	ASCII  bool              `yaml:"ascii,omitempty"`
+	ASCII  *bool             `yaml:"ascii,omitempty"` // nil leaves it to the locale
 	Colors map[string]string `yaml:"colors,omitempty"`
 }
 
@@ -113,8 +113,10 @@ func readText(path string) (text string, raw []byte, err error) {
 		return "", nil, fmt.Errorf("it is larger than %d KiB, which no config needs; check the path", largestFile>>10)
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)), raw, err
+	return withLF(string(decoded)), raw, err
 }
+
+func withLF(text string) string { return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) }
 
 func (f File) text() (string, []byte, error) {
 	text, raw, err := readText(f.Path)

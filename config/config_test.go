@@ -146,7 +146,7 @@ func TestABranchNameStaysTextInAnImportedCommand(t *testing.T) {
 		`eval 'printf %s {{.HeadRefName}}'`:             "",
 		`echo "printf %s {{.HeadRefName}}" | /bin/dash`: "",
 	} {
-		script, err := convertCommand(command)
+		script, _, err := convertCommand(command)
 		testrig.Must(t, err)
 		shell := exec.Command("sh", "-c", script)
 		shell.Dir, shell.Env = t.TempDir(), append(os.Environ(), "REVQ_BRANCH="+branch)

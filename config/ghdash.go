@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"revq/internal/query"
-	"revq/internal/settings"
 )
 
 // dash is the part of gh-dash's config that revq can use, or can say that it cannot.
@@ -232,7 +231,7 @@ func (m *importer) bindings(groups map[string][]dashBinding) {
 			case group != "prs" && group != "universal":
 				err = errors.New("revq shows only pull requests")
 			case binding.Command != "":
-				err = m.command(binding)
+				m.command(binding)
 			case action == "":
 				err = fmt.Errorf("revq has nothing like %q", binding.Builtin)
 			default:
@@ -243,24 +242,6 @@ func (m *importer) bindings(groups map[string][]dashBinding) {
 			}
 		}
 	}
-}
-
-// command falls back to the key with alt, then to the palette alone, where revq uses the key itself.
-func (m *importer) command(binding dashBinding) error {
-	script, err := convertCommand(binding.Command)
-	if err != nil {
-		return err
-	}
-	for _, key := range []string{binding.Key, "alt+" + binding.Key, ""} {
-		command := settings.Command{Key: key, Name: cmp.Or(binding.Name, "gh-dash "+binding.Key), Run: script}
-		if err = m.try(func(doc *document) { doc.Commands = append(doc.Commands, command) }); err == nil {
-			if key != binding.Key {
-				m.leave("the key %q, which revq uses; its command is on %s", binding.Key, cmp.Or(key, "the : palette"))
-			}
-			return nil
-		}
-	}
-	return err
 }
 
 func (m *importer) rest(d dash) {
@@ -281,7 +262,6 @@ func (m *importer) rest(d dash) {
 		{d.SmartFiltering, "smartFilteringAtLaunch: `revq .` shows the clone that you are in"},
 		{d.Defaults.Dates != "" && d.Defaults.Dates != "relative", "dateFormat: revq shows ages"},
 		{d.Defaults.Preview.Open != nil && !*d.Defaults.Preview.Open, "preview.open: the preview starts open, and a key closes it"},
-		{len(m.doc.Commands) > 0, "your shell: commands run in sh, not in $SHELL; rewrite any that need bash, zsh or fish"},
 		{d.Defaults.Comment != "", "prApproveComment: an approval has no text unless you write one"},
 	} {
 		if item.present {

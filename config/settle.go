@@ -12,6 +12,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"revq/internal/local"
 	"revq/internal/pr"
 	"revq/internal/query"
 	"revq/internal/settings"
@@ -40,7 +41,10 @@ func (f File) settle(doc document) (settings.Settings, *settings.Mistake) {
 	s := settings.Settings{
 		Repos: c.repos(doc.Repos, "repos"), Refresh: usualRefresh, Conventions: doc.Conventions, Commands: doc.Commands,
 		Mode:  oneOf(c, cmp.Or(doc.Theme.Mode, settings.Auto), "theme.mode", settings.Auto, settings.Dark, settings.Light),
-		ASCII: doc.Theme.ASCII, Colors: doc.Theme.Colors, Keys: map[string][]string{}, RepoPaths: map[string]string{},
+		ASCII: !local.LocaleIsUTF8(), Colors: doc.Theme.Colors, Keys: map[string][]string{}, RepoPaths: map[string]string{},
+	}
+	if doc.Theme.ASCII != nil {
+		s.ASCII = *doc.Theme.ASCII
 	}
 	if len(f.Repos) > 0 {
 		s.Repos = f.Repos

@@ -13,7 +13,7 @@ queries: []
 
 # theme:
 #   mode: auto        # or dark, light
-#   ascii: false
+#   ascii: false      # by default, true where the locale is not UTF-8
 #   colors: {accent: '#6cb6ff'}
 
 # `revq keys` lists the actions.

@@ -8,7 +8,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/aymanbagabas/go-osc52/v2"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/cli/go-gh/v2/pkg/browser"
 
@@ -61,7 +60,7 @@ func (m *model) browse(address string) {
 // emit sends a sequence that draws nothing. Inside tmux it goes both bare and wrapped, since which
 // of the two gets through depends on tmux's settings.
 func (m *model) emit(sequence string) {
-	if os.Getenv("TMUX") != "" {
+	if insideTmux() {
 		sequence += ansi.TmuxPassthrough(sequence)
 	}
 	_, _ = io.WriteString(m.painter.terminal, sequence)
@@ -69,9 +68,25 @@ func (m *model) emit(sequence string) {
 
 func (m *model) copy(address string) {
 	url := safetext.WebURL(address)
-	m.emit(osc52.New(url).String())
-	m.Say("Sent to the terminal's clipboard: " + url)
+	if url == "" {
+		m.Fail(fmt.Errorf("%q is not a web address, so it was not copied", address))
+		return
+	}
+	m.emit(ansi.SetSystemClipboard(url))
+	if !insideTmux() {
+		m.Say("Sent to the terminal's clipboard: " + url)
+		return
+	}
+	m.Go(func(ctx context.Context) func() {
+		if err := local.CopyInTmux(ctx, url); err != nil {
+			warning := fmt.Sprintf("tmux did not take the copy (%v), so it needs `set -g set-clipboard on`: %s", err, url)
+			return func() { m.Tell(ui.Warn, warning) }
+		}
+		return func() { m.Say("Copied to tmux's buffer, and sent to the terminal's clipboard: " + url) }
+	})
 }
+
+func insideTmux() bool { return os.Getenv("TMUX") != "" }
 
 func (m *model) notify(notice string) {
 	m.emit(ansi.Notify("revq: "+safetext.Line(notice)) + "\a")
@@ -99,7 +114,7 @@ func (m *model) runCommand(command settings.Command, target ui.Target) {
 		if clone == "" && strings.Contains(command.Run, "REVQ_REPO_PATH") {
 			return errors.New("it needs a clone of " + repo + "; add one under repo_paths in the config")
 		}
-		return local.Run(command.Run, target.Pull.Brief, clone, local.Streams(t))
+		return local.Run(command, target.Pull.Brief, clone, local.Streams(t))
 	}, func(err error) {
 		if err != nil {
 			m.Fail(fmt.Errorf("the command %s failed: %w", command.Name, err))

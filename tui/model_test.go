@@ -95,6 +95,7 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 
 func TestMain(m *testing.M) {
 	_ = os.Setenv("BROWSER", "true")
+	_ = os.Unsetenv("TMUX") // or a copy would reach the developer's own buffer
 	m.Run()
 }
 

@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"revq/ghclient"
+	"revq/internal/local"
+	"revq/internal/store"
 )
 
 // checkup prints findings, and keeps the first failure for the exit code.
@@ -33,7 +35,7 @@ func (c *checkup) warn(what, state string) { c.out.line("note  ", what, ": ", st
 
 func doctorCommand(s *session) *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Check the config, token, scopes, limits, repos and terminal", Args: cobra.NoArgs,
+		Use: "doctor", Short: "Check the config, disk, token, scopes, limits, repos and terminal", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if err := s.locate(); err != nil {
 				return err
@@ -41,8 +43,11 @@ func doctorCommand(s *session) *cobra.Command {
 			c := &checkup{session: s}
 			s.settings, err = s.load()
 			c.say("config", s.file.Path+when(!s.file.Exists(), " (absent, so the defaults apply)"), err)
-			err = s.connect(os.Stderr)
-			if c.say("storage", s.dirs.State+" and "+s.dirs.Cache, err); err == nil {
+			c.say("state", s.dirs.State+" can be written to", store.Probe(s.dirs.State, s.endpoint.Host))
+			c.say("cache", s.dirs.Cache+" can be written to", store.Probe(s.dirs.Cache, s.endpoint.Host))
+			if err := s.connect(os.Stderr); err != nil {
+				c.say("storage", "", err)
+			} else {
 				c.github(cmd.Context())
 			}
 			c.terminal()
@@ -109,10 +114,15 @@ func (c *checkup) terminal() {
 	}
 	colours := map[termenv.Profile]string{termenv.TrueColor: "16 million colours", termenv.ANSI256: "256 colours", termenv.ANSI: "16 colours", termenv.Ascii: "no colour"}
 	c.say("terminal", fmt.Sprintf("%s, %d columns, %s", os.Getenv("TERM"), c.out.columns, colours[termenv.EnvColorProfile()]), nil)
-	if locale := strings.ToLower(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG"))); locale != "" && !strings.Contains(locale, "utf") {
+	switch {
+	case local.LocaleIsUTF8():
+	case c.settings.ASCII:
+		c.warn("terminal", "the locale is not UTF-8, so symbols are ASCII; set LANG to a UTF-8 locale for the others")
+	default:
 		c.warn("terminal", "the locale is not UTF-8; if symbols look wrong, set theme.ascii to true")
 	}
 	if os.Getenv("TMUX") != "" {
-		c.warn("terminal", "in tmux, copying needs `set -g set-clipboard on`, notices need `set -g allow-passthrough on`, and a light background needs theme.mode: light")
+		c.warn("terminal", "in tmux, notices need `set -g allow-passthrough on`, "+
+			"and a light background needs theme.mode: light")
 	}
 }

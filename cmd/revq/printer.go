@@ -21,11 +21,20 @@ type printer struct {
 	out     *bufio.Writer
 	columns int // of the terminal; 0 when piped
 	styles  *lipgloss.Renderer
+	ascii   bool // keep revq's own symbols within ASCII
 }
 
 func newPrinter(file *os.File) *printer {
 	columns, _, _ := term.GetSize(int(file.Fd()))
-	return &printer{bufio.NewWriter(file), max(columns, 0), lipgloss.NewRenderer(file)}
+	return &printer{out: bufio.NewWriter(file), columns: max(columns, 0), styles: lipgloss.NewRenderer(file)}
+}
+
+// ellipsis marks a cut, in one cell.
+func (p *printer) ellipsis() string {
+	if p.ascii {
+		return "~"
+	}
+	return "…"
 }
 
 // write leaves any error for flush.
@@ -84,7 +93,7 @@ func (p *printer) table(headings []string, rows [][]string, stretchy int) {
 		}
 		var line string
 		for i, cell := range row {
-			cell = ansi.Truncate(cell, widths[i], "…")
+			cell = ansi.Truncate(cell, widths[i], p.ellipsis())
 			line += cell + strings.Repeat(" ", widths[i]+gap-safetext.Width(cell))
 		}
 		p.write(strings.TrimRight(line, " ") + "\n")

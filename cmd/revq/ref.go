@@ -12,37 +12,25 @@ import (
 
 // ref reads a REF.
 func (s *session) ref(text string) (pr.Ref, error) {
-	var cloneHost string
 	if number, err := strconv.Atoi(strings.TrimPrefix(text, "#")); err == nil {
-		repo, host, err := local.RepoHere()
+		repo, err := s.repoHere()
 		if err != nil {
-			return pr.Ref{}, usageError{err}
+			return pr.Ref{}, err
 		}
-		text, cloneHost = fmt.Sprint(repo, "#", number), host
+		text = fmt.Sprint(repo, "#", number)
 	}
 	ref, host, err := pr.ParseRef(text)
-	if err = cmp.Or(err, s.endpoint.Accepts(cmp.Or(host, webHost(cloneHost)))); err != nil {
+	if err := cmp.Or(err, s.endpoint.Accepts(host)); err != nil {
 		return ref, usageError{err}
 	}
 	return ref, nil
 }
 
-// webHost drops an ssh alias, such as github-work or ssh.github.com, which says nothing of the real host.
-func webHost(remote string) string {
-	if !strings.Contains(remote, ".") || strings.HasPrefix(remote, "ssh.") || strings.HasPrefix(remote, "github.com-") {
-		return ""
-	}
-	return remote
-}
-
-// repoHere names the current folder's repository, with its host if that is known.
+// repoHere names the current folder's repository, which must be on the GitHub in use.
 func (s *session) repoHere() (string, error) {
-	repo, host, err := local.RepoHere()
+	repo, err := local.RepoHere(s.endpoint.Accepts)
 	if err != nil {
 		return "", usageError{err}
-	}
-	if host = webHost(host); host != "" {
-		return "https://" + host + "/" + repo, nil
 	}
 	return repo, nil
 }

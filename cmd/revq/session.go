@@ -106,6 +106,8 @@ func (s *session) open() (err error) {
 	if s.settings, err = s.load(); err != nil {
 		return err
 	}
+	s.out.ascii = s.settings.ASCII
+	s.notes.ascii = s.settings.ASCII
 	if err := s.connect(os.Stderr); err != nil {
 		return err
 	}
@@ -174,15 +176,16 @@ func (s *session) runUI(cmd *cobra.Command, args []string) error {
 }
 
 func (s *session) prepareUI(cmd *cobra.Command, args []string) (start *pr.Ref, err error) {
+	if err := s.locate(); err != nil {
+		return nil, err
+	}
 	if len(args) == 1 && args[0] == "." {
 		repo, err := s.repoHere()
 		if err != nil {
 			return nil, err
 		}
-		s.repos, args = []string{repo}, nil
-	}
-	if err := s.locate(); err != nil {
-		return nil, err
+		s.file.Repos = []string{repo}
+		args = nil
 	}
 	if len(args) == 1 {
 		ref, err := s.ref(args[0])

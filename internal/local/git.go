@@ -25,31 +25,6 @@ func git(dir string, args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
-type remote struct{ name, repo, host string }
-
-// remotes puts first those that are most likely to be where pull requests go.
-func remotes(dir string) (found []remote) {
-	listing, _ := git(dir, "config", "--get-regexp", `^remote\..*\.url$`)
-	for line := range strings.Lines(listing) {
-		key, address, _ := strings.Cut(line, " ")
-		if repo, host, err := pr.ParseRepo(address); err == nil {
-			found = append(found, remote{strings.TrimSuffix(strings.TrimPrefix(key, "remote."), ".url"), repo, host})
-		}
-	}
-	rank := func(r remote) int { return slices.Index([]string{"origin", "github", "upstream"}, r.name) }
-	slices.SortStableFunc(found, func(a, b remote) int { return rank(b) - rank(a) })
-	return found
-}
-
-// RepoHere names the repository that the current folder is a clone of.
-func RepoHere() (repo, host string, err error) {
-	found := remotes(".")
-	if len(found) == 0 {
-		return "", "", errors.New("this folder is not a clone of a GitHub repository; write owner/repo#123 instead")
-	}
-	return found[0].repo, found[0].host, nil
-}
-
 // Clones maps owner/repo, owner/* or */* to a folder. In the folder, {owner} and {repo} are filled in.
 type Clones map[string]string
 
@@ -67,20 +42,11 @@ func (c Clones) Of(repo string) string {
 			return strings.NewReplacer("{owner}", owner, "{repo}", name).Replace(dir)
 		}
 	}
-	if remoteFor(".", repo) == "" {
+	if fetchSource(".", repo) == "" {
 		return ""
 	}
 	root, _ := git(".", "rev-parse", "--show-toplevel")
 	return root
-}
-
-func remoteFor(dir, repo string) string {
-	for _, r := range remotes(dir) {
-		if strings.EqualFold(r.repo, repo) {
-			return r.name
-		}
-	}
-	return ""
 }
 
 // CheckOut puts the head that was shown in the clone, or in a worktree beside it if the clone has
@@ -91,7 +57,8 @@ func CheckOut(b pr.Brief, clone string) (string, error) {
 	}
 	clone, _ = filepath.Abs(clone) // if it fails, so does git
 	number, head := strconv.Itoa(b.Ref.Number), string(b.Head)
-	if _, err := git(clone, "fetch", "--no-recurse-submodules", "--", cmp.Or(remoteFor(clone, b.Ref.Repo), "origin"), "refs/pull/"+number+"/head"); err != nil {
+	source := cmp.Or(fetchSource(clone, b.Ref.Repo), "origin")
+	if _, err := git(clone, "fetch", "--no-recurse-submodules", "--", source, "refs/pull/"+number+"/head"); err != nil {
 		return "", err
 	}
 	fetched, err := git(clone, "rev-parse", "FETCH_HEAD")

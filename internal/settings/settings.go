@@ -36,9 +36,10 @@ const (
 
 // Command is one of the user's own.
 type Command struct {
-	Key  string `yaml:"key,omitempty"`
-	Name string `yaml:"name,omitempty"`
-	Run  string `yaml:"run"`
+	Key   string `yaml:"key,omitempty"`
+	Name  string `yaml:"name,omitempty"`
+	Shell string `yaml:"shell,omitempty"` // a program that takes -c; empty for sh, or PowerShell on Windows
+	Run   string `yaml:"run"`
 }
 
 // Mistake is an invalid value, and its path in the file, such as queries[1].search.

@@ -123,7 +123,7 @@ func (t *Theme) Opening(look safetext.Look) string {
 var asciiGlyphs = strings.NewReplacer("✓", "+", "✗", "x", "●", "*", "○", "o", "…", "~", "│", "|", "┃", "|", "─", "-", "▌", ">", "↻", "=", "⚠", "!",
 	"←", "<", "→", ">", "−", "-", "·", ".", "▸", ">", "▾", "v", "•", "*", "◆", "#", "┼", "+", "⇥", ">", "↪", ">", "⊘", "/")
 
-// Glyphs swaps revq's own symbols for ASCII ones of the same width, if that was asked for.
+// Glyphs swaps revq's own symbols for ASCII ones of the same width, if the config or the locale asks for that.
 func (t *Theme) Glyphs(text string) string {
 	if t.ASCII {
 		return asciiGlyphs.Replace(text)
