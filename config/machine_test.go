@@ -81,3 +81,14 @@ func TestACommandThatMayMeanSomethingElseIsNamed(t *testing.T) {
 		t.Errorf("on Windows the doubt is %q", doubt)
 	}
 }
+
+func TestOnlyAPlainBranchNameReachesAnotherInterpreter(t *testing.T) {
+	command, _ := importCommand(t, "sh", `sh -c "echo {{.HeadRefName}}"`)
+	for branch, want := range map[string]string{"fix/one": "fix/one\n", "x;pwd": ""} {
+		shell := exec.Command(command.Shell, "-c", command.Run)
+		shell.Env = append(shell.Environ(), "REVQ_BRANCH="+branch)
+		if out, _ := shell.Output(); string(out) != want {
+			t.Errorf("%q printed %q, want %q", branch, out, want)
+		}
+	}
+}

@@ -20,6 +20,7 @@ func TestEachBadValueIsRefused(t *testing.T) {
 		"repo_paths: {nope: /src}":                      "not a repository",
 		"queries: [{search: x}]":                        "needs a name",
 		"queries: [{name: A, search: label:“x”}]":       "curly quotes",
+		"queries: [{name: A, search: ‘x’}]":             "curly quotes",
 		"queries: [{name: A, sort: up}]":                `"up" is not known`,
 		"queries: [{name: A, columns: [x]}]":            `"x" is not known`,
 		"queries: [{name: A, repos: [nope]}]":           "not a repository",
@@ -63,6 +64,7 @@ func TestARefusedWriteLeavesTheFile(t *testing.T) {
 		{clean, func(f File) error { return f.Init([]string{"nope"}, true) }, "not a repository"},
 		{"querys: []\n", save, "unknown key"},
 		{strings.Repeat("# padding\n", 30_000), save, "larger than"},
+		{"queries:\n  - name: A\n    search: |\n      x\n      # y\n", save, "add it by hand"},
 		{"{queries: [{name: A}]}\n", save, "add it by hand"},
 	} {
 		f := fileWith(t, c.text)
@@ -87,6 +89,7 @@ func TestAnImportNamesWhatItLeavesOut(t *testing.T) {
 	for text, want := range map[string]string{
 		`prSections: [{title: A, filters: 'ci:red'}]`:                      `the section "A"`,
 		`prSections: [{title: A, filters: '{{ nowModify "-1x" }}'}]`:       "has no equivalent",
+		`prSections: [{title: A, filters: '{{ nowModify "-1.2.3d" }}'}]`:   "has no equivalent",
 		`repoPaths: {nope: /src}`:                                          `the repo path "nope"`,
 		`keybindings: {issues: [{key: T, command: ls}]}`:                   "only pull requests",
 		`keybindings: {prs: [{key: T, builtin: viewIssues}]}`:              "nothing like",

@@ -41,7 +41,8 @@ func (f File) settle(doc document) (settings.Settings, *settings.Mistake) {
 	s := settings.Settings{
 		Repos: c.repos(doc.Repos, "repos"), Refresh: usualRefresh, Conventions: doc.Conventions, Commands: doc.Commands,
 		Mode:  oneOf(c, cmp.Or(doc.Theme.Mode, settings.Auto), "theme.mode", settings.Auto, settings.Dark, settings.Light),
-		ASCII: !local.LocaleIsUTF8(), Colors: doc.Theme.Colors, Keys: map[string][]string{}, RepoPaths: map[string]string{},
+		ASCII: !local.LocaleIsUTF8(), Colors: doc.Theme.Colors,
+		Keys: map[string][]string{}, RepoPaths: map[string]string{},
 	}
 	if doc.Theme.ASCII != nil {
 		s.ASCII = *doc.Theme.ASCII

@@ -79,8 +79,8 @@ func (m *model) copy(address string) {
 	}
 	m.Go(func(ctx context.Context) func() {
 		if err := local.CopyInTmux(ctx, url); err != nil {
-			warning := fmt.Sprintf("tmux did not take the copy (%v), so it needs `set -g set-clipboard on`: %s", err, url)
-			return func() { m.Tell(ui.Warn, warning) }
+			const warning = "tmux did not take the copy (%v), so it needs `set -g set-clipboard on`: %s"
+			return func() { m.Tell(ui.Warn, fmt.Sprintf(warning, err, url)) }
 		}
 		return func() { m.Say("Copied to tmux's buffer, and sent to the terminal's clipboard: " + url) }
 	})

@@ -65,6 +65,10 @@ func TestGitAppliesAChangeOfType(t *testing.T) {
 			for _, listing := range [][]diff.File{{listed}, {removed, listed}} {
 				source := oneFile{entries: map[diff.OID]diff.Entry{"from": from, "to": to}, blobs: blobs}
 				patch := patchOf(t, source, &diff.Set{From: "from", To: "to", Files: listing})
+				hasBinary := blobs[from.ID].Binary || blobs[to.ID].Binary
+				if !hasBinary && strings.Contains(patch, "Binary files") {
+					t.Errorf("text is missing from\n%s", patch)
+				}
 				git(from.Mode.String()+" "+string(from.ID)+"\tf\n", "update-index", "--index-info")
 				git(patch, "apply", "--cached")
 				want := to.Mode.String() + " " + string(to.ID) + " 0\tf"
