@@ -249,6 +249,7 @@ func TestContractOfEveryRequest(t *testing.T) {
 		},
 		"Merge":        func() { _ = c.Merge(ctx, d.Brief, pr.Squash, "a\n\nb") },
 		"AutoMerge":    func() { _ = c.AutoMerge(ctx, d.Brief, pr.Rebase, "a\n\nb") },
+		"MergeMessage": func() { _, _ = c.MergeMessage(ctx, d.Ref, pr.Squash) },
 		"Enqueue":      func() { _ = c.Enqueue(ctx, d.Brief) },
 		"OpenFor":      func() { _, _ = c.OpenFor(ctx, repo, d.Branch) },
 		"DeleteBranch": func() { _ = c.DeleteBranch(ctx, repo, d.Branch) },

@@ -1,6 +1,7 @@
 package ghclient
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -38,21 +39,52 @@ func (c *Client) sendREST(ctx context.Context, method, path string, body variabl
 	return err
 }
 
-// Merge merges, provided that the head has not moved. An empty message leaves it to GitHub.
+// MergeMessage is the commit message that GitHub would write for a merge by this method.
+func (c *Client) MergeMessage(ctx context.Context, ref pr.Ref, method pr.MergeMethod) (string, error) {
+	var data struct {
+		Repository struct {
+			PullRequest *struct{ Headline, Body string }
+		}
+	}
+	values := repoVariables(ref.Repo, variables{"number": ref.Number, "method": strings.ToUpper(string(method))})
+	found, err := query(ctx, c, "MergeMessage", values, &data)
+	message := data.Repository.PullRequest
+	if err != nil || message == nil {
+		return "", cmp.Or(err, found.first(), errGone)
+	}
+	return message.Headline + "\n\n" + message.Body, nil
+}
+
+// replacesBody matters because a body that is sent, even empty, drops GitHub's own with its trailers.
+func replacesBody(message string) bool {
+	headline, body := splitMessage(message)
+	endsInBlankLine := strings.HasSuffix(message, "\n\n")
+	return body != "" || (headline != "" && endsInBlankLine)
+}
+
+// Merge merges, provided that the head has not moved. An empty message leaves it to GitHub, and a
+// title alone leaves it the body. A title and a blank line ask for no body.
 func (c *Client) Merge(ctx context.Context, pull pr.Brief, method pr.MergeMethod, message string) error {
 	owner, name := ownerAndName(pull.Ref.Repo)
 	headline, body := splitMessage(message)
-	options := &github.PullRequestOptions{SHA: string(pull.Head), MergeMethod: string(method), CommitTitle: headline, DontDefaultIfBlank: headline != ""}
+	options := &github.PullRequestOptions{
+		SHA: string(pull.Head), MergeMethod: string(method),
+		CommitTitle: headline, DontDefaultIfBlank: replacesBody(message),
+	}
 	return c.write(ctx, func() error {
 		return errorOf(c.rest.PullRequests.Merge(ctx, owner, name, pull.Ref.Number, body, options))
 	})
 }
 
-// AutoMerge has GitHub merge once nothing blocks.
+// AutoMerge has GitHub merge once nothing blocks. The message is as for Merge.
 func (c *Client) AutoMerge(ctx context.Context, pull pr.Brief, method pr.MergeMethod, message string) error {
 	input := variables{"pullRequestId": pull.ID, "expectedHeadOid": pull.Head, "mergeMethod": strings.ToUpper(string(method))}
-	if headline, body := splitMessage(message); headline != "" {
-		input["commitHeadline"], input["commitBody"] = headline, body
+	headline, body := splitMessage(message)
+	if headline != "" {
+		input["commitHeadline"] = headline
+	}
+	if replacesBody(message) {
+		input["commitBody"] = body
 	}
 	return c.do(ctx, "AutoMerge", input)
 }

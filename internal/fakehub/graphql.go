@@ -138,6 +138,8 @@ func (r *Repo) query(operation string, v variables) (object, *refusal) {
 		return object{"defaultBranchRef": named("main"), "pullRequests": page(own, "", 20, (*Pull).signals)}, nil
 	case p == nil:
 		return nil, errNotFound
+	case operation == "MergeMessage":
+		return object{"pullRequest": p.mergeMessage(v.all["method"] == "SQUASH")}, nil
 	case operation == "Posted":
 		return object{"pullRequest": p.posted(v.Before)}, nil
 	case operation == "Pull":

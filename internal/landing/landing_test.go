@@ -138,11 +138,11 @@ func TestABotIsAskedToMergeOnce(t *testing.T) {
 	Says(t, merge(), "asked to merge")
 }
 
-func TestAnAmendedMergeCarriesItsMessage(t *testing.T) {
+func TestAMergeCarriesItsMessage(t *testing.T) {
 	rig, _, _ := open(t, "any/repo")
-	plan, err := rig.Landing.Merge(t.Context(), rig.Read("any/repo", 1), landing.MergeOptions{})
+	plan, err := rig.Landing.Merge(t.Context(), rig.Read("any/repo", 1), landing.MergeOptions{Message: "My title"})
 	Must(t, err)
-	_, err = rig.Landing.Run(t.Context(), rig.Landing.Amend(plan, landing.MergeOptions{Message: "My title"}))
+	_, err = rig.Landing.Run(t.Context(), plan)
 	if Must(t, err); !strings.Contains(fmt.Sprint(rig.Network.Take()), `"commit_title":"My title"`) {
 		t.Error("the merge went without its message")
 	}

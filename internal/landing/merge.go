@@ -17,7 +17,7 @@ import (
 // MergeOptions are the user's choices for a merge.
 type MergeOptions struct {
 	Method       pr.MergeMethod // "" for the repository's usual one
-	Message      string         // "" for GitHub's
+	Message      string         // "" for GitHub's; a title with no blank line after it keeps GitHub's body
 	Auto         bool           // if it is blocked, have GitHub merge once it is not
 	DeleteBranch bool
 	TryPastRule  bool // if only a rule that revq cannot judge blocks it, let GitHub decide
@@ -29,10 +29,20 @@ func (s *Service) Merge(ctx context.Context, d *pr.Detail, options MergeOptions)
 	return planned(ctx, d, s.merging(options))
 }
 
-// Amend gives a merge that was shown its final message. Run still holds it to what was shown.
-func (s *Service) Amend(shown Plan, options MergeOptions) Plan {
-	shown.again = s.merging(options)
-	return shown
+// TakesMessage is false where the message is not the user's to write: a rebase makes no commit of
+// its own, and a queue or a bot writes its own.
+func (s *Service) TakesMessage(d *pr.Detail, options MergeOptions) bool {
+	byBot := s.book.For(d.Ref.Repo).MergeBot(&d.Pull) != nil
+	return !byBot && !d.HasQueue && options.methodFor(d) != pr.Rebase
+}
+
+// MergeMessage reads the message that GitHub would write.
+func (s *Service) MergeMessage(ctx context.Context, d *pr.Detail, options MergeOptions) (string, error) {
+	return s.github.MergeMessage(ctx, d.Ref, options.methodFor(d))
+}
+
+func (o MergeOptions) methodFor(d *pr.Detail) pr.MergeMethod {
+	return cmp.Or(o.Method, cmp.Or(d.Methods...))
 }
 
 func (s *Service) merging(options MergeOptions) func(context.Context, *pr.Detail) (Plan, error) {
@@ -98,7 +108,7 @@ func (s *Service) mergeByBot(plan *Plan, d *pr.Detail, way *conventions.Way) err
 }
 
 func (s *Service) mergeByAPI(ctx context.Context, plan *Plan, d *pr.Detail, options MergeOptions) error {
-	method := cmp.Or(options.Method, cmp.Or(d.Methods...))
+	method := options.methodFor(d)
 	if err := cmp.Or(s.MayMerge(&d.Pull), checkMergeable(d, method)); err != nil {
 		return err
 	}

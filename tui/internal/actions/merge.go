@@ -2,50 +2,89 @@ package actions
 
 import (
 	"context"
-	"fmt"
+	"strings"
+	"time"
 
+	"revq/internal/landing"
 	"revq/internal/pr"
-	"revq/internal/review"
+	"revq/tui/internal/compose"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
 
 func (a *Actions) merge(target ui.Target) {
-	p := target.Pull
-	draft := review.NewDraft(p.ID, pr.MergeDraft, "")
-	template := draft
-	template.Body = fmt.Sprintf("%s (#%d)\n\n", p.Title, p.Ref.Number)
+	drafts := mergeDrafts{reviews: a.Reviews, pull: target.Pull.Brief}
 	dialog.Confirm(a.Host, dialog.Question{
-		Title: "Merge", Subject: present.Subject(p.Brief), Toggle: "delete the branch", Sent: a.report(target),
-		Write: a.message(template, "The commit's message"),
+		Title: "Merge", Subject: present.Subject(target.Pull.Brief), Toggle: "delete the branch", Sent: a.report(target),
+		Edit: func(chosen dialog.Options, done func()) {
+			editing := &mergeEditing{
+				mergeDrafts: drafts,
+				readGitHubs: func() (string, error) { return a.readMergeMessage(target, chosen) },
+			}
+			left := func(pr.Draft, bool) { done() }
+			compose.Resume(a.Host, editing, drafts.fromGitHubs(), "The commit's message", "done", left)
+		},
 		Prepare: func(ctx context.Context, chosen dialog.Options) (dialog.Offer, error) {
 			d, err := a.detail(ctx, target)
 			if err != nil {
 				return dialog.Offer{}, err
 			}
-			return a.offerMerge(ctx, d, draft, chosen)
+			return a.offerMerge(ctx, d, drafts, chosen)
 		},
 	})
 }
 
-func (a *Actions) offerMerge(ctx context.Context, d *pr.Detail, draft pr.Draft, chosen dialog.Options) (dialog.Offer, error) {
+func (a *Actions) readMergeMessage(target ui.Target, chosen dialog.Options) (string, error) {
+	const patience = 5 * time.Second // what is typed meanwhile waits to be saved
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	d, err := a.detail(ctx, target)
+	if err != nil {
+		return "", err
+	}
+	_, options := a.mergeChoice(d, chosen)
+	return a.Landing.MergeMessage(ctx, d, options)
+}
+
+func (a *Actions) mergeChoice(d *pr.Detail, chosen dialog.Options) (names []string, options landing.MergeOptions) {
 	names, ways := a.Landing.MergeChoices(d)
-	options := ways[chosen.Choice%len(ways)]
+	options = ways[chosen.Choice%len(ways)]
 	options.DeleteBranch = chosen.Toggled
+	return names, options
+}
+
+func (a *Actions) offerMerge(
+	ctx context.Context, d *pr.Detail, drafts mergeDrafts, chosen dialog.Options,
+) (dialog.Offer, error) {
+	names, options := a.mergeChoice(d, chosen)
+	takesMessage := a.Landing.TakesMessage(d, options)
+	if takesMessage {
+		message, err := drafts.message()
+		if err != nil {
+			return dialog.Offer{Choices: names}, err
+		}
+		options.Message = message
+	}
 	plan, err := a.Landing.Merge(ctx, d, options)
 	if seen, _ := a.Pulls.Seen(d.ID); d.Still(seen) != nil {
 		plan.Warnings = append(plan.Warnings, "since you opened it, "+d.Still(seen).Error())
 	}
 	offer := a.offerPlan(plan)
-	offer.Surprising = err != nil || !plan.Scan.Safe() || len(plan.Warnings) > 0
-	draft, _ = a.Reviews.Resume(draft) // with none, GitHub writes the message
-	offer.Choices, offer.Message = names, draft.Body
-	offer.Send = func(ctx context.Context, message string) (string, error) {
-		options.Message = message
-		said, err := a.run(ctx, a.Landing.Amend(plan, options))
+	offer.Surprising = err != nil || !plan.Scan.Safe() || len(plan.Warnings) > 0 || options.Message != ""
+	offer.Choices = names
+	offer.NoMessage = !takesMessage
+	offer.Message = strings.TrimSpace(options.Message)
+	switch {
+	case strings.Contains(options.Message, "\n"):
+		offer.Lines = append(offer.Lines, ui.Text(ui.Plain, "• with your message in place of GitHub's:"))
+	case options.Message != "":
+		offer.Lines = append(offer.Lines, ui.Text(ui.Plain, "• with your title over GitHub's body:"))
+	}
+	offer.Send = func(ctx context.Context, _ string) (string, error) {
+		said, err := a.run(ctx, plan)
 		if err == nil {
-			_ = a.Reviews.Discard(draft) // it is of no use now, and no harm
+			_ = drafts.discard() // they are of no use now, and no harm
 		}
 		return said, err
 	}

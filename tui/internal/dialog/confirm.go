@@ -16,8 +16,12 @@ type Question struct {
 	Subject []ui.Line
 	Prepare func(context.Context, Options) (Offer, error)
 	// Write opens an editor for the message, if the action takes one.
-	Write  func(done func(message string))
+	Write func(done func(message string))
+	// Edit is Write for a message that depends on the options. Prepare reads it again afterwards.
+	Edit   func(chosen Options, done func())
 	Toggle string // an option that can be switched on
+	// Confirmed, if set, is called just before Send starts.
+	Confirmed func()
 	// Sent is told what Send said, or its error.
 	Sent func(string, error)
 }
@@ -33,6 +37,7 @@ type Offer struct {
 	Lines      []ui.Line
 	Choices    []string
 	Message    string
+	NoMessage  bool // with these options, the action takes none
 	Grave      bool // Y is needed
 	Surprising bool // a yes that was typed before this was on screen does not count
 	Check      func(message string) error
@@ -50,6 +55,7 @@ type confirmation struct {
 	refusal error
 	round   int // of preparing; a late reply to an earlier one is dropped
 	ready   bool
+	closed  bool
 	early   keys.Action // what was pressed before it was ready
 	remark  string
 	scroll  int
@@ -64,7 +70,11 @@ func Confirm(host ui.Host, question Question) {
 
 func (c *confirmation) IsSheet()             {}
 func (c *confirmation) Scopes() []keys.Scope { return []keys.Scope{keys.Confirmation} }
-func (c *confirmation) Close()               { c.round++ }
+
+func (c *confirmation) Close() {
+	c.closed = true
+	c.round++
+}
 
 func (c *confirmation) prepare() {
 	c.round++
@@ -92,7 +102,7 @@ func (c *confirmation) Act(press keys.Press) bool {
 		c.scroll++
 	case action == keys.ScrollUp:
 		c.scroll--
-	case action == keys.Message && c.Write != nil:
+	case action == keys.Message && c.takesMessage():
 		c.write()
 	case action == keys.NextChoice && len(c.offer.Choices) > 1:
 		c.options.Choice, c.early = (c.options.Choice+1)%len(c.offer.Choices), ""
@@ -109,10 +119,32 @@ func (c *confirmation) Act(press keys.Press) bool {
 	return true
 }
 
+func (c *confirmation) takesMessage() bool {
+	if c.ready && c.offer.NoMessage {
+		return false
+	}
+	return c.Write != nil || c.Edit != nil
+}
+
 func (c *confirmation) write() {
 	c.early = ""
+	if c.Edit != nil {
+		c.edit()
+		return
+	}
 	c.Write(func(message string) {
 		if c.offer.Message, c.remark = message, ""; !c.ready {
+			c.prepare()
+		}
+	})
+}
+
+// edit withdraws the offer, so that a quick yes cannot send the message as it was before.
+func (c *confirmation) edit() {
+	c.round++
+	c.ready = false
+	c.Edit(c.options, func() {
+		if !c.closed {
 			c.prepare()
 		}
 	})
@@ -134,6 +166,9 @@ func (c *confirmation) answer(insisted bool) {
 	default:
 		c.host.Pop(c)
 		c.host.Say("Sending…")
+		if c.Confirmed != nil {
+			c.Confirmed()
+		}
 		offer := c.offer
 		c.host.Write(func(ctx context.Context) func() {
 			said, err := offer.Send(ctx, offer.Message)
@@ -150,7 +185,7 @@ func (c *confirmation) Hints() (hints []ui.Hint) {
 	default:
 		hints = ui.Hints(keys.Yes)
 	}
-	if c.Write != nil && c.refusal == nil {
+	if c.takesMessage() && c.refusal == nil {
 		hints = append(hints, ui.Hint{Action: keys.Message})
 	}
 	if len(c.offer.Choices) > 1 {
