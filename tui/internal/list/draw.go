@@ -162,6 +162,9 @@ func (s *Screen) drawNotice(width int) ui.Line {
 	}
 	add(t.filter != "", ui.Faint, "%d shown", len(t.shown))
 	add(len(s.chosen) > 0, ui.Accent, "%d selected", len(s.chosen))
+	if t.order.departed != "" {
+		parts = append(parts, ui.Text(ui.Faint, t.selected().Ref.String()+" has left this list"))
+	}
 	failure := s.Inbox.Progress().Failure
 	if err := cmp.Or(t.view.Err, failure.Err); err != nil && len(t.view.Rows) > 0 {
 		parts = append(parts, ui.Text(ui.Bad, "Not all is up to date"+retryNote(failure, " (next try at %s)")+": "+oneLine(err)))
@@ -210,6 +213,8 @@ func (s *Screen) drawNoRows(width, height int) []ui.Line {
 func (s *Screen) Point(mouse ui.Mouse) {
 	t := s.tab()
 	t.settled = true
+	t.startWork()
+	defer t.dropDeparted()
 	switch {
 	case mouse.Y == 0 && mouse.Wheel == 0:
 		if at := slices.IndexFunc(s.tabEdges, func(e tabEdge) bool { return mouse.X <= e.end }); at >= 0 {

@@ -34,6 +34,7 @@ type Inbox interface {
 type Pulls interface {
 	Login() string
 	Stored(pr.Ref) (*pr.Detail, bool)
+	Row(pr.Ref) *pr.Pull
 }
 
 // Options are the screen's services, and what it does with the user's choices.
@@ -55,6 +56,8 @@ type tab struct {
 	pager     ui.Pager
 	filter    string
 	settled   bool // the cursor stays on its row; until then, it stays at the top
+	order     order
+	storedAt  *time.Time // the SyncedAt of its first view, which is of an earlier run
 }
 
 // Screen is the inbox.
@@ -82,7 +85,7 @@ type Screen struct {
 func New(host ui.Host, options Options, queries []query.Query, repos []string, every time.Duration, front inbox.View) *Screen {
 	s := &Screen{Options: options, host: host, chosen: map[pr.ID]bool{}}
 	s.Use(queries, repos, every)
-	s.show(s.tabs[0], front, haystacks(front.Rows))
+	s.show(s.tabs[0], front, haystacks(front.Rows), nil)
 	return s
 }
 
@@ -153,12 +156,17 @@ func (s *Screen) reload() {
 	}
 	s.reloading = true
 	tabs, queries, at := slices.Clone(s.tabs), s.queries(), s.at
+	selected := s.tab().selected()
 	read := func(i int) func() {
 		view := s.Inbox.View(queries[i])
 		texts := haystacks(view.Rows)
+		var latest *pr.Pull
+		if i == at && selected != nil {
+			latest = s.Pulls.Row(selected.Ref)
+		}
 		return func() {
 			if tabs[i].query.Identity() == queries[i].Identity() {
-				s.show(tabs[i], view, texts)
+				s.show(tabs[i], view, texts, latest)
 			}
 		}
 	}
@@ -198,18 +206,27 @@ func (s *Screen) reloadRest(read func(int) func(), count, done int, start time.T
 	}
 }
 
-func (s *Screen) show(t *tab, view inbox.View, texts []string) {
+// show takes in a new view. Latest is the selected row as it is stored, in case it has left the query.
+func (s *Screen) show(t *tab, view inbox.View, texts []string, latest *pr.Pull) {
 	was := t.selected()
+	following := t.shown[min(t.pager.Cursor.Item+1, len(t.shown)):]
 	t.view, t.haystacks = view, texts
-	s.applyFilter(t)
-	if at := slices.IndexFunc(t.shown, func(p *pr.Pull) bool { return was != nil && p.ID == was.ID }); at >= 0 && t.settled {
-		t.pager.Follow(at)
+	if len(t.order.placed) > 0 {
+		t.arrange()
 	}
+	t.hold()
+	s.applyFilter(t)
+	if was != nil && latest != nil && latest.ID == was.ID {
+		was = latest
+	}
+	t.keepDeparted(was, following)
+	t.follow(was)
 	t.settled = t.settled || len(t.shown) > 0 && !view.SyncedAt.IsZero() && view.Unjudged == 0
 }
 
 func (s *Screen) applyFilter(t *tab) {
 	t.shown, t.unjudged = t.view.Rows, 0
+	t.order.departed = ""
 	if t.filter != "" {
 		var matches []int
 		matches, t.unjudged = query.ParseFilter(t.filter).Apply(t.view.Rows, t.haystacks, query.Viewpoint{Login: s.Pulls.Login(), Now: time.Now()})
@@ -278,11 +295,13 @@ func (s *Screen) Step(by int) *pr.Pull {
 	if t.pager.Move(by); t.selected() == was {
 		return nil
 	}
+	t.dropDeparted()
 	return t.selected()
 }
 
 // StepFrom is Step from a pull request that may have left the list, whose successor then has the cursor.
 func (s *Screen) StepFrom(id pr.ID, by int) *pr.Pull {
+	defer s.tab().placeSelected()
 	if row := s.tab().selected(); row != nil && row.ID != id && by > 0 {
 		return row
 	}
@@ -293,6 +312,8 @@ func (s *Screen) StepFrom(id pr.ID, by int) *pr.Pull {
 func (s *Screen) Act(press keys.Press) bool {
 	t := s.tab()
 	t.settled = t.settled || len(t.shown) > 0
+	t.startWork()
+	defer t.dropDeparted()
 	switch press.Action {
 	case keys.NextTab, keys.Right:
 		s.switchTo((s.at + 1) % len(s.tabs))
@@ -311,13 +332,21 @@ func (s *Screen) Act(press keys.Press) bool {
 	case keys.Select:
 		s.choose()
 	case keys.Refresh:
+		s.resort(t)
 		s.Inbox.Refresh()
+	case keys.Top:
+		s.resort(t)
+		t.pager.Act(press)
 	case keys.Preview, keys.PreviewDown, keys.PreviewUp:
 		s.preview.act(press.Action)
 	case keys.Back:
 		s.clear()
 	default:
-		return s.actOnQuery(press) || t.pager.Act(press)
+		if s.actOnQuery(press) || t.pager.Act(press) {
+			return true
+		}
+		t.placeSelected() // the action may be one on the row
+		return false
 	}
 	return true
 }
@@ -347,6 +376,7 @@ func (s *Screen) actOnQuery(press keys.Press) bool {
 
 func (s *Screen) switchTo(at int) {
 	if at < len(s.tabs) {
+		s.resort(s.tab())
 		s.at = at
 		clear(s.chosen)
 	}
@@ -354,6 +384,7 @@ func (s *Screen) switchTo(at int) {
 
 func (s *Screen) open(press *keys.Press) {
 	if row := s.tab().selected(); row != nil {
+		s.tab().placeSelected()
 		s.Open(row, press)
 	}
 }
@@ -365,6 +396,7 @@ func (s *Screen) choose() {
 		delete(s.chosen, row.ID)
 	default:
 		s.chosen[row.ID] = true
+		s.tab().placeSelected()
 	}
 	s.Step(1)
 }
@@ -417,6 +449,7 @@ func (s *Screen) pickSort() {
 		items[i] = dialog.Item{Text: string(sort), Detail: meanings[sort], Marked: sort == t.query.Sort}
 	}
 	dialog.Pick(s.host, "Sort", items, func(i int) {
+		t.order = order{}
 		t.query.Sort, t.pager, t.settled = query.Sorts[i], ui.Pager{Count: len(t.shown)}, false
 		s.reload()
 	})

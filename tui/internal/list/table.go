@@ -132,6 +132,8 @@ func (s *Screen) mark(p *pr.Pull) ui.Line {
 	switch {
 	case s.chosen[p.ID]:
 		return ui.Text(ui.Title, "✓")
+	case p.ID == s.tab().order.departed:
+		return ui.Text(ui.Faint, "−")
 	case s.marks.News(p):
 		return ui.Text(ui.Accent, "•")
 	case s.marks.Watching(p):
