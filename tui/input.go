@@ -19,37 +19,6 @@ func (m *model) typist() (ui.Typist, bool) {
 	return typist, ok && (scope == keys.Editor || scope == keys.Prompt)
 }
 
-// onKeys takes apart what the terminal delivered at once.
-func (m *model) onKeys(msg tea.KeyMsg) {
-	typist, typing := m.typist()
-	press, bound := m.keys.Lookup(msg.String(), m.top().Scopes()...)
-	switch {
-	case msg.Type == tea.KeyCtrlC:
-		m.commands = append(m.commands, tea.Quit)
-	case msg.Type == tea.KeyCtrlZ:
-		m.commands = append(m.commands, tea.Suspend)
-	case msg.Paste && !typing:
-		m.Say("Pasted text is not taken as keys.")
-	case typing && (msg.Paste || !bound || msg.Type == tea.KeyRunes && !msg.Alt):
-		m.typeInto(typist, msg)
-	case msg.Alt && !bound: // esc, and the next key in the same read
-		msg.Alt = false
-		m.onKeys(tea.KeyMsg{Type: tea.KeyEsc})
-		m.onKeys(msg)
-	case msg.Type == tea.KeyRunes && len(msg.Runes) > 1:
-		m.onKeys(tea.KeyMsg{Type: tea.KeyRunes, Runes: msg.Runes[:1], Alt: msg.Alt})
-		m.onKeys(tea.KeyMsg{Type: tea.KeyRunes, Runes: msg.Runes[1:]})
-	case bound:
-		m.act(press)
-	}
-}
-
-func (m *model) typeInto(typist ui.Typist, msg tea.KeyMsg) {
-	// Marked as pasted, a burst of letters that spells "home" is not taken for that key.
-	msg.Paste = msg.Paste || msg.Type == tea.KeyRunes && !msg.Alt
-	typist.Type(msg)
-}
-
 var onlyMoves = []keys.Action{keys.Down, keys.Up, keys.Left, keys.Right, keys.HalfDown, keys.HalfUp, keys.PageDown, keys.PageUp, keys.Top, keys.Bottom, keys.NextTab, keys.PreviousTab}
 
 // act offers an action to the top screen, then to the pull requests that it shows, then to the program.
@@ -57,6 +26,7 @@ func (m *model) act(press keys.Press) {
 	if m.fadesAt.IsZero() && !slices.Contains(onlyMoves, press.Action) { // an error stays until the user does something else
 		m.Tell(ui.Plain, "")
 	}
+	m.keyboard.awaitsScreen = press.Action == keys.ChooseRange
 	screen := m.top()
 	if screen.Act(press) {
 		return
@@ -132,5 +102,6 @@ func (m *model) onMouse(msg tea.MouseMsg) {
 	case msg.Button != tea.MouseButtonLeft:
 		return
 	}
+	m.keyboard.awaitsScreen = false
 	pointer.Point(mouse)
 }

@@ -41,6 +41,9 @@ func (m *model) actLocally(action keys.Action, target ui.Target) bool {
 }
 
 func (m *model) browse(address string) {
+	if m.keyboard.inBurst { // enter opens a job's link, and a paste may hold many
+		return
+	}
 	url := safetext.WebURL(address)
 	if url == "" {
 		m.Fail(fmt.Errorf("%q is not a web address, so it was not opened", address))

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"io"
+	"runtime"
 	"slices"
 	"time"
 
@@ -26,14 +27,16 @@ import (
 type model struct {
 	Options
 	*workers
-	painter  painter
-	keys     keys.Map
-	theme    *theme.Theme
-	keeper   *inbox.Keeper
-	actions  *actions.Actions
-	list     *list.Screen // nil if one pull request was asked for
-	habits   files.Habits
-	markdown markdownCache
+	painter   painter
+	keyboard  keyboard
+	keys      keys.Map
+	theme     *theme.Theme
+	keeper    *inbox.Keeper
+	actions   *actions.Actions
+	list      *list.Screen // nil if one pull request was asked for
+	habits    files.Habits
+	markdown  markdownCache
+	finishing bool // this Update is for the end of some work, and not for a key
 
 	stack                                []ui.Screen
 	commands                             []tea.Cmd // asked for during this Update
@@ -53,6 +56,7 @@ type model struct {
 func newModel(ctx context.Context, options Options, terminal io.Writer, profile termenv.Profile) (*model, error) {
 	m := &model{Options: options, workers: newWorkers(ctx), painter: painter{terminal: terminal}, theme: &theme.Theme{Profile: profile}}
 	m.actions = &actions.Actions{Host: m, Pulls: m.Pulls, Reviews: m.Reviews, Landing: m.Landing, Outbox: m.Outbox}
+	m.keyboard.escapeReadsAsAlt = runtime.GOOS != "windows"
 	m.keeper = m.Inbox.Keep(nil, options.Settings.Refresh)
 	return m, m.use(options.Settings)
 }
@@ -120,7 +124,13 @@ func (m *model) View() string { return m.frame }
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case finished:
+		m.finishing = true
 		msg()
+		m.finishing = false
+	case keysPaused:
+		if !m.onPause(msg) {
+			return m, nil
+		}
 	case tea.KeyMsg:
 		m.onKeys(msg)
 	case tea.MouseMsg:
@@ -162,7 +172,16 @@ func (m *model) onTick() {
 func (m *model) top() ui.Screen { return m.stack[len(m.stack)-1] }
 
 // Push implements ui.Host.
-func (m *model) Push(screen ui.Screen) { m.stack = append(m.stack, screen) }
+func (m *model) Push(screen ui.Screen) {
+	if m.finishing {
+		holdsText := screen.Scopes()[0] == keys.Editor
+		if !m.keyboard.awaitsScreen && !holdsText {
+			return
+		}
+		m.keyboard.awaitsScreen = false
+	}
+	m.stack = append(m.stack, screen)
+}
 
 // Pop implements ui.Host. The last screen stays, and the program ends.
 func (m *model) Pop(screen ui.Screen) {

@@ -51,6 +51,16 @@ func drive(t testing.TB, rig *testrig.Rig, start *pr.Ref) driver {
 	return d
 }
 
+// Update lets each key stand by itself, as a person's do.
+func (d driver) Update(msg tea.Msg) {
+	d.model.Update(msg)
+	if _, isKey := msg.(tea.KeyMsg); isKey {
+		d.pause()
+	}
+}
+
+func (d driver) pause() { d.model.Update(keysPaused{after: d.keyboard.received}) }
+
 func (d driver) press(key rune) { d.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{key}}) }
 
 func (d driver) catchUp() {
@@ -112,7 +122,7 @@ func TestAPanicInBackgroundWorkRestoresTheTerminal(t *testing.T) {
 }
 
 func TestCtrlZSuspends(t *testing.T) {
-	_, command := drive(t, testrig.New(t, demo.New()), nil).Update(tea.KeyMsg{Type: tea.KeyCtrlZ})
+	_, command := drive(t, testrig.New(t, demo.New()), nil).model.Update(tea.KeyMsg{Type: tea.KeyCtrlZ})
 	if _, suspends := command().(tea.SuspendMsg); !suspends {
 		t.Error("ctrl+z did not suspend")
 	}

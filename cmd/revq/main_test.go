@@ -127,7 +127,7 @@ const (
 )
 
 func (s screen) press(keys string) screen {
-	s.Send(keys)
+	s.Type(keys)
 	return s
 }
 

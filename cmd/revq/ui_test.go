@@ -28,6 +28,17 @@ func TestApprovingFromTheInbox(t *testing.T) {
 	same(t, u.received("APPROVED").Number, "88")
 }
 
+func TestAPasteWithNoBracketsApprovesNothing(t *testing.T) {
+	u, _ := onePull(t, fakehub.Pull{Title: "Tune"}, fakehub.Files{"a.py": "x\n"}, "")
+	s := u.open().sees("Tune")
+	s.Send("day")
+	s.sees("y was not taken").sees("y send").press("n1c").sees("Comment on")
+	s.Send("one\r\ttwo\nthree")
+	s.sees("three").press(ctrlS)
+	same(t, u.received("comment").Body, "one\n\ttwo\nthree")
+	same(t, len(u.hub.Writes()), "1")
+}
+
 func TestAHiddenCharacterIsShownAndNeedsACapitalY(t *testing.T) {
 	u := demoUser(t)
 	s := u.open("lumen-ml/trainer#412").sees("⚠ bidi").press("!").sees(`guest<U\+202E>`)

@@ -75,11 +75,34 @@ func (t *Terminal) Write(p []byte) (int, error) {
 	return t.screen.Write(p)
 }
 
-// Send types. It returns when it did.
+// Send delivers keys all at once, as a paste with no brackets does. It returns when it did.
 func (t *Terminal) Send(keys string) time.Time {
 	at := time.Now()
 	_, _ = t.pty.WriteString(keys) // a program that has ended shows in what is awaited next
 	return at
+}
+
+// oneKey is a bracketed paste, an escape sequence, or a character.
+var oneKey = regexp.MustCompile(`(?s)\x1b\[200~.*?\x1b\[201~|\x1b\[[0-?]*[@-~]|.`)
+
+// Type presses one key at a time, far enough apart that revq does not take them for a paste.
+func (t *Terminal) Type(keys string) {
+	const gap = 70 * time.Millisecond
+	for _, key := range oneKey.FindAllString(keys, -1) {
+		time.Sleep(gap)
+		t.awaitOutputAfter(t.Send(key))
+	}
+}
+
+// awaitOutputAfter gives a busy program time to read a key, or it would find the next one with it.
+// Some keys change nothing, so it does not wait long.
+func (t *Terminal) awaitOutputAfter(sent time.Time) {
+	const patience = 500 * time.Millisecond
+	_, _ = t.AwaitFunc(func(string) bool {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		return t.wroteAt.After(sent)
+	}, patience)
 }
 
 // Look gives access to the screen, and to all that the program has written.

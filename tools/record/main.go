@@ -69,7 +69,7 @@ func record() error {
 	fmt.Printf("<style>text{white-space:pre}g{visibility:hidden;animation:s %gs step-end infinite}g:first-of-type{visibility:visible}@keyframes s{0%%{visibility:visible}%.3f%%,100%%{visibility:hidden}}</style>\n", secondsPerScene*float64(len(script)), 100/float64(len(script)))
 	fmt.Printf(`<rect width="100%%" height="100%%" rx="8" fill="%s"/>`+"\n", paper)
 	for i, scene := range script {
-		terminal.Send(scene[0])
+		terminal.Type(scene[0])
 		if _, err := terminal.Await(scene[1], time.Minute); err != nil {
 			return err
 		}

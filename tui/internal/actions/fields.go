@@ -12,30 +12,31 @@ import (
 
 // edit asks for a field's values. One pull request's are changed at once, since that is easily undone.
 func (a *Actions) edit(field landing.Field, targets []ui.Target) {
-	first := targets[0]
-	a.Host.Say("Reading the " + string(field) + "…")
 	var d *pr.Detail
-	ui.Load(a.Host, func(ctx context.Context) (choices []string, err error) {
-		if d, err = a.detail(ctx, first); err != nil {
+	var present []string
+	load := func(ctx context.Context) (items []dialog.Item, err error) {
+		if d, err = a.detail(ctx, targets[0]); err != nil {
 			return nil, err
 		}
-		return a.Landing.Choices(ctx, d.Ref.Repo, field)
-	}, func(choices []string, err error) {
-		if a.Host.Say(""); err != nil {
-			a.Host.Fail(err)
-			return
+		choices, err := a.Landing.Choices(ctx, d.Ref.Repo, field)
+		if err != nil {
+			return nil, err
 		}
-		var present []string
 		if len(targets) == 1 {
 			present = field.Of(d)
 		}
-		var items []dialog.Item
-		for i, choice := range slices.Concat(present, choices) {
-			if i < len(present) || !slices.Contains(present, choice) {
-				items = append(items, dialog.Item{Text: choice, Marked: i < len(present)})
+		for _, value := range present {
+			items = append(items, dialog.Item{Text: value, Marked: true})
+		}
+		for _, choice := range choices {
+			if !slices.Contains(present, choice) {
+				items = append(items, dialog.Item{Text: choice})
 			}
 		}
-		dialog.PickMany(a.Host, "Edit "+string(field), items, true, func(items []dialog.Item) { a.set(field, targets, d, present, items) })
+		return items, nil
+	}
+	dialog.LoadAndPickMany(a.Host, "Edit "+string(field), load, func(items []dialog.Item) {
+		a.set(field, targets, d, present, items)
 	})
 }
 

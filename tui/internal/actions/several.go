@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"revq/internal/pr"
 	"revq/tui/internal/dialog"
@@ -19,7 +20,8 @@ type part struct {
 
 // several confirms once, and guards and reports each pull request by itself.
 func (a *Actions) several(title string, targets []ui.Target, prepare func(context.Context, *pr.Detail) (part, error)) {
-	var outcomes []ui.Line
+	var outcomes []ui.Line // filled by Send, and shown once it has ended
+	shown := []ui.Line{ui.Text(ui.Faint, "Sending…")}
 	line := func(i int, what string, err error) ui.Line {
 		if err != nil {
 			return ui.Text(ui.Warn, "− "+targets[i].Pull.Ref.String()).Add(ui.Plain, " left out: "+err.Error())
@@ -46,27 +48,35 @@ func (a *Actions) several(title string, targets []ui.Target, prepare func(contex
 				offer.Check = func(string) error { return errors.New("there is nothing to send") }
 			}
 			offer.Send = func(ctx context.Context, _ string) (string, error) {
-				done := 0
+				var failures []string
 				for i, p := range parts {
 					if problems[i] == nil {
 						problems[i] = p.send(ctx)
+						if problems[i] != nil {
+							failures = append(failures, fmt.Sprintf("%s: %v", targets[i].Pull.Ref, problems[i]))
+						}
 					}
-					if outcomes = append(outcomes, line(i, p.what, problems[i])); problems[i] == nil {
-						done++
-					}
+					outcomes = append(outcomes, line(i, p.what, problems[i]))
 				}
-				return fmt.Sprintf("Done for %d of %d.", done, len(parts)), nil
+				said := fmt.Sprintf("Done for %d of %d.", going-len(failures), len(parts))
+				if len(failures) > 0 { // the user may have closed the page
+					return "", errors.New(said + " " + strings.Join(failures, "; "))
+				}
+				return said, nil
 			}
 			return offer, nil
 		},
-		Sent: func(said string, err error) {
-			a.report(targets...)(said, err)
+		Confirmed: func() {
 			dialog.Show(a.Host, title, func(width int) (lines []ui.Line) {
-				for _, outcome := range outcomes {
+				for _, outcome := range shown {
 					lines = append(lines, outcome.Wrap(width)...)
 				}
 				return lines
 			})
+		},
+		Sent: func(said string, err error) {
+			shown = outcomes
+			a.report(targets...)(said, err)
 		},
 	})
 }

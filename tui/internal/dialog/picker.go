@@ -2,6 +2,7 @@
 package dialog
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -66,6 +67,8 @@ type picker struct {
 	many    func([]Item)
 	open    bool // what is typed may be chosen, though it is not listed
 	aimed   bool // the user has typed or moved to an item, and not yet marked it
+	loading bool
+	err     error // why there are no items
 }
 
 // Pick asks for one item.
@@ -79,23 +82,42 @@ func PickMany(host ui.Host, title string, items []Item, open bool, done func([]I
 	show(&picker{typed: typed{host: host}, title: title, items: items, many: done, open: open})
 }
 
+// LoadAndPickMany is an open PickMany whose items must be read first. It takes typing meanwhile.
+func LoadAndPickMany(host ui.Host, title string, load func(context.Context) ([]Item, error), done func([]Item)) {
+	p := &picker{typed: typed{host: host}, title: title, many: done, open: true, loading: true}
+	show(p)
+	ui.Load(host, load, func(items []Item, err error) {
+		p.loading = false
+		p.items = items
+		p.err = err
+		p.aimed = p.hasText()
+		p.match()
+	})
+}
+
+// isReady is false while a choice would be made among items that the user has not seen.
+func (p *picker) isReady() bool { return !p.loading && p.err == nil }
+
 func show(p *picker) {
 	p.input = ui.NewInput("")
 	p.match()
 	p.host.Push(p)
 }
 
+func (p *picker) hasText() bool { return strings.TrimSpace(p.input.Value()) != "" }
+
 func (p *picker) String(i int) string { return p.items[i].Text }
 func (p *picker) Len() int            { return len(p.items) }
 
 func (p *picker) match() {
 	p.matches = p.matches[:0]
+	needle := strings.TrimSpace(p.input.Value()) // a pasted line may end in a newline
 	listed := map[int]bool{}
-	for _, match := range fuzzy.FindFrom(p.input.Value(), p) {
+	for _, match := range fuzzy.FindFrom(needle, p) {
 		p.matches, listed[match.Index] = append(p.matches, match.Index), true
 	}
 	for i, item := range p.items {
-		if !listed[i] && ui.Holds(item.Detail, p.input.Value()) {
+		if !listed[i] && ui.Holds(item.Detail, needle) {
 			p.matches = append(p.matches, i)
 		}
 	}
@@ -105,10 +127,13 @@ func (p *picker) match() {
 func (p *picker) Type(key tea.KeyMsg) {
 	p.input.Type(key)
 	p.match()
-	p.aimed = p.input.Value() != ""
+	p.aimed = p.hasText()
 }
 
 func (p *picker) Hints() []ui.Hint {
+	if !p.isReady() {
+		return ui.Hints(keys.Dismiss)
+	}
 	if p.many != nil {
 		return []ui.Hint{{Action: keys.Accept}, {Action: keys.Mark, Word: "mark or unmark"}, {Action: keys.Dismiss}}
 	}
@@ -116,6 +141,9 @@ func (p *picker) Hints() []ui.Hint {
 }
 
 func (p *picker) Act(press keys.Press) bool {
+	if !p.isReady() && press.Action != keys.Dismiss {
+		return true
+	}
 	switch press.Action {
 	case keys.NextItem:
 		p.pager.Move(1)
@@ -161,6 +189,9 @@ func (p *picker) accept() {
 const pickerHead = 2
 
 func (p *picker) Point(mouse ui.Mouse) {
+	if !p.isReady() {
+		return
+	}
 	if mouse.Y -= pickerHead; p.pager.Point(mouse) && p.many != nil {
 		p.mark(true)
 	} else if mouse.Wheel == 0 && mouse.Y >= 0 && p.many == nil {
@@ -170,9 +201,16 @@ func (p *picker) Point(mouse ui.Mouse) {
 
 func (p *picker) Draw(width, height int) []ui.Line {
 	rows := max(min(len(p.items), 12, height-pickerHead), 1)
-	lines := []ui.Line{
-		ui.Rule(ui.Text(ui.Title, p.title).Add(ui.Faint, fmt.Sprintf("  %d of %d", len(p.matches), len(p.items))), width),
-		ui.Join(ui.Text(ui.Accent, " > "), p.input.Draw(width-4)),
+	title := ui.Text(ui.Title, p.title)
+	if p.isReady() {
+		title = title.Add(ui.Faint, fmt.Sprintf("  %d of %d", len(p.matches), len(p.items)))
+	}
+	lines := []ui.Line{ui.Rule(title, width), ui.Join(ui.Text(ui.Accent, " > "), p.input.Draw(width-4))}
+	if p.loading {
+		return append(lines, ui.Text(ui.Faint, "   Loading…"))
+	}
+	if p.err != nil {
+		return append(lines, ui.Hang(ui.Text(ui.Bad, " ✗ "), ui.Text(ui.Bad, p.err.Error()), width-1)...)
 	}
 	visible, column := p.pager.Visible(rows), 0
 	for _, at := range visible {

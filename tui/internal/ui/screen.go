@@ -78,6 +78,9 @@ type Work func(context.Context) func()
 
 // Host is what a screen may ask of the program.
 type Host interface {
+	// Push gives a screen the keyboard. Call it for the key that asks, and fill the screen in later:
+	// one that is pushed at the end of some work is dropped, unless the user is still waiting for it.
+	// An editor is never dropped, since it may hold the only copy of a text.
 	Push(Screen)
 	Pop(Screen)
 	// Say shows a note that fades. Tell shows one that stays until the next, as Fail does for an error.
