@@ -21,10 +21,13 @@ func splitLines(text string) []string {
 }
 
 // edits finds what differs between two lists, each placed as late as it can be, as git places it.
-func edits(before, after []string) []edit {
+func edits(before, after []string) []edit { return editsBy(time.Now().Add(searchTime), before, after) }
+
+// editsBy is edits for one of many pairs of lists, which share a deadline.
+func editsBy(deadline time.Time, before, after []string) []edit {
 	oldRunes, oldAt, newRunes, newAt := sharedRunes(before, after)
 	differ := diffmatchpatch.New()
-	differ.DiffTimeout = searchTime
+	differ.DiffTimeout = max(time.Until(deadline), 1) // zero would mean no limit
 	var found []edit
 	var i, j, oldDone, newDone int
 	match := func(oldIndex, newIndex int) {
@@ -172,6 +175,7 @@ func Widen(hunks []Hunk, after string, context int) []Hunk {
 // IgnoreSpace turns changes of ASCII white space alone into context.
 func IgnoreSpace(hunks []Hunk) []Hunk {
 	squeeze := strings.NewReplacer(" ", "", "\t", "", "\r", "")
+	deadline := time.Now().Add(searchTime)
 	var kept []Hunk
 	for _, hunk := range hunks {
 		var before, after, oldKeys, newKeys []string
@@ -183,7 +187,7 @@ func IgnoreSpace(hunks []Hunk) []Hunk {
 				after, newKeys = append(after, line.raw()), append(newKeys, squeeze.Replace(line.Text))
 			}
 		}
-		if found := edits(oldKeys, newKeys); len(found) > 0 {
+		if found := editsBy(deadline, oldKeys, newKeys); len(found) > 0 {
 			hunk.Lines = interleave(before, after, found, numbering{hunk.OldStart, hunk.NewStart})
 			kept = append(kept, hunk)
 		}

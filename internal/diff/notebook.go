@@ -2,11 +2,13 @@ package diff
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Cell is the change to one notebook cell. Its lines carry the numbers of the notebook's JSON file.
@@ -27,9 +29,14 @@ type NotebookChange struct {
 func Notebook(before, after string) (NotebookChange, error) {
 	oldBook, oldErr := readNotebook(before)
 	newBook, newErr := readNotebook(after)
-	if err := cmp.Or(newErr, oldErr); err != nil {
+	err := cmp.Or(newErr, oldErr)
+	if errors.Is(err, errLongNotebook) {
+		return NotebookChange{}, err
+	}
+	if err != nil {
 		return NotebookChange{}, fmt.Errorf("malformed notebook: %w", err)
 	}
+	deadline := time.Now().Add(searchTime)
 	var change NotebookChange
 	counts, metadata := 0, 0
 	for _, pair := range alignCells(oldBook.cells, newBook.cells) {
@@ -45,8 +52,8 @@ func Notebook(before, after string) (NotebookChange, error) {
 			counts += differs(was.count, now.count)
 			metadata += differs(was.rest, now.rest)
 		}
-		c := compareCells(was, now)
-		if was.kind == now.kind && was.text() == now.text() && len(c.Outputs) == 0 {
+		c := compareCells(was, now, deadline)
+		if was.kind == now.kind && was.text == now.text && len(c.Outputs) == 0 {
 			continue
 		}
 		c.Title, c.Language = title+", "+kindChange(was.kind, now.kind), cmp.Or(newBook.language, oldBook.language, "python")
@@ -66,7 +73,7 @@ func Notebook(before, after string) (NotebookChange, error) {
 	return change, nil
 }
 
-func differs(a, b string) int {
+func differs(a, b digest) int {
 	if a == b {
 		return 0
 	}
@@ -85,7 +92,7 @@ func alignCells(before, after []cell) []Pair {
 	keys := func(cells []cell) []string {
 		out := make([]string, len(cells))
 		for i, c := range cells {
-			out[i] = c.kind + "\x00" + c.text()
+			out[i] = c.kind + "\x00" + c.text
 		}
 		return out
 	}
@@ -119,11 +126,41 @@ func alignCells(before, after []cell) []Pair {
 }
 
 func (c cell) resembles(other cell) bool {
-	return c.id != "" && c.id == other.id || c.kind == other.kind && Similarity(c.text(), other.text()) >= 0.4
+	const leastShared = 0.4
+	if c.id != "" && c.id == other.id {
+		return true
+	}
+	// Without this, one long cell would be read through for each short one that it is held against.
+	shorter, longer := min(len(c.text), len(other.text)), max(len(c.text), len(other.text))
+	if c.kind != other.kind || float64(shorter) < leastShared*float64(longer) {
+		return false
+	}
+	return float64(sharedBytes(c.sorted, other.sorted)) >= leastShared*float64(max(longer, 1))
 }
 
-func compareCells(was, now cell) Cell {
-	c := Cell{Lines: interleave(was.source, now.source, edits(was.source, now.source), numbering{1, 1})}
+// sharedBytes is the size of the lines that are in both of two sorted lists.
+func sharedBytes(a, b []string) (size int) {
+	for len(a) > 0 && len(b) > 0 {
+		order := strings.Compare(a[0], b[0])
+		if order == 0 {
+			size += len(a[0])
+		}
+		if order <= 0 {
+			a = a[1:]
+		}
+		if order >= 0 {
+			b = b[1:]
+		}
+	}
+	return size
+}
+
+func compareCells(was, now cell, deadline time.Time) Cell {
+	var c Cell
+	if was.kind == now.kind && was.text == now.text && slices.EqualFunc(was.outputs, now.outputs, output.equal) {
+		return c
+	}
+	c.Lines = interleave(was.source, now.source, editsBy(deadline, was.source, now.source), numbering{1, 1})
 	for i := range c.Lines {
 		line := &c.Lines[i]
 		if line.Old > 0 {
@@ -150,9 +187,12 @@ func compareCells(was, now cell) Cell {
 var address = regexp.MustCompile(`0x[0-9a-f]{6,16}\b`)
 
 func (o output) equal(other output) bool {
-	same := func(a, b multiline) bool {
-		const longestMasked = 1 << 16
-		return a == b || max(len(a), len(b)) < longestMasked && address.ReplaceAllString(string(a), "") == address.ReplaceAllString(string(b), "")
+	same := func(a, b string) bool {
+		const longestMasked, mostMasked = 1 << 16, 1000
+		if a == b {
+			return true
+		}
+		return max(len(a), len(b)) < longestMasked && slices.Equal(address.Split(a, mostMasked), address.Split(b, mostMasked))
 	}
 	return o.Kind == other.Kind && o.Exception == other.Exception && o.Message == other.Message &&
 		same(o.Text, other.Text) && maps.EqualFunc(o.Data, other.Data, same)
@@ -171,7 +211,7 @@ func (o output) describe(verb string) string {
 			kind = mime
 		}
 	}
-	return strings.TrimSuffix(kind+" "+verb+": "+firstLines(string(cmp.Or(o.Text, o.Data["text/plain"]))), ": ")
+	return strings.TrimSuffix(kind+" "+verb+": "+firstLines(cmp.Or(o.Text, o.Data["text/plain"])), ": ")
 }
 
 func firstLines(text string) string {

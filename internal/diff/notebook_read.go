@@ -3,34 +3,54 @@ package diff
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
+
+// Each of these costs more than the few bytes that it can be written in, so their numbers are limited.
+const (
+	mostCells = 10_000
+	mostParts = 200_000 // lines of source, outputs and fields
+)
+
+var errLongNotebook = errors.New("the notebook has over 10,000 cells, or 200,000 lines of source, outputs and fields")
 
 type notebook struct {
 	cells    []cell
 	language string
-	rest     string // everything but the cells
+	rest     digest // everything but the cells
 }
 
 type cell struct {
 	id, kind string
-	source   []string // lines, each with its LF
+	text     string
+	source   []string // its lines, each with its LF
+	sorted   []string // the same, to compare by
 	at       []int    // for each, its line in the file
 	outputs  []output
-	count    string
-	rest     string
+	count    digest
+	rest     digest
 }
 
-func (c cell) text() string { return strings.Join(c.source, "") }
+type output struct {
+	Kind, Text         string
+	Data               map[string]string
+	Exception, Message string
+}
 
-// notebookReader walks the JSON token by token, because a comment needs each source line's place in the file.
+// digest stands for values of which it only matters whether they changed.
+type digest [sha256.Size]byte
+
+// notebookReader keeps count of lines, because a comment needs each source line's place in the file.
 type notebookReader struct {
-	*json.Decoder
-	text         string
+	data         []byte
 	offset, line int
+	parts        int
+	compacted    bytes.Buffer
 }
 
 func readNotebook(text string) (notebook, error) {
@@ -38,163 +58,201 @@ func readNotebook(text string) (notebook, error) {
 	if text == "" {
 		return book, nil
 	}
-	text = strings.TrimPrefix(text, "\uFEFF")
-	r := &notebookReader{Decoder: json.NewDecoder(strings.NewReader(text)), text: text, line: 1}
+	r := &notebookReader{data: []byte(strings.TrimPrefix(text, "\uFEFF")), line: 1}
+	if !json.Valid(r.data) {
+		return book, json.Unmarshal(r.data, new(struct{})) // says where
+	}
 	hasCells := false
-	err := r.object(func(key string) error {
-		if key == "cells" {
-			hasCells, book.cells = true, nil // a repeated key replaces the earlier one, as in Jupyter
-			return r.sequence('[', func() error {
-				c, err := r.cell()
-				book.cells = append(book.cells, c)
-				return err
-			})
+	err := r.object(firstValue(r.data, 0), func(key string, value jsonValue) (err error) {
+		switch key {
+		case "cells": // a repeated key replaces the earlier one, as in Jupyter
+			hasCells = true
+			book.cells, err = r.cells(value)
+			return err
+		case "metadata":
+			book.language = languageOf(value.raw)
 		}
-		value, err := r.compact()
-		book.rest += key + value
-		if key == "metadata" {
-			book.language = languageOf(value)
-		}
-		return err
+		r.addTo(&book.rest, key, value)
+		return nil
 	})
-	if err == nil && (!hasCells || strings.TrimSpace(text[r.InputOffset():]) != "") {
+	if err == nil && !hasCells {
 		err = errors.New("it is not in notebook format 4")
 	}
 	return book, err
 }
 
-func languageOf(metadata string) string {
+func languageOf(metadata []byte) string {
 	var fields struct {
 		Info   struct{ Name string }     `json:"language_info"`
 		Kernel struct{ Language string } `json:"kernelspec"`
 	}
-	_ = json.Unmarshal([]byte(metadata), &fields) // odd metadata only costs the colours
+	_ = json.Unmarshal(metadata, &fields) // odd metadata only costs the colours
 	return cmp.Or(fields.Info.Name, fields.Kernel.Language)
 }
 
-func (r *notebookReader) cell() (cell, error) {
-	var c cell
-	err := r.object(func(key string) (err error) {
+func (r *notebookReader) cells(list jsonValue) (cells []cell, err error) {
+	err = r.list(list, func(value jsonValue) error {
+		if len(cells) == mostCells {
+			return errLongNotebook
+		}
+		c, err := r.cell(value)
+		cells = append(cells, c)
+		return err
+	})
+	return cells, err
+}
+
+func (r *notebookReader) cell(object jsonValue) (c cell, err error) {
+	err = r.object(object, func(key string, value jsonValue) (err error) {
 		switch key {
 		case "id":
-			return r.Decode(&c.id)
+			c.id, err = r.string(value)
 		case "cell_type":
-			return r.Decode(&c.kind)
+			c.kind, err = r.string(value)
 		case "source":
-			return r.source(&c)
+			err = r.source(&c, value)
 		case "outputs":
-			return r.Decode(&c.outputs)
+			c.outputs, err = r.outputs(value)
 		case "execution_count":
-			c.count, err = r.compact()
-			return err
+			r.addTo(&c.count, key, value)
+		default:
+			r.addTo(&c.rest, key, value)
 		}
-		value, err := r.compact()
-		c.rest += key + value
 		return err
 	})
 	return c, err
 }
 
 // source reads a string or a list of strings, neither of which need break at line ends.
-func (r *notebookReader) source(c *cell) error {
-	c.source, c.at = nil, nil
-	var open strings.Builder
-	end := func() {
-		c.source = append(c.source, open.String())
-		open.Reset()
-	}
-	add := func() error {
-		var piece string
-		err := r.Decode(&piece)
+func (r *notebookReader) source(c *cell, value jsonValue) error {
+	c.at = nil
+	var text strings.Builder
+	text.Grow(len(value.raw))
+	atLineStart := true
+	add := func(value jsonValue) error {
+		piece, err := r.string(value)
 		for line := range strings.Lines(piece) {
-			if open.Len() == 0 {
-				c.at = append(c.at, r.lineNumber())
+			if !atLineStart {
+				atLineStart = strings.HasSuffix(line, "\n")
+				continue
 			}
-			if open.WriteString(line); strings.HasSuffix(line, "\n") {
-				end()
+			c.at = append(c.at, r.lineOf(value))
+			atLineStart = strings.HasSuffix(line, "\n")
+			if len(line) < len(piece) && !r.countPart() { // a piece that is one line has been counted
+				return errLongNotebook
 			}
 		}
+		text.WriteString(piece)
 		return err
 	}
 	var err error
-	if strings.HasPrefix(strings.TrimLeft(r.text[r.InputOffset():], ": \t\r\n"), "[") {
-		err = r.sequence('[', add)
+	if value.isList() {
+		err = r.list(value, add)
 	} else {
-		err = add()
+		err = add(value)
 	}
-	if open.Len() > 0 {
-		open.WriteByte('\n')
-		end()
-	}
-	return err
-}
-
-func (r *notebookReader) lineNumber() int {
-	offset := int(r.InputOffset())
-	r.line += strings.Count(r.text[r.offset:offset], "\n")
-	r.offset = offset
-	return r.line
-}
-
-func (r *notebookReader) compact() (string, error) {
-	var raw json.RawMessage
-	if err := r.Decode(&raw); err != nil {
-		return "", err
-	}
-	var out bytes.Buffer
-	err := json.Compact(&out, raw)
-	return out.String(), err
-}
-
-func (r *notebookReader) object(member func(key string) error) error {
-	return r.sequence('{', func() error {
-		token, err := r.Token()
-		if err != nil {
-			return err
-		}
-		key, _ := token.(string)
-		return member(key)
-	})
-}
-
-func (r *notebookReader) sequence(opener json.Delim, item func() error) error {
-	token, err := r.Token()
 	if err != nil {
 		return err
 	}
-	if token != opener {
-		return fmt.Errorf("expected %s on line %d", opener, r.lineNumber())
+	if !atLineStart {
+		text.WriteByte('\n')
 	}
-	for r.More() {
-		if err := item(); err != nil {
+	c.text = text.String()
+	c.source = splitLines(c.text)
+	c.sorted = slices.Clone(c.source)
+	slices.Sort(c.sorted)
+	return nil
+}
+
+func (r *notebookReader) outputs(list jsonValue) (outputs []output, err error) {
+	if list.isNull() {
+		return nil, nil
+	}
+	err = r.list(list, func(value jsonValue) error {
+		o, err := r.output(value)
+		outputs = append(outputs, o)
+		return err
+	})
+	return outputs, err
+}
+
+func (r *notebookReader) output(object jsonValue) (o output, err error) {
+	err = r.object(object, func(key string, value jsonValue) error {
+		switch key {
+		case "output_type":
+			o.Kind = value.text()
+		case "text":
+			o.Text = value.text()
+		case "ename":
+			o.Exception = value.text()
+		case "evalue":
+			o.Message = value.text()
+		case "data":
+			o.Data = map[string]string{}
+			return r.object(value, func(mime string, value jsonValue) error {
+				o.Data[mime] = value.text()
+				return nil
+			})
+		}
+		return nil
+	})
+	return o, err
+}
+
+// addTo mixes a field into a digest, whatever its layout.
+func (r *notebookReader) addTo(sum *digest, key string, value jsonValue) {
+	r.compacted.Reset()
+	r.compacted.Write(sum[:])
+	r.compacted.WriteString(key)
+	_ = json.Compact(&r.compacted, value.raw) // it is valid
+	*sum = sha256.Sum256(r.compacted.Bytes())
+}
+
+// lineOf must be asked about values in the order of the file.
+func (r *notebookReader) lineOf(value jsonValue) int {
+	r.line += bytes.Count(r.data[r.offset:value.offset], []byte("\n"))
+	r.offset = value.offset
+	return r.line
+}
+
+func (r *notebookReader) countPart() (allowed bool) {
+	r.parts++
+	return r.parts <= mostParts
+}
+
+func (r *notebookReader) string(value jsonValue) (string, error) {
+	if !value.isString() && !value.isNull() {
+		return "", fmt.Errorf("expected a string on line %d", r.lineOf(value))
+	}
+	return value.text(), nil
+}
+
+func (r *notebookReader) object(object jsonValue, member func(key string, value jsonValue) error) error {
+	if !object.isObject() {
+		return fmt.Errorf("expected { on line %d", r.lineOf(object))
+	}
+	for key, value := range object.members() {
+		if !r.countPart() {
+			return errLongNotebook
+		}
+		if err := member(key.text(), value); err != nil {
 			return err
 		}
 	}
-	_, err = r.Token()
-	return err
+	return nil
 }
 
-type output struct {
-	Kind      string               `json:"output_type"`
-	Text      multiline            `json:"text"`
-	Data      map[string]multiline `json:"data"`
-	Exception string               `json:"ename"`
-	Message   string               `json:"evalue"`
-}
-
-// multiline is a string or a list of strings. Any other JSON stays as written.
-type multiline string
-
-func (m *multiline) UnmarshalJSON(raw []byte) error {
-	var whole string
-	var parts []string
-	switch {
-	case json.Unmarshal(raw, &whole) == nil:
-		*m = multiline(whole)
-	case json.Unmarshal(raw, &parts) == nil:
-		*m = multiline(strings.Join(parts, ""))
-	default:
-		*m = multiline(raw)
+func (r *notebookReader) list(list jsonValue, item func(jsonValue) error) error {
+	if !list.isList() {
+		return fmt.Errorf("expected [ on line %d", r.lineOf(list))
+	}
+	for value := range list.items() {
+		if !r.countPart() {
+			return errLongNotebook
+		}
+		if err := item(value); err != nil {
+			return err
+		}
 	}
 	return nil
 }
