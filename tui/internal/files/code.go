@@ -10,6 +10,7 @@ import (
 	"revq/internal/hidden"
 	"revq/internal/safetext"
 	"revq/tui/internal/present"
+	"revq/tui/internal/syntax"
 	"revq/tui/internal/theme"
 	"revq/tui/internal/ui"
 )
@@ -122,8 +123,8 @@ func (t *Tab) drawText(f *file, line diff.Line, p paint, colours tint) (code ui.
 func (p paint) apply(parts []ui.Line, text string, from, to int, colours tint) []ui.Line {
 	for from < to {
 		end, style := to, ui.Plain
-		if at := slices.IndexFunc(p.tokens, func(t token) bool { return t.end > from }); at >= 0 {
-			end, style.Foreground = min(end, p.tokens[at].end), p.tokens[at].role
+		if at := slices.IndexFunc(p.tokens, func(t syntax.Token) bool { return t.End > from }); at >= 0 {
+			end, style.Foreground = min(end, p.tokens[at].End), p.tokens[at].Role
 		}
 		if at := slices.IndexFunc(p.words, func(w diff.Span) bool { return w.End > from }); at >= 0 && p.words[at].Start > from {
 			end = min(end, p.words[at].Start)

@@ -2,32 +2,25 @@ package files
 
 import (
 	"context"
-	"path"
-	"strings"
-	"sync"
+	"slices"
+	"time"
 
 	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
 
 	"revq/internal/diff"
-	"revq/tui/internal/theme"
+	"revq/tui/internal/syntax"
 )
 
 const (
-	chunkLines     = 120 // coloured together, so that a string or a comment can span lines
-	paintsAtOnce   = 1   // so that two cores leave one for the keys
-	longestPainted = 1000
+	chunkLines    = 120         // coloured together, so that a string or a comment can span lines
+	paintsAtOnce  = 1           // so that two cores leave one for the keys
+	colouringTime = time.Second // for one side of a chunk
 )
 
 // paint is a line's syntax colours and changed words.
 type paint struct {
-	tokens []token
+	tokens []syntax.Token
 	words  []diff.Span
-}
-
-type token struct {
-	end  int
-	role string
 }
 
 // paintOf has nothing for a line until its chunk has been coloured, off the UI's goroutine.
@@ -51,89 +44,41 @@ func (t *Tab) paintOf(f *file, s *section, at int) paint {
 	return paint{}
 }
 
-// Matching a name against every lexer takes milliseconds.
-var lexerCache sync.Map
-
 func lexerFor(file, language string) chroma.Lexer {
-	name := path.Base(file)
-	switch extension := path.Ext(name); {
-	case language != "":
-		return lexers.Get(language)
-	case extension == ".ipynb":
-		name = "f.json"
-	case extension == ".cu" || extension == ".cuh":
-		name = "f.cpp"
-	case extension != "" && extension != ".txt":
-		name = "f" + extension
+	if language != "" {
+		return syntax.ForLanguage(language)
 	}
-	known, ok := lexerCache.Load(name)
-	if !ok {
-		known = lexers.Match(name)
-		lexerCache.Store(name, known)
-	}
-	lexer, _ := known.(chroma.Lexer)
-	return lexer
+	return syntax.ForFile(file)
 }
 
 func paintLines(lines []diff.Line, lexer chroma.Lexer) []paint {
 	painted := make([]paint, len(lines))
-	for _, absent := range []diff.Op{diff.Add, diff.Delete} {
-		var text strings.Builder
-		var side []*paint
-		worthIt := absent == diff.Delete
-		for i, line := range lines {
-			if line.Op == absent {
-				continue
-			}
-			if len(line.Text) <= longestPainted {
-				text.WriteString(line.Text)
-			}
-			text.WriteByte('\n')
-			side, worthIt = append(side, &painted[i]), worthIt || line.Op == diff.Delete
-		}
-		if lexer != nil && worthIt {
-			colour(side, text.String(), lexer)
-		}
+	if slices.ContainsFunc(lines, func(line diff.Line) bool { return line.Op == diff.Delete }) {
+		colourSide(painted, lines, diff.Add, lexer)
 	}
+	colourSide(painted, lines, diff.Delete, lexer)
 	for _, pair := range diff.Pairs(lines) {
-		if pair.Old >= 0 && pair.New >= 0 && pair.Old != pair.New && max(len(lines[pair.Old].Text), len(lines[pair.New].Text)) <= longLine {
-			painted[pair.Old].words, painted[pair.New].words = diff.Words(lines[pair.Old].Text, lines[pair.New].Text)
+		if pair.Old < 0 || pair.New < 0 || pair.Old == pair.New {
+			continue
+		}
+		if before, after := lines[pair.Old].Text, lines[pair.New].Text; max(len(before), len(after)) <= longLine {
+			painted[pair.Old].words, painted[pair.New].words = diff.Words(before, after)
 		}
 	}
 	return painted
 }
 
-func colour(side []*paint, text string, lexer chroma.Lexer) {
-	tokens, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, text)
-	if err != nil {
-		return
-	}
-	var current []token
-	end := 0
-	for next := tokens(); next != chroma.EOF; next = tokens() {
-		for piece := range strings.Lines(next.Value) {
-			if end += len(piece); len(current) > 0 && current[len(current)-1].role == roleOf(next.Type) {
-				current = current[:len(current)-1]
-			}
-			if current = append(current, token{end, roleOf(next.Type)}); strings.HasSuffix(piece, "\n") && len(side) > 0 {
-				side[0].tokens, side, current, end = current, side[1:], nil, 0
-			}
+// colourSide colours the old or the new text: all lines but the absent kind.
+func colourSide(painted []paint, lines []diff.Line, absent diff.Op, lexer chroma.Lexer) {
+	var texts []string
+	var side []*paint
+	for i, line := range lines {
+		if line.Op != absent {
+			texts = append(texts, line.Text)
+			side = append(side, &painted[i])
 		}
 	}
-}
-
-func roleOf(kind chroma.TokenType) string {
-	switch {
-	case kind.InCategory(chroma.Keyword), kind == chroma.OperatorWord, kind.InSubCategory(chroma.CommentPreproc), kind == chroma.GenericHeading, kind == chroma.GenericSubheading:
-		return theme.Keyword
-	case kind.InCategory(chroma.Comment):
-		return theme.Comment
-	case kind.InSubCategory(chroma.LiteralString):
-		return theme.String
-	case kind.InSubCategory(chroma.LiteralNumber):
-		return theme.Number
-	case kind == chroma.NameFunction, kind == chroma.NameFunctionMagic, kind == chroma.NameClass, kind == chroma.NameDecorator, kind == chroma.NameTag, kind == chroma.NameBuiltin:
-		return theme.Function
+	for i, tokens := range syntax.Colour(lexer, texts, time.Now().Add(colouringTime)) {
+		side[i].tokens = tokens
 	}
-	return ""
 }

@@ -60,15 +60,24 @@ func Space(width int) Line { return Text(Plain, strings.Repeat(" ", max(width, 0
 
 // Add appends text. A character that cannot be shown becomes a marker in reverse, which no typed text can imitate.
 func (l Line) Add(style Style, text string) Line {
-	spans := slices.Clip(l.spans)
+	return Line{appendText(slices.Clip(l.spans), style, text)}
+}
+
+// appendText is Add without the copy, for a line that is built from many pieces.
+func appendText(spans []span, style Style, text string) []span {
 	add := func(style Style, safe string) {
-		if safe = strings.ReplaceAll(safe, "\t", "    "); safe != "" {
-			spans = append(spans, span{text: safe, style: style, width: safetext.Width(safe)})
+		if safe == "" {
+			return
 		}
+		if len(spans) == cap(spans) { // append grows a long slice by a quarter, and so copies it five times
+			spans = slices.Grow(spans, len(spans))
+		}
+		safe = strings.ReplaceAll(safe, "\t", "    ")
+		spans = append(spans, span{text: safe, style: style, width: safetext.Width(safe)})
 	}
 	if hidden.Plain(text) {
 		add(style, text)
-		return Line{spans}
+		return spans
 	}
 	for piece := range safetext.Pieces(text) {
 		if piece.Marker {
@@ -77,7 +86,7 @@ func (l Line) Add(style Style, text string) Line {
 			add(style, piece.Text)
 		}
 	}
-	return Line{spans}
+	return spans
 }
 
 // Coloured reads text that has colours of its own, and drops its other escape sequences.
@@ -155,21 +164,42 @@ func (l Line) Linked(address string) Line {
 
 // Split cuts between graphemes, so that the head is at most this wide and nothing is lost.
 func (l Line) Split(width int) (head, tail Line) {
-	for i, s := range l.spans {
-		if s.width <= width {
-			width -= s.width
-			continue
-		}
-		left, right := s, s
-		if left.text = s.text[:max(width, 0)]; !hidden.Plain(s.text) {
-			left.text = ansi.Truncate(s.text, max(width, 0), "")
-		}
-		right.text = s.text[len(left.text):]
-		left.width = safetext.Width(left.text)
-		right.width = s.width - left.width
-		return Line{append(slices.Clip(l.spans[:i]), left)}, Line{append([]span{right}, l.spans[i+1:]...)}
+	at, left, right := cutSpans(l.spans, width)
+	if at == len(l.spans) {
+		return l, Line{}
 	}
-	return l, Line{}
+	return Line{append(slices.Clip(l.spans[:at]), left)}, Line{append([]span{right}, l.spans[at+1:]...)}
+}
+
+// cutSpans finds the first span that does not fit in a width, and parts it. It looks no further.
+func cutSpans(spans []span, width int) (at int, left, right span) {
+	for i, s := range spans {
+		if s.width > width {
+			left, right = s.cut(max(width, 0))
+			return i, left, right
+		}
+		width -= s.width
+	}
+	return len(spans), span{}, span{}
+}
+
+func (s span) cut(width int) (left, right span) {
+	size, cells := width, width
+	if isASCII := s.width == len(s.text); !isASCII {
+		size, cells = 0, 0
+		for size < len(s.text) {
+			cluster, wide := ansi.FirstGraphemeCluster(s.text[size:], ansi.GraphemeWidth)
+			if cells+wide > width {
+				break
+			}
+			size += len(cluster)
+			cells += wide
+		}
+	}
+	left, right = s, s
+	left.text, left.width = s.text[:size], cells
+	right.text, right.width = s.text[size:], s.width-cells
+	return left, right
 }
 
 // Clip shortens a line that is too wide, and says so with an ellipsis.
@@ -218,21 +248,37 @@ func (l Line) Break(width int) []Line { return l.rows(width, false) }
 // Wrap cuts a line into rows of this width, between words where it can.
 func (l Line) Wrap(width int) []Line { return l.rows(width, true) }
 
-func (l Line) rows(width int, atSpaces bool) (rows []Line) {
-	for width = max(width, 2); l.Width() > width; {
-		head, tail := l.Split(width)
-		if text := head.String(); atSpaces && !strings.HasPrefix(tail.spans[0].text, " ") && strings.LastIndexByte(text, ' ') > len(text)/3 {
-			head, tail = l.Split(safetext.Width(text[:strings.LastIndexByte(text, ' ')]))
-		}
-		if head.Width() == 0 { // one grapheme is wider than the row
+// rows looks at a row's worth of the line at a time, so that its cost is linear.
+func (l Line) rows(width int, atSpaces bool) []Line {
+	width = max(width, 2)
+	if l.Width() <= width {
+		return []Line{l}
+	}
+	var rows []Line
+	rest := slices.Clone(l.spans) // its first span is shortened in place
+	for {
+		at, left, right := cutSpans(rest, width)
+		if at == len(rest) {
 			break
 		}
-		if atSpaces && strings.HasPrefix(tail.spans[0].text, " ") {
-			_, tail = tail.Split(1)
+		if atSpaces && !strings.HasPrefix(right.text, " ") {
+			text := Line{rest[:at]}.String() + left.text
+			if space := strings.LastIndexByte(text, ' '); space > len(text)/3 {
+				at, left, right = cutSpans(rest, min(safetext.Width(text[:space]), width))
+			}
 		}
-		rows, l = append(rows, head), tail
+		row := Join(Line{rest[:at]}, Line{[]span{left}})
+		if row.Width() == 0 { // one grapheme is wider than the row
+			break
+		}
+		if atSpaces && strings.HasPrefix(right.text, " ") {
+			_, right = right.cut(1)
+		}
+		rows = append(rows, row)
+		rest = rest[at:]
+		rest[0] = right
 	}
-	return append(rows, l)
+	return append(rows, Line{rest})
 }
 
 // Prefix puts a margin before each line.

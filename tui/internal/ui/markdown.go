@@ -1,101 +1,296 @@
 package ui
 
 import (
-	"fmt"
+	"bytes"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+	"time"
 
-	"github.com/charmbracelet/glamour"
-	"github.com/charmbracelet/glamour/ansi"
-	"github.com/charmbracelet/glamour/styles"
-	"github.com/muesli/termenv"
+	"github.com/alecthomas/chroma/v2"
+	"github.com/yuin/goldmark/ast"
+	east "github.com/yuin/goldmark/extension/ast"
 
 	"revq/internal/safetext"
-	"revq/tui/internal/theme"
+	"revq/tui/internal/syntax"
 )
 
-// Past these, Markdown is shown as it was typed: rendering it would take seconds.
+// Markdown is a stranger's text, so its cost is bounded at each step: in parsing (markdown_parse.go),
+// in styling (markdown_glamour.go) and here, in laying out its blocks. A block that is past a bound is
+// shown as it was typed, and those around it are still rendered.
 const (
-	longestMarkdown = 128 << 10
-	deepestMarkdown = 16
+	longestMarkdown = 256 << 10 // GitHub's 65,536 characters, in any script
+
+	// Past any of these, the rest of a text's code has no colours.
+	mostColoured  = 16 << 10
+	mostLanguages = 8
+	colouringTime = 150 * time.Millisecond
 )
 
-var (
-	tooDeep   = regexp.MustCompile(fmt.Sprintf(`(?m)^[ \t]*((>|[-*+] |\d+[.)] )[ \t]*){%d}|^[ \t]{%d}[ \t]*([-*+>]|\d+[.)]) |[\[*_]{100}`, deepestMarkdown+1, 4*deepestMarkdown))
-	htmlImage = regexp.MustCompile(`(?i)<img\b[^>]*\bsrc="([^"\s]+)"[^>]*>`)
-)
-
-// glamour takes only real colours, so each role goes in as a shade of red and is read back out.
-var markdownRoles = []string{theme.Faint, theme.Accent, theme.Keyword, theme.String, theme.Comment, theme.Number, theme.Function, theme.Good, theme.Bad}
-
-func inRole(role string) ansi.StylePrimitive {
-	return ansi.StylePrimitive{Color: new(fmt.Sprintf("#%x80000", slices.Index(markdownRoles, role)))}
-}
-
-func roleOf(colour string) string {
-	if len(colour) == len("#rrggbb") {
-		if i, err := strconv.Atoi(colour[1:2]); err == nil && i < len(markdownRoles) {
-			return markdownRoles[i]
-		}
-	}
-	return ""
-}
-
-func markdownStyle() ansi.StyleConfig {
-	style := styles.ASCIIStyleConfig
-	heading, link := inRole(theme.Accent), inRole(theme.Faint)
-	heading.Bold, heading.BlockSuffix, link.Underline = new(true), "\n", new(true)
-	style.Document, style.Heading = ansi.StyleBlock{}, ansi.StyleBlock{StylePrimitive: heading}
-	style.H1, style.H2 = ansi.StyleBlock{}, ansi.StyleBlock{}
-	style.BlockQuote = ansi.StyleBlock{StylePrimitive: inRole(theme.Faint), Indent: new(uint(1)), IndentToken: new("│ ")}
-	style.Emph, style.Strong = ansi.StylePrimitive{Italic: new(true)}, ansi.StylePrimitive{Bold: new(true)}
-	style.Strikethrough, style.Link, style.Image, style.LinkText = ansi.StylePrimitive{CrossedOut: new(true)}, link, link, inRole(theme.Accent)
-	style.List.LevelIndent, style.Code = 2, ansi.StyleBlock{StylePrimitive: inRole(theme.Number)}
-	style.Table = ansi.StyleTable{CenterSeparator: new("┼"), ColumnSeparator: new("│"), RowSeparator: new("─")}
-	style.CodeBlock.Chroma = &ansi.Chroma{
-		Keyword: inRole(theme.Keyword), LiteralString: inRole(theme.String), Comment: inRole(theme.Comment), LiteralNumber: inRole(theme.Number),
-		NameFunction: inRole(theme.Function), GenericInserted: inRole(theme.Good), GenericDeleted: inRole(theme.Bad),
-	}
-	return style
-}
+var htmlImage = regexp.MustCompile(`(?i)<img\b[^>]*\bsrc="([^"\s]+)"[^>]*>`)
 
 // AsTyped wraps text without reading it as Markdown.
-func AsTyped(text string, width int) (lines []Line) {
-	const longestParagraph = 4096 // wrapping one is quadratic
+func AsTyped(text string, width int) []Line {
+	var lines []Line
 	for line := range strings.Lines(strings.TrimSpace(text)) {
-		for paragraph := range slices.Chunk([]rune(strings.TrimRight(line, "\r\n")+" "), longestParagraph) {
-			lines = append(lines, Text(Plain, strings.TrimSuffix(string(paragraph), " ")).Wrap(width)...)
-		}
+		lines = append(lines, Text(Plain, strings.TrimRight(line, "\r\n")).Wrap(width)...)
 	}
 	return lines
 }
 
 // RenderMarkdown is slow: keep it off the UI's goroutine.
 func RenderMarkdown(text string, width int) []Line {
-	if len(text) > longestMarkdown || tooDeep.MatchString(text) {
+	if len(text) > longestMarkdown {
 		return AsTyped(text, width)
 	}
-	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(markdownStyle()), glamour.WithWordWrap(width), glamour.WithPreservedNewLines(),
-		glamour.WithEmoji(), glamour.WithColorProfile(termenv.TrueColor), glamour.WithChromaFormatter("terminal16m"))
+	source := []byte(safetext.Markdown(htmlImage.ReplaceAllString(text, "(image: $1)")))
+	if len(source) > longestMarkdown { // a marker is longer than the character that it stands for
+		return AsTyped(text, width)
+	}
+	p := page{
+		parsed: parseMarkdown(source), source: source, width: width, inline: newInlineDrawer(),
+		budget: markdownBudget, lexers: map[string]chroma.Lexer{},
+	}
+	p.children(p.root, Plain)
+	return p.lines
+}
+
+// page lays out a text's blocks. Each row is written once, behind its margin, however deep it lies.
+type page struct {
+	*parsed
+	source []byte
+	width  int
+	inline inlineDrawer
+	budget int
+
+	lexers    map[string]chroma.Lexer
+	coloured  int // bytes
+	colouring time.Duration
+
+	lines  []Line
+	margin Line  // of the next row, which may hold a bullet
+	indent Line  // of the rows after it
+	gap    *Line // a blank row that is owed, if anything follows
+}
+
+func (p *page) children(parent ast.Node, style Style) {
+	start := len(p.lines)
+	for node := parent.FirstChild(); node != nil; {
+		next := node.NextSibling() // a table leaves the tree as it is drawn
+		isTight := parent.Kind() == ast.KindListItem && !node.HasBlankPreviousLines()
+		if len(p.lines) > start && !isTight {
+			p.gap = new(p.indent)
+		}
+		p.block(node, style)
+		node = next
+	}
+	if len(p.lines) > start {
+		p.gap = nil
+	}
+}
+
+func (p *page) block(node ast.Node, style Style) {
+	switch node := node.(type) {
+	case *ast.Blockquote:
+		p.nested(node, Text(Faint, "│ "), "│ ", Faint)
+	case *ast.List:
+		p.list(node, style)
+	case *ast.Heading:
+		p.heading(node)
+	case *ast.ThematicBreak:
+		p.add(Text(style, "--------").Break(p.room()))
+	case *ast.FencedCodeBlock:
+		p.code(node, string(node.Language(p.source)))
+	case *ast.CodeBlock:
+		p.code(node, "")
+	case *east.Table:
+		p.table(node, style)
+	case *ast.Paragraph, *ast.TextBlock, *ast.HTMLBlock:
+		p.prose(node, "", style)
+	}
+}
+
+func (p *page) room() int { return p.width - p.indent.Width() }
+
+func (p *page) add(rows []Line) {
+	for _, row := range rows {
+		if p.gap != nil {
+			p.lines = append(p.lines, *p.gap)
+			p.gap = nil
+		}
+		if len(p.margin.spans) > 0 {
+			row = Join(p.margin, row)
+		}
+		p.lines = append(p.lines, row)
+		p.margin = p.indent
+	}
+}
+
+// nested draws a quote or an item, with a mark before its first row and an indent before the others.
+func (p *page) nested(node ast.Node, mark Line, indent string, style Style) {
+	outer, start := p.indent, len(p.lines)
+	if outer.Width()+mark.Width() <= p.width/2 { // the text keeps half of the width
+		p.margin = Join(Text(Faint, p.margin.String()), mark) // two spans at any depth
+		p.indent = Text(Faint, outer.String()+indent)
+	}
+	p.children(node, style)
+	if len(p.lines) == start {
+		p.add([]Line{{}})
+	}
+	p.margin, p.indent = outer, outer
+}
+
+func (p *page) list(list *ast.List, style Style) {
+	number := list.Start
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		mark := "• "
+		if list.IsOrdered() {
+			mark = strconv.Itoa(number) + ". "
+			number++
+		}
+		if box := taskBox(item); box != "" && !p.unread[item.FirstChild()] {
+			mark = box
+		}
+		p.nested(item, Text(style, mark), strings.Repeat(" ", safetext.Width(mark)), style)
+	}
+}
+
+func taskBox(item ast.Node) string {
+	if !item.HasChildren() {
+		return ""
+	}
+	box, isTask := item.FirstChild().FirstChild().(*east.TaskCheckBox)
+	switch {
+	case !isTask:
+		return ""
+	case box.IsChecked:
+		return "[x] "
+	}
+	return "[ ] "
+}
+
+func (p *page) heading(heading *ast.Heading) {
+	prefix := ""
+	if heading.Level > 2 {
+		prefix = strings.Repeat("#", heading.Level) + " "
+	}
+	p.prose(heading, prefix, Title)
+}
+
+func (p *page) afford(price int) bool {
+	if price > p.budget {
+		return false
+	}
+	p.budget -= price
+	return true
+}
+
+func (p *page) prose(node ast.Node, prefix string, style Style) {
+	if p.unread[node] || !p.afford(inlinePrice(node, p.source, 0)) {
+		p.asTyped(string(node.Lines().Value(p.source)))
+		return
+	}
+	drawn, err := p.inline.draw(node, p.source)
 	if err != nil {
-		return AsTyped(text, width)
+		p.asTyped(string(node.Lines().Value(p.source)))
+		return
 	}
-	rendered, err := renderer.Render(safetext.Markdown(htmlImage.ReplaceAllString(text, "(image: $1)")))
-	if err != nil {
-		return AsTyped(text, width)
-	}
-	var lines []Line
-	for row := range strings.SplitSeq(rendered, "\n") {
-		line := Coloured(row).each(func(s *span) { s.style.Foreground, s.style.Background = roleOf(s.style.Foreground), "" })
-		line, _ = line.Split(safetext.Width(strings.TrimRight(line.String(), " ")))
-		if blank := line.Width() == 0; !blank || len(lines) > 0 && lines[len(lines)-1].Width() > 0 {
-			lines = append(lines, line.Break(width)...)
+	p.addDrawn(prefix+drawn, style)
+}
+
+func (p *page) asTyped(text string) { p.add(AsTyped(text, p.room())) }
+
+// addDrawn adds glamour's output, with no blank rows around it and no two in a row.
+func (p *page) addDrawn(drawn string, style Style) {
+	start := len(p.lines)
+	for row := range strings.SplitSeq(drawn, "\n") {
+		if line := fromGlamour(row, style); line.Width() > 0 {
+			p.add(line.Wrap(p.room()))
+		} else if len(p.lines) > start {
+			p.gap = new(p.indent)
 		}
 	}
-	if last := len(lines) - 1; last >= 0 && lines[last].Width() == 0 {
-		lines = lines[:last]
+	if len(p.lines) > start {
+		p.gap = nil
 	}
-	return lines
+}
+
+func (p *page) table(table *east.Table, style Style) {
+	fits := len(table.Alignments)*narrowestColumn <= p.room()
+	if fits && !p.hasUnreadCell(table) && p.afford(tablePrice(table, p.source)) {
+		if drawn, err := drawTable(table, p.source, p.room()); err == nil {
+			p.addDrawn(drawn, style)
+			return
+		}
+	}
+	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+		p.asTyped(p.lineAt(row.Pos()))
+		if row.Kind() == east.KindTableHeader { // the row of dashes is not in the tree
+			p.asTyped(strings.TrimLeft(p.lineAt(row.Pos()+len(p.lineAt(row.Pos()))), "> \t"))
+		}
+	}
+}
+
+func (p *page) hasUnreadCell(table *east.Table) bool {
+	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+			if p.unread[cell] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// lineAt is the source from an offset to the end of its line, with the line break.
+func (p *page) lineAt(offset int) string {
+	for line := range bytes.Lines(p.source[offset:]) {
+		return string(line)
+	}
+	return ""
+}
+
+func (p *page) code(node ast.Node, language string) {
+	text := string(node.Lines().Value(p.source))
+	if text == "" {
+		return
+	}
+	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	tokens := p.colour(lines, language)
+	for i, line := range lines {
+		if line == "" {
+			p.add([]Line{{}})
+			continue
+		}
+		spans := appendText(nil, Plain, "  ")
+		done := 0
+		if i < len(tokens) {
+			for _, token := range tokens[i] {
+				end := min(token.End, len(line))
+				spans = appendText(spans, Style{Foreground: token.Role}, line[done:end])
+				done = end
+			}
+		}
+		p.add(Line{appendText(spans, Plain, line[done:])}.Break(p.room()))
+	}
+}
+
+// colour gives the tokens of as many of the first lines as the text can still afford.
+func (p *page) colour(lines []string, language string) [][]syntax.Token {
+	if language == "" || p.coloured >= mostColoured || p.colouring >= colouringTime {
+		return nil
+	}
+	start := time.Now()
+	defer func() { p.colouring += time.Since(start) }()
+	if _, known := p.lexers[language]; !known && len(p.lexers) < mostLanguages {
+		p.lexers[language] = syntax.ForLanguage(language)
+	}
+	if p.lexers[language] == nil {
+		return nil
+	}
+	count := 0
+	for ; count < len(lines) && p.coloured < mostColoured; count++ {
+		p.coloured += len(lines[count]) + 1
+	}
+	return syntax.Colour(p.lexers[language], lines[:count], start.Add(colouringTime-p.colouring))
 }
