@@ -15,6 +15,7 @@ const leastWidth, leastHeight = 30, 8
 
 // draw makes the frame at the end of each Update, so that View only returns it.
 func (m *model) draw() {
+	defer m.markdown.trim()
 	if m.width < leastWidth || m.height < leastHeight {
 		lines := ui.Text(ui.Warn, fmt.Sprintf("Too small: revq needs %dx%d.", leastWidth, leastHeight)).Wrap(m.width)
 		m.frame = ui.Render(ui.Fill(lines, m.height), m.width, m.theme)

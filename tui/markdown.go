@@ -7,6 +7,12 @@ import (
 	"revq/tui/internal/ui"
 )
 
+const (
+	markdownKept   = 16 << 20 // bytes, beyond what is on screen
+	markdownRow    = 200      // bytes that a row takes, about
+	markdownAtOnce = 2
+)
+
 type markdownKey struct {
 	text  string
 	width int
@@ -14,37 +20,62 @@ type markdownKey struct {
 
 type markdownEntry struct {
 	lines []ui.Line
-	asked bool
+	asked bool // to be rendered
+	used  bool // since the last frame
 }
 
 type markdownCache struct {
 	entries   map[markdownKey]*markdownEntry
-	bytes     int
 	rendering int
 }
 
 // Markdown implements ui.Host.
 func (m *model) Markdown(text string, width int) []ui.Line {
-	const mostBytes, atOnce = 1 << 20, 2
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
 	cache, key := &m.markdown, markdownKey{text, max(width, 10)}
-	entry := cache.entries[key]
-	if entry == nil {
-		if cache.entries == nil || cache.bytes > mostBytes {
-			cache.entries, cache.bytes = map[markdownKey]*markdownEntry{}, 0
-		}
-		entry = &markdownEntry{lines: ui.AsTyped(text, key.width)}
-		cache.entries[key], cache.bytes = entry, cache.bytes+len(text)
-	}
-	if !entry.asked && cache.rendering < atOnce {
+	entry := cache.entry(key)
+	if !entry.asked && cache.rendering < markdownAtOnce {
 		entry.asked = true
 		cache.rendering++
 		m.Go(func(context.Context) func() {
 			lines := ui.RenderMarkdown(text, key.width)
-			return func() { entry.lines, cache.rendering = lines, cache.rendering-1 }
+			return func() {
+				entry.lines = lines
+				cache.rendering--
+			}
 		})
 	}
 	return entry.lines
+}
+
+func (c *markdownCache) entry(key markdownKey) *markdownEntry {
+	if c.entries == nil {
+		c.entries = map[markdownKey]*markdownEntry{}
+	}
+	entry := c.entries[key]
+	if entry == nil {
+		entry = &markdownEntry{lines: ui.AsTyped(key.text, key.width)}
+		c.entries[key] = entry
+	}
+	entry.used = true
+	return entry
+}
+
+// trim runs after each frame. It never drops what the frame used: that would be rendered again,
+// which draws another frame, without end.
+func (c *markdownCache) trim() {
+	const perEntry = 16 << 10 // keeps the entries few enough to count at each frame
+	kept := 0
+	for key, entry := range c.entries {
+		if entry.used {
+			entry.used = false
+			continue
+		}
+		kept += perEntry + len(key.text) + len(entry.lines)*markdownRow
+		if kept > markdownKept {
+			delete(c.entries, key)
+		}
+	}
 }

@@ -2,24 +2,27 @@ package pr
 
 import "strings"
 
-// Suggestion returns the lines that a comment proposes, and the text around them.
+// Suggestion returns the lines that a comment first proposes, and the text around them. It reads no
+// further than they go, so that a caller can go on from there at no extra cost.
 func Suggestion(body string) (lines []string, before, after string, ok bool) {
-	all := strings.Split(strings.ReplaceAll(body, "\r\n", "\n"), "\n")
-	fence, start, suggests := "", 0, false
-	for i, line := range all {
-		line = strings.TrimSpace(line)
-		info := strings.TrimLeft(line, "`")
-		ticks := line[:len(line)-len(info)]
+	var fence, opening string // of the block that is open
+	suggests := false
+	start, end := 0, 0
+	for line := range strings.Lines(body) {
+		at := end
+		end += len(line)
+		trimmed := strings.TrimSpace(line)
+		info := strings.TrimLeft(trimmed, "`")
+		ticks := trimmed[:len(trimmed)-len(info)]
 		switch {
 		case fence == "" && len(ticks) >= 3:
-			fence, start, suggests = ticks, i, strings.TrimSpace(info) == "suggestion"
+			fence, opening = ticks, line
+			start = at
+			suggests = strings.TrimSpace(info) == "suggestion"
 		case fence != "" && info == "" && len(ticks) >= len(fence):
 			if suggests {
-				indent := len(all[start]) - len(strings.TrimLeft(all[start], " "))
-				for j := start + 1; j < i; j++ { // Markdown takes the fence's own indentation off each line
-					all[j] = all[j][min(indent, len(all[j])-len(strings.TrimLeft(all[j], " "))):]
-				}
-				return all[start+1 : i], strings.Join(all[:start], "\n"), strings.Join(all[i+1:], "\n"), true
+				lines = fencedLines(body[start+len(opening):at], indentOf(opening))
+				return lines, withoutLineEnd(body[:start]), body[end:], true
 			}
 			fence = ""
 		}
@@ -27,12 +30,28 @@ func Suggestion(body string) (lines []string, before, after string, ok bool) {
 	return nil, "", "", false
 }
 
+// fencedLines takes the fence's own indentation off each line, as Markdown does.
+func fencedLines(text string, indent int) []string {
+	lines := make([]string, 0, strings.Count(text, "\n"))
+	for line := range strings.Lines(text) {
+		lines = append(lines, withoutLineEnd(line[min(indent, indentOf(line)):]))
+	}
+	return lines
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+
+func withoutLineEnd(text string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
+}
+
 // Suggest writes a comment that proposes the text, fenced so that backticks in it stay text.
 func Suggest(text string) string {
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += "`"
+	longest := 2
+	for ticks := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(ticks))
 	}
+	fence := strings.Repeat("`", longest+1)
 	if text != "" {
 		text += "\n"
 	}

@@ -2,7 +2,6 @@ package pr
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -175,6 +174,7 @@ func Fold(events []Event, voice func(Event) Voice) []Entry {
 func (e *Entry) describeRun(events []Event, voices []Voice) {
 	var pushes, commands, notices int
 	var actors []string
+	named := map[string]bool{}
 	for i, event := range events {
 		switch {
 		case event.Kind == ForcePushed:
@@ -184,7 +184,8 @@ func (e *Entry) describeRun(events []Event, voices []Voice) {
 		default:
 			notices++
 		}
-		if !slices.Contains(actors, event.Actor) {
+		if !named[event.Actor] {
+			named[event.Actor] = true
 			actors = append(actors, event.Actor)
 		}
 	}

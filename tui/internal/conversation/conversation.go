@@ -26,6 +26,14 @@ type block struct {
 	open func() // what enter does
 	hint string
 	text string // what a search looks in
+
+	thread *pr.Thread   // that it is a part of
+	folded []pr.Comment // a search looks in these too
+}
+
+func (b block) holds(needle string) bool {
+	inComment := func(comment pr.Comment) bool { return ui.Holds(comment.Body, needle) }
+	return ui.Holds(b.text, needle) || slices.ContainsFunc(b.folded, inComment)
 }
 
 // Tab is the Conversation tab.
@@ -34,6 +42,7 @@ type Tab struct {
 	host     ui.Host
 	detail   *pr.Detail
 	blocks   []block
+	byReview map[pr.ID][]*pr.Thread
 	unfolded map[int]bool // by the index of a run's first event
 	expanded map[pr.ID]bool
 	pager    ui.Pager
@@ -59,6 +68,11 @@ func (t *Tab) lines(item int) []ui.Line {
 // Show implements pull.Tab.
 func (t *Tab) Show(d *pr.Detail) {
 	t.detail, t.blocks = d, []block{{draw: t.drawSummary}, t.said(d.Author, "opened this "+present.Ago(d.Created), ui.Faint, d.Body)}
+	t.byReview = map[pr.ID][]*pr.Thread{}
+	for i := range d.Threads {
+		thread := &d.Threads[i]
+		t.byReview[thread.Review] = append(t.byReview[thread.Review], thread)
+	}
 	for _, entry := range d.Entries {
 		if entry.Quiet && entry.Kind != pr.ForcePushed || entry.Count > 1 {
 			t.blocks = append(t.blocks, t.fold(entry))
@@ -160,28 +174,55 @@ func (t *Tab) commit(e pr.Event) block {
 }
 
 func (t *Tab) threads(review pr.ID) (blocks []block) {
-	for _, thread := range t.detail.Threads {
-		if thread.Review != review {
+	for _, thread := range t.byReview[review] {
+		if (present.ThreadState(*thread) != "") != t.expanded[thread.ID] {
+			blocks = append(blocks, t.foldedThread(thread))
 			continue
 		}
-		b := block{hint: "fold or unfold", open: func() { t.expanded[thread.ID] = !t.expanded[thread.ID] }}
-		for _, comment := range thread.Comments {
-			b.text += comment.Body + "\n"
+		// A block for each comment, so that a frame costs the same however long the thread is.
+		for i, comment := range thread.Comments {
+			b := t.threadBlock(thread, comment.Body)
+			b.draw = func(width int) []ui.Line { return t.drawComment(thread, i, width) }
+			blocks = append(blocks, b)
 		}
-		b.draw = func(width int) []ui.Line {
-			lines := []ui.Line{ui.Text(ui.Accent, thread.Anchor.String())}
-			if (present.ThreadState(thread) != "") != t.expanded[thread.ID] {
-				return []ui.Line{ui.Join(ui.Space(2), lines[0], ui.Space(1), present.FoldedThread(thread)), {}}
-			}
-			lines = append(lines, present.Hunk(thread.Hunk)...)
-			for _, comment := range thread.Comments {
-				lines = append(append(lines, present.Byline(comment)), present.Body(t.host, comment.Body, nil, width-4)...)
-			}
-			return append(ui.Prefix(ui.Text(ui.Border, "  │ "), lines), ui.Line{})
-		}
-		blocks = append(blocks, b)
 	}
 	return blocks
+}
+
+func (t *Tab) threadBlock(thread *pr.Thread, text string) block {
+	return block{thread: thread, text: text, hint: "fold or unfold", open: func() { t.toggleThread(thread) }}
+}
+
+func (t *Tab) toggleThread(thread *pr.Thread) {
+	t.expanded[thread.ID] = !t.expanded[thread.ID]
+	t.Show(t.detail)
+	t.pager.Show(slices.IndexFunc(t.blocks, func(b block) bool { return b.thread == thread }))
+}
+
+func (t *Tab) foldedThread(thread *pr.Thread) block {
+	b := t.threadBlock(thread, "")
+	b.draw = func(int) []ui.Line {
+		place := ui.Text(ui.Accent, thread.Anchor.String())
+		return []ui.Line{ui.Join(ui.Space(2), place, ui.Space(1), present.FoldedThread(*thread)), {}}
+	}
+	b.folded = thread.Comments
+	return b
+}
+
+func (t *Tab) drawComment(thread *pr.Thread, index, width int) []ui.Line {
+	var lines []ui.Line
+	if index == 0 {
+		lines = append(lines, ui.Text(ui.Accent, thread.Anchor.String()))
+		lines = append(lines, present.Hunk(thread.Hunk)...)
+	}
+	comment := thread.Comments[index]
+	lines = append(lines, present.Byline(comment))
+	lines = append(lines, present.Body(t.host, comment.Body, nil, width-4)...)
+	lines = ui.Prefix(ui.Text(ui.Border, "  │ "), lines)
+	if index == len(thread.Comments)-1 {
+		lines = append(lines, ui.Line{})
+	}
+	return lines
 }
 
 // Hints implements pull.Tab.
@@ -219,7 +260,7 @@ func (t *Tab) Act(press keys.Press) bool {
 }
 
 func (t *Tab) find(from, direction int) {
-	item, found := t.pager.Find(from, direction, func(i int) bool { return t.needle != "" && ui.Holds(t.blocks[i].text, t.needle) })
+	item, found := t.pager.Find(from, direction, func(i int) bool { return t.needle != "" && t.blocks[i].holds(t.needle) })
 	if !found {
 		t.host.Say("No match for '" + t.needle + "'.")
 		return

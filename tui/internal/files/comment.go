@@ -188,7 +188,9 @@ func (t *Tab) placeDraft() error {
 // near is the thread or draft under the cursor, or the first one on the cursor's line.
 func (t *Tab) near(matches func(note) bool) *note {
 	for at := t.pager.Cursor.Item; at < len(t.rows) && (at == t.pager.Cursor.Item || t.rows[at].kind == noteRow); at++ {
-		if r := t.rows[at]; r.kind == noteRow && matches(t.notes[r.left]) {
+		r := t.rows[at]
+		isNewNote := r.kind == noteRow && (at == t.pager.Cursor.Item || r.comment() == 0)
+		if isNewNote && matches(t.notes[r.left]) {
 			return &t.notes[r.left]
 		}
 	}
@@ -214,6 +216,7 @@ func (t *Tab) resolve() error {
 	}
 	thread := *n.thread
 	delete(t.flipped, thread.ID)
+	t.layOut()
 	t.change(map[bool]string{false: "Resolved.", true: "Reopened."}[thread.Resolved], func(ctx context.Context, b pr.Brief) error {
 		return t.Reviews.SetResolved(ctx, b, thread, !thread.Resolved)
 	})

@@ -105,7 +105,7 @@ func (t *Tab) drawRow(r row) []ui.Line {
 	case codeRow:
 		return t.drawCode(f, r)
 	case noteRow:
-		return t.drawNote(f, t.notes[r.left])
+		return t.drawNote(f, t.notes[r.left], r.comment())
 	}
 	return []ui.Line{{}}
 }
@@ -125,7 +125,7 @@ func (t *Tab) drawHeader(f *file) ui.Line {
 	if f.Gap != "" {
 		marks = append(marks, ui.Text(ui.Warn, "? not read"))
 	}
-	if threads := t.threadCount(f); threads > 0 && f.folded {
+	if threads := t.threadCounts[f.Path]; threads > 0 && f.folded {
 		marks = append(marks, ui.Text(ui.Accent, pr.Plural(threads, "thread")))
 	}
 	if t.isViewed(f) {
@@ -140,16 +140,7 @@ func (t *Tab) drawHeader(f *file) ui.Line {
 	return ui.Spread(ui.Join(ui.Text(ui.Faint, glyph), name, tags), right, t.width-1).On(theme.Panel)
 }
 
-func (t *Tab) threadCount(f *file) (count int) {
-	for i := range t.detail.Threads {
-		if t.detail.Threads[i].Anchor.Path == f.Path {
-			count++
-		}
-	}
-	return count
-}
-
-func (t *Tab) drawNote(f *file, n note) []ui.Line {
+func (t *Tab) drawNote(f *file, n note, comment int) []ui.Line {
 	margin := ui.Space(3)
 	if f != nil && t.width > leastForSplit {
 		margin = ui.Space(2*f.digits + 2)
@@ -159,7 +150,7 @@ func (t *Tab) drawNote(f *file, n note) []ui.Line {
 	bar := ui.Accent
 	switch {
 	case n.thread != nil:
-		lines = t.drawThread(f, *n.thread, n.loose || f == nil, width)
+		lines = t.drawThread(f, n, comment, width)
 	case n.draft != nil:
 		lines, bar = t.drawDraft(f, *n.draft, width), ui.Warn
 	case n.annotation != nil:
@@ -184,26 +175,29 @@ func placeName(f *file, anchor pr.Anchor) string {
 	return path.Base(anchor.String())
 }
 
-func (t *Tab) drawThread(f *file, thread pr.Thread, loose bool, width int) (lines []ui.Line) {
-	state := present.ThreadState(thread)
+// drawThread draws one comment of a thread, or the whole of a folded one.
+func (t *Tab) drawThread(f *file, n note, index, width int) (lines []ui.Line) {
+	thread := n.thread
 	var where ui.Line
-	if loose || thread.Anchor.StartLine > 0 {
+	if n.loose || f == nil || thread.Anchor.StartLine > 0 {
 		where = ui.Text(ui.Faint, placeName(f, thread.Anchor))
 	}
-	if (state != "") != t.flipped[thread.ID] {
-		return []ui.Line{ui.JoinWith(" ", where, present.FoldedThread(thread)).Clip(width)}
+	if t.isFolded(thread) {
+		return []ui.Line{ui.JoinWith(" ", where, present.FoldedThread(*thread)).Clip(width)}
 	}
-	if thread.Outdated {
-		lines = present.Hunk(thread.Hunk)
-	}
-	for _, comment := range thread.Comments {
-		byline := ui.JoinWith(" · ", present.Byline(comment), where, ui.Text(ui.Faint, state))
-		if where, state = (ui.Line{}), ""; t.inBatch(comment.ID) {
-			byline = byline.Add(ui.Title, " · in the batch")
+	comment := thread.Comments[index]
+	byline := present.Byline(comment)
+	if index == 0 {
+		byline = ui.JoinWith(" · ", byline, where, ui.Text(ui.Faint, present.ThreadState(*thread)))
+		if thread.Outdated {
+			lines = present.Hunk(thread.Hunk)
 		}
-		lines = append(append(lines, byline), present.Body(t.host, comment.Body, t.replaced(f, note{thread: &thread}, comment.Body), width)...)
 	}
-	return lines
+	if t.inBatch(comment.ID) {
+		byline = byline.Add(ui.Title, " · in the batch")
+	}
+	lines = append(lines, byline)
+	return append(lines, present.Body(t.host, comment.Body, t.replaced(f, n, comment.Body), width)...)
 }
 
 func (t *Tab) drawDraft(f *file, draft pr.Draft, width int) []ui.Line {
@@ -227,8 +221,15 @@ func (t *Tab) replaced(f *file, n note, body string) []string {
 
 func newLines(hunks []diff.Hunk, a pr.Anchor) (texts []string) {
 	for _, hunk := range hunks {
-		for _, line := range hunk.Lines {
-			if a.Side == pr.Right && line.New > 0 && line.New >= a.First() && line.New <= a.Line {
+		if a.Side != pr.Right || hunk.NewStart > a.Line || hunk.NewStart+len(hunk.Lines) <= a.First() {
+			continue
+		}
+		// A line is at least as far into its hunk as its number says.
+		for _, line := range hunk.Lines[max(a.First()-hunk.NewStart, 0):] {
+			if line.New > a.Line {
+				break
+			}
+			if line.New > 0 && line.New >= a.First() {
 				texts = append(texts, strings.TrimSuffix(line.Text, "\r"))
 			}
 		}

@@ -70,6 +70,10 @@ type Tab struct {
 	waiting []keys.Press // pressed while it was loading
 	*document
 
+	// Found once for each detail, since every frame asks.
+	threadCounts map[string]int // by path
+	suggesting   map[pr.ID]bool // the threads that hold a suggestion
+
 	rows    []row
 	notes   []note
 	pager   ui.Pager
@@ -101,7 +105,9 @@ func New(host ui.Host, options Options) *Tab {
 // Show implements pull.Tab.
 func (t *Tab) Show(d *pr.Detail) {
 	old := t.detail
-	if t.detail = d; old == nil || !old.SameCommits(d.Brief) {
+	t.detail = d
+	t.indexThreads()
+	if old == nil || !old.SameCommits(d.Brief) {
 		clear(t.viewed)
 		t.drafts = nil
 		t.load(t.span)
@@ -109,6 +115,18 @@ func (t *Tab) Show(d *pr.Detail) {
 		t.layOut()
 	}
 	t.loadDrafts()
+}
+
+func (t *Tab) indexThreads() {
+	t.threadCounts = map[string]int{}
+	t.suggesting = map[pr.ID]bool{}
+	for _, thread := range t.detail.Threads {
+		t.threadCounts[thread.Anchor.Path]++
+		t.suggesting[thread.ID] = slices.ContainsFunc(thread.Comments, func(comment pr.Comment) bool {
+			_, _, _, suggests := pr.Suggestion(comment.Body)
+			return suggests
+		})
+	}
 }
 
 func (t *Tab) loadDrafts() {
@@ -170,7 +188,7 @@ func (t *Tab) Hints() (hints []ui.Hint) {
 	case note != nil && note.draft != nil:
 		hints = ui.Hints(keys.EditOwn, keys.DeleteOwn, keys.SendDrafts)
 	case note != nil && note.thread != nil:
-		if hints = []ui.Hint{{Action: keys.Comment, Word: "reply"}, {Action: keys.Resolve}, {Action: keys.Open, Word: "fold"}}; len(t.suggestionsIn(note.thread)) > 0 {
+		if hints = []ui.Hint{{Action: keys.Comment, Word: "reply"}, {Action: keys.Resolve}, {Action: keys.Open, Word: "fold"}}; t.suggesting[note.thread.ID] {
 			hints = append(hints, ui.Hint{Action: keys.Apply}, ui.Hint{Action: keys.Select, Word: "add to batch"})
 		}
 	case t.split && t.oldSide:

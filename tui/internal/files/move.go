@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"revq/internal/diff"
+	"revq/internal/pr"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
@@ -81,7 +82,7 @@ func (t *Tab) jumpToThread(direction int) {
 		if f := t.fileOf(r); r.kind == headerRow {
 			return f.folded && slices.ContainsFunc(byPath[f.Path], func(n note) bool { return n.id() != "" })
 		}
-		return r.kind == noteRow && t.notes[r.left].id() != ""
+		return r.kind == noteRow && r.comment() == 0 && t.notes[r.left].id() != ""
 	})
 	if found && t.here().kind == headerRow {
 		t.unfoldHere(direction)
@@ -101,7 +102,7 @@ func (t *Tab) search(from, direction int) {
 			s := t.fileOf(r).sections[r.section]
 			return holds(lineAt(s, r.right)) || r.left != r.right && holds(lineAt(s, r.left))
 		case r.kind == noteRow:
-			return ui.Holds(t.notes[r.left].text(), t.needle)
+			return t.noteHolds(r)
 		}
 		return false
 	})
@@ -127,17 +128,18 @@ func (t *Tab) search(from, direction int) {
 	}
 }
 
-func (n note) text() string {
-	var text strings.Builder
-	switch {
+// noteHolds reports whether a note's row has what is searched for, be it folded away.
+func (t *Tab) noteHolds(r row) bool {
+	holds := func(comment pr.Comment) bool { return ui.Holds(comment.Body, t.needle) }
+	switch n := t.notes[r.left]; {
+	case n.thread != nil && t.isFolded(n.thread):
+		return slices.ContainsFunc(n.thread.Comments, holds)
 	case n.thread != nil:
-		for _, comment := range n.thread.Comments {
-			text.WriteString(comment.Body + "\n")
-		}
+		return holds(n.thread.Comments[r.comment()])
 	case n.draft != nil:
-		return n.draft.Body
+		return ui.Holds(n.draft.Body, t.needle)
 	}
-	return text.String()
+	return false
 }
 
 // scrollTo brings a byte of the cursor's line into view.
@@ -219,6 +221,7 @@ func (t *Tab) toggleFold() {
 	t.remember()
 	if n := t.noteHere(); n != nil && n.thread != nil {
 		t.flipped[n.thread.ID], t.pager.Cursor.Line = !t.flipped[n.thread.ID], 0
+		t.layOut()
 	} else if n != nil && n.draft != nil {
 		t.write(*n.draft, "Your draft on "+n.draft.Anchor.String())
 	} else if f := t.fileOf(t.here()); f != nil {

@@ -28,6 +28,10 @@ type row struct {
 	left, right int32 // lines of the section, the same one when unified, or -1; a note's index is in left
 }
 
+// comment is which of a thread's comments a note's row shows. Each has a row of its own, so that a
+// frame costs the same however long the thread is.
+func (r row) comment() int { return int(r.right) }
+
 // note is what stands between lines: one of a remark, a thread, a draft or an annotation.
 type note struct {
 	remark     string
@@ -110,8 +114,19 @@ func (t *Tab) layOut() {
 
 func (t *Tab) addNotes(file int32, notes []note) {
 	for _, n := range notes {
-		t.rows, t.notes = append(t.rows, row{kind: noteRow, file: file, left: int32(len(t.notes))}), append(t.notes, n)
+		count := 1
+		if n.thread != nil && !t.isFolded(n.thread) {
+			count = len(n.thread.Comments)
+		}
+		for comment := range count {
+			t.rows = append(t.rows, row{kind: noteRow, file: file, left: int32(len(t.notes)), right: int32(comment)})
+		}
+		t.notes = append(t.notes, n)
 	}
+}
+
+func (t *Tab) isFolded(thread *pr.Thread) bool {
+	return (thread.Resolved || thread.Outdated) != t.flipped[thread.ID]
 }
 
 type lineKey struct {
@@ -223,11 +238,12 @@ func (t *Tab) lineOf(r row) diff.Line {
 
 // place names a row in a way that outlives the list of rows.
 type place struct {
-	path string
-	side pr.Side
-	line int
-	note string // a thread's or a draft's id
-	past int    // rows after the one named
+	path    string
+	side    pr.Side
+	line    int
+	note    string // a thread's or a draft's id
+	comment int    // of that thread
+	past    int    // rows after the one named
 }
 
 func (n note) id() string {
@@ -262,7 +278,7 @@ func (t *Tab) remember() {
 		case r.kind == headerRow:
 			return
 		case r.kind == noteRow && t.spot.past == 0:
-			t.spot.note = t.notes[r.left].id()
+			t.spot.note, t.spot.comment = t.notes[r.left].id(), r.comment()
 		}
 		t.spot.past++
 	}
@@ -274,7 +290,7 @@ func (t *Tab) find(p place) int {
 	for at, r := range t.rows {
 		switch f := t.fileOf(r); {
 		case r.kind == noteRow && p.note != "" && t.notes[r.left].id() == p.note:
-			return at
+			return t.rowOfComment(at, p.comment)
 		case f == nil || f.Path != p.path:
 		case r.kind == headerRow:
 			found = at
@@ -293,6 +309,14 @@ func (t *Tab) find(p place) int {
 		found++
 	}
 	return found
+}
+
+// rowOfComment goes from a thread's first row to a comment's, if that is still shown.
+func (t *Tab) rowOfComment(first, comment int) int {
+	if at := first + comment; at < len(t.rows) && t.rows[at].kind == noteRow && t.rows[at].left == t.rows[first].left {
+		return at
+	}
+	return first
 }
 
 func (t *Tab) goTo(p place) {

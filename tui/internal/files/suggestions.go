@@ -21,7 +21,7 @@ func (t *Tab) suggestionsIn(thread *pr.Thread) []review.Suggestion {
 
 // suggestionsHere are those of the thread at the cursor.
 func (t *Tab) suggestionsHere() []review.Suggestion {
-	if n := t.near(func(n note) bool { return n.thread != nil && len(t.suggestionsIn(n.thread)) > 0 }); n != nil {
+	if n := t.near(func(n note) bool { return n.thread != nil && t.suggesting[n.thread.ID] }); n != nil {
 		return t.suggestionsIn(n.thread)
 	}
 	return nil

@@ -11,25 +11,52 @@ import (
 // Prose is wrapped at this width at most, past which it is hard to read.
 const Prose = 110
 
+// Each suggestion repeats the lines that it would replace, and is drawn anew in every frame. Past
+// any of these, the rest of a comment's suggestions are shown as the blocks of code that were typed.
+const (
+	mostSuggestions    = 10
+	mostSuggestedLines = 2000
+	mostSuggestedBytes = 128 << 10
+)
+
 // Body draws a comment's text. A suggestion is a small diff against the lines that it would replace.
 func Body(host ui.Host, text string, replaced []string, width int) []ui.Line {
 	width = min(width, Prose)
-	suggested, before, after, ok := pr.Suggestion(text)
-	if !ok {
-		return host.Markdown(text, width)
+	var lines []ui.Line
+	count, size := 0, 0
+	for range mostSuggestions {
+		suggested, before, after, ok := pr.Suggestion(text)
+		if !ok {
+			break
+		}
+		count += len(replaced) + len(suggested)
+		size += sizeOf(replaced) + sizeOf(suggested)
+		if count > mostSuggestedLines || size > mostSuggestedBytes {
+			break
+		}
+		lines = append(lines, host.Markdown(before, width)...)
+		lines = append(lines, ui.Text(ui.Faint, "suggested change"))
+		lines = append(lines, suggestionSide(ui.Text(ui.Bad, "- "), theme.Deleted, replaced, width)...)
+		lines = append(lines, suggestionSide(ui.Text(ui.Good, "+ "), theme.Added, suggested, width)...)
+		text = after
 	}
-	lines := append([]ui.Line{}, host.Markdown(before, width)...)
-	side := func(sign string, style ui.Style, tint string, texts []string) {
-		for _, text := range texts {
-			for _, row := range ui.Hang(ui.Text(style, sign), ui.Code(ui.Plain, strings.TrimSuffix(text, "\r")), width) {
-				lines = append(lines, row.Fit(width).On(tint))
-			}
+	return append(lines, host.Markdown(text, width)...)
+}
+
+func sizeOf(lines []string) (size int) {
+	for _, line := range lines {
+		size += len(line)
+	}
+	return size
+}
+
+func suggestionSide(sign ui.Line, tint string, texts []string, width int) (lines []ui.Line) {
+	for _, text := range texts {
+		for _, row := range ui.Hang(sign, ui.Code(ui.Plain, strings.TrimSuffix(text, "\r")), width) {
+			lines = append(lines, row.Fit(width).On(tint))
 		}
 	}
-	lines = append(lines, ui.Text(ui.Faint, "suggested change"))
-	side("- ", ui.Bad, theme.Deleted, replaced)
-	side("+ ", ui.Good, theme.Added, suggested)
-	return append(lines, Body(host, after, replaced, width)...)
+	return lines
 }
 
 // ThreadState says why a thread is folded, or is empty.
@@ -72,8 +99,13 @@ func Hunk(hunk string) (lines []ui.Line) {
 // Gist is a comment in a few words.
 func Gist(body string) string {
 	const longest = 100
+	const enough = 10 * longest // bytes; the rest need not be made safe and measured
 	if lines, _, _, ok := pr.Suggestion(body); ok {
 		body = "suggestion: " + strings.TrimSpace(strings.Join(lines, " "))
 	}
-	return ui.Text(ui.Plain, pr.FirstLine(body)).Clip(longest).String()
+	line := pr.FirstLine(body)
+	if len(line) > enough {
+		line = strings.ToValidUTF8(line[:enough], "") + "…"
+	}
+	return ui.Text(ui.Plain, line).Clip(longest).String()
 }
