@@ -22,6 +22,7 @@ type document struct {
 type file struct {
 	*diff.File
 	hunks    []diff.Hunk
+	parsed   bool
 	sections []*section
 	digits   int
 	level    hidden.Level
@@ -71,19 +72,33 @@ func newDocument(set, whole *diff.Set, hideSpace bool) *document {
 
 func newFile(source *diff.File, hideSpace bool) *file {
 	f := &file{File: source, bulk: source.Bulk(), remark: source.Gap}
-	var err error
-	if f.hunks, err = diff.Parse(source.Patch); err != nil {
-		f.remark = err.Error()
-	}
 	if before, after, ok := source.LFS(); ok {
 		f.lfs = sizes(source, before, after)
 	}
-	withCR := strings.Count(source.Patch+"\n", "\r\n")
-	f.mixedEOL = withCR > 0 && slices.ContainsFunc(f.hunks, func(h diff.Hunk) bool {
-		return slices.ContainsFunc(h.Lines, func(l diff.Line) bool { return !l.NoEOL && !strings.HasSuffix(l.Text, "\r") })
-	})
+	// A notebook is shown as cells, so the lines of a long one's JSON wait until they are asked for.
+	const longNotebook = 1 << 20
+	if !f.asCells() || len(f.Patch) < longNotebook {
+		f.parse()
+	}
 	f.arrange(hideSpace)
 	return f
+}
+
+// parse reads the patch, once.
+func (f *file) parse() {
+	if f.parsed {
+		return
+	}
+	f.parsed = true
+	hunks, err := diff.Parse(f.Patch)
+	if err != nil {
+		f.remark = err.Error()
+	}
+	f.hunks = hunks
+	hasCRLF := strings.Contains(f.Patch, "\r\n") || strings.HasSuffix(f.Patch, "\r")
+	f.mixedEOL = hasCRLF && slices.ContainsFunc(f.hunks, func(h diff.Hunk) bool {
+		return slices.ContainsFunc(h.Lines, func(l diff.Line) bool { return !l.NoEOL && !strings.HasSuffix(l.Text, "\r") })
+	})
 }
 
 func sizes(f *diff.File, before, after int64) string {
@@ -108,6 +123,7 @@ func (f *file) arrange(hideSpace bool) {
 		}
 	case f.asCells(), f.lfs != "" && !f.raw:
 	default:
+		f.parse()
 		hunks := f.hunks
 		if f.text != nil && f.context > 0 {
 			hunks = diff.Widen(hunks, *f.text, diff.Context+f.context)

@@ -188,7 +188,8 @@ func (t *Tab) Hints() (hints []ui.Hint) {
 	case note != nil && note.draft != nil:
 		hints = ui.Hints(keys.EditOwn, keys.DeleteOwn, keys.SendDrafts)
 	case note != nil && note.thread != nil:
-		if hints = []ui.Hint{{Action: keys.Comment, Word: "reply"}, {Action: keys.Resolve}, {Action: keys.Open, Word: "fold"}}; t.suggesting[note.thread.ID] {
+		hints = []ui.Hint{{Action: keys.Comment, Word: "reply"}, {Action: keys.Resolve}, {Action: keys.Open, Word: "fold"}}
+		if t.suggesting[note.thread.ID] {
 			hints = append(hints, ui.Hint{Action: keys.Apply}, ui.Hint{Action: keys.Select, Word: "add to batch"})
 		}
 	case t.split && t.oldSide:
