@@ -143,7 +143,7 @@ func (r *Repo) query(operation string, v variables) (object, *refusal) {
 	case operation == "Posted":
 		return object{"pullRequest": p.posted(v.Before)}, nil
 	case operation == "Pull":
-		return object{"pullRequest": p.detail(v.WithLists), "mergeCommitAllowed": true, "squashMergeAllowed": true, "rebaseMergeAllowed": true, "autoMergeAllowed": true}, nil
+		return object{"pullRequest": p.detail(v.WithLists), "mergeCommitAllowed": true, "squashMergeAllowed": true, "rebaseMergeAllowed": true, "autoMergeAllowed": !r.NoAutoMerge}, nil
 	}
 	return nil, &refusal{message: "fakehub does not know the query " + operation}
 }
@@ -193,6 +193,7 @@ func (h *Hub) mutate(operation string, v variables) (object, *refusal) {
 		c.body = in.Body
 	case "DeleteComment":
 		t.comments = slices.DeleteFunc(t.comments, func(other *comment) bool { return other == c })
+		p.threads = slices.DeleteFunc(p.threads, func(t *Thread) bool { return len(t.comments) == 0 })
 	case "Resolve", "Unresolve":
 		t.Resolved = operation == "Resolve"
 	case "MarkViewed":

@@ -32,6 +32,8 @@ type call struct {
 	body struct {
 		Body, Event, SHA, State      string
 		CommitID                     diff.OID `json:"commit_id"`
+		ExpectedHead                 diff.OID `json:"expected_head_sha"`
+		Teams                        []string `json:"team_reviewers"`
 		Reviewers, Assignees, Labels []string
 		Comments                     []struct {
 			Place
@@ -54,7 +56,7 @@ var routes = map[string]func(*call) *refusal{
 	"POST issues/{number}/comments":            (*call).comment,
 	"POST actions/{what}/{id}/{action}":        (*call).run,
 	"PUT pulls/{number}/merge":                 (*call).merge,
-	"PUT pulls/{number}/update-branch":         func(c *call) *refusal { c.pull.Push("Merge the base", nil); return c.did("update-branch", "") },
+	"PUT pulls/{number}/update-branch":         (*call).updateBranch,
 	"PATCH pulls/{number}":                     (*call).setState,
 	"DELETE git/refs/heads/{branch...}":        (*call).deleteBranch,
 	"POST issues/{number}/{field}":             (*call).edit,
@@ -272,12 +274,21 @@ func (c *call) comment() *refusal {
 
 func (c *call) merge() *refusal {
 	p := c.pull
-	if c.body.SHA != string(p.Head.ID) {
+	if c.body.SHA != "" && c.body.SHA != string(p.Head.ID) {
 		return &refusal{http.StatusConflict, "Head branch was modified. Review and try the merge again."}
 	}
 	p.state = "MERGED" // like an admin's, it passes any protection
 	p.event("MergedEvent", c.hub.Viewer, object{"mergeRefName": p.Base, "subjectCommit": p.Head.brief()})
 	return c.did("merge", "")
+}
+
+func (c *call) updateBranch() *refusal {
+	if c.body.ExpectedHead != "" && c.body.ExpectedHead != c.pull.Head.ID {
+		return &refusal{http.StatusUnprocessableEntity, "expected head sha didn't match current head ref."}
+	}
+	c.pull.Push("Merge the base", nil)
+	c.WriteHeader(http.StatusAccepted)
+	return c.did("update-branch", "")
 }
 
 func (c *call) setState() *refusal {
@@ -300,6 +311,9 @@ func (c *call) edit() *refusal {
 		list, values = &p.Assignees, c.body.Assignees
 	case "requested_reviewers":
 		list, values = &p.Requested, c.body.Reviewers
+		for _, team := range c.body.Teams {
+			values = append(values, c.PathValue("owner")+"/"+team)
+		}
 	}
 	values = without(values, "")
 	for _, value := range values {

@@ -45,6 +45,9 @@ func actor(login string) object {
 	if name, isBot := strings.CutSuffix(login, "[bot]"); isBot {
 		return object{"__typename": "Bot", "login": name}
 	}
+	if strings.Contains(login, "/") {
+		return object{"__typename": "Team", "combinedSlug": login}
+	}
 	return object{"__typename": "User", "login": login, "databaseId": idOf(login) % 1e6}
 }
 
@@ -253,8 +256,10 @@ func (p *Pull) commentShape(t *Thread, c *comment) object {
 }
 
 func (p *Pull) threadShape(t *Thread) object {
+	mayResolve := p.Author == p.repo.hub.Viewer || !slices.Contains([]string{"READ", "TRIAGE"}, p.repo.Permission)
 	shape := object{
-		"id": t.id, "path": t.Path, "originalLine": t.Line, "originalStartLine": t.StartLine, "diffSide": t.Side, "isResolved": t.Resolved, "viewerCanResolve": true,
+		"id": t.id, "path": t.Path, "originalLine": t.Line, "originalStartLine": t.StartLine, "diffSide": t.Side, "isResolved": t.Resolved,
+		"viewerCanResolve": mayResolve && !t.Resolved, "viewerCanUnresolve": mayResolve && t.Resolved,
 		"comments": nodes(each(t.comments, func(c *comment) object { return p.commentShape(t, c) })...),
 	}
 	shift, kept := diff.Follow(t.content, p.File(t.Path), cmp.Or(t.StartLine, t.Line), t.Line)

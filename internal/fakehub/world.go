@@ -133,6 +133,7 @@ func mergeBase(a, b *Commit) *Commit {
 type Repo struct {
 	Name                  string
 	Archived, Queue       bool
+	NoAutoMerge           bool
 	NeedsApproval         bool     // which a push dismisses
 	Required              []string // checks
 	Permission            string   // the user's; "" is WRITE
