@@ -26,7 +26,7 @@ var binary string
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "revq-test-")
 	if err == nil {
-		binary, err = termtest.Build(dir)
+		binary, err = termtest.Build(dir, buildFlags()...)
 	}
 	if err != nil {
 		panic(err)
@@ -44,12 +44,13 @@ type user struct {
 	hub       *fakehub.Hub
 	url, home string
 	env       []string
+	raceEnv   string
 	fault     atomic.Pointer[http.HandlerFunc]
 }
 
 func newUser(t *testing.T, hub *fakehub.Hub, config string) *user {
 	t.Parallel()
-	u := &user{t: t, hub: hub, home: t.TempDir()}
+	u := &user{t: t, hub: hub, home: t.TempDir(), raceEnv: failOnRaces(t)}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if fault := u.fault.Load(); fault != nil {
 			(*fault)(w, r)
@@ -92,6 +93,7 @@ func (u *user) read(name string) string {
 func (u *user) command(args ...string) *exec.Cmd {
 	command := exec.Command(binary, append(args, "--api-url", u.url)...)
 	command.Env, command.Dir = termtest.Env(u.home, u.env...), u.home
+	command.Env = append(command.Env, u.raceEnv)
 	return command
 }
 

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,9 +19,10 @@ import (
 )
 
 // Build compiles revq into a folder, from anywhere in the module.
-func Build(dir string) (string, error) {
+func Build(dir string, flags ...string) (string, error) {
 	binary := filepath.Join(dir, "revq")
-	if out, err := exec.Command("go", "build", "-o", binary, "revq/cmd/revq").CombinedOutput(); err != nil {
+	args := slices.Concat([]string{"build", "-o", binary}, flags, []string{"revq/cmd/revq"})
+	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, out)
 	}
 	return binary, nil

@@ -1,0 +1,131 @@
+// Package uitest hosts screens with no terminal and no goroutines, so that a test decides what is
+// pressed before which work ends. Only tests import it.
+package uitest
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"revq/tui/internal/keys"
+	"revq/tui/internal/ui"
+)
+
+const width, height = 300, 50
+
+// Host is a ui.Host whose work waits until Settle.
+type Host struct {
+	t      *testing.T
+	stack  []ui.Screen
+	work   []ui.Work
+	status string
+}
+
+// New makes a Host with no screen.
+func New(t *testing.T) *Host { return &Host{t: t} }
+
+// Settle does all the work that waits, and the work that this starts.
+func (h *Host) Settle() {
+	for len(h.work) > 0 {
+		next := h.work[0]
+		h.work = h.work[1:]
+		if done := next(h.t.Context()); done != nil {
+			done()
+		}
+	}
+	h.Text() // screens lay themselves out when they are drawn
+}
+
+// PressAhead presses keys before any of the work that waits has ended.
+func (h *Host) PressAhead(actions ...keys.Action) {
+	for _, action := range actions {
+		if len(h.stack) > 0 {
+			h.top().Act(keys.Press{Action: action})
+		}
+	}
+}
+
+// Press presses each key once the screen has settled, and lets it settle again.
+func (h *Host) Press(actions ...keys.Action) {
+	for _, action := range actions {
+		h.Settle()
+		h.PressAhead(action)
+	}
+	h.Settle()
+}
+
+// Type types into the top screen.
+func (h *Host) Type(text string) {
+	h.t.Helper()
+	h.Settle()
+	typist, ok := h.top().(ui.Typist)
+	if !ok {
+		h.t.Fatalf("this takes no text:\n%s", h.Text())
+	}
+	typist.Type(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text)})
+}
+
+// Text is the top screen and the status line.
+func (h *Host) Text() string {
+	var text strings.Builder
+	if len(h.stack) > 0 {
+		for _, line := range h.top().Draw(width, height) {
+			text.WriteString(line.String() + "\n")
+		}
+	}
+	return text.String() + h.status
+}
+
+// Shows fails unless the text is there once the screen has settled.
+func (h *Host) Shows(text string) {
+	h.t.Helper()
+	h.Settle()
+	if !strings.Contains(h.Text(), text) {
+		h.t.Errorf("%q is not in:\n%s", text, h.Text())
+	}
+}
+
+// Depth is the number of screens that are open.
+func (h *Host) Depth() int { return len(h.stack) }
+
+func (h *Host) top() ui.Screen { return h.stack[len(h.stack)-1] }
+
+// Push implements ui.Host.
+func (h *Host) Push(screen ui.Screen) { h.stack = append(h.stack, screen) }
+
+// Pop implements ui.Host.
+func (h *Host) Pop(screen ui.Screen) {
+	h.stack = slices.DeleteFunc(h.stack, func(other ui.Screen) bool { return other == screen })
+	if closer, ok := screen.(ui.Closer); ok {
+		closer.Close()
+	}
+}
+
+// Say implements ui.Host.
+func (h *Host) Say(text string) { h.status = text }
+
+// Tell implements ui.Host.
+func (h *Host) Tell(_ ui.Style, text string) { h.status = text }
+
+// Fail implements ui.Host.
+func (h *Host) Fail(err error) { h.status = err.Error() }
+
+// Go implements ui.Host.
+func (h *Host) Go(work ui.Work) { h.work = append(h.work, work) }
+
+// Write implements ui.Host.
+func (h *Host) Write(work ui.Work) { h.Go(work) }
+
+// Save implements ui.Host.
+func (h *Host) Save(work ui.Work) { h.Go(work) }
+
+// Lend implements ui.Host.
+func (h *Host) Lend(func(ui.Terminal) error, func(error)) { h.t.Fatal("there is no terminal to lend") }
+
+// Key implements ui.Host, with the action's name for its key.
+func (h *Host) Key(action keys.Action) string { return string(action) }
+
+// Markdown implements ui.Host, and leaves the text plain.
+func (h *Host) Markdown(text string, width int) []ui.Line { return ui.AsTyped(text, width) }
