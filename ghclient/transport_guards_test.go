@@ -6,7 +6,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"revq/internal/pr"
 )
@@ -14,12 +17,15 @@ import (
 // inMemory answers for every address with one handler, and notes each request with its token.
 type inMemory struct {
 	handler http.HandlerFunc
+	mu      sync.Mutex
 	seen    []string
 }
 
 func (m *inMemory) RoundTrip(request *http.Request) (*http.Response, error) {
 	address := request.URL.Scheme + "://" + request.URL.Host
+	m.mu.Lock()
 	m.seen = append(m.seen, strings.TrimSpace(address+" "+request.Header.Get("Authorization")))
+	m.mu.Unlock()
 	recorder := httptest.NewRecorder()
 	m.handler(recorder, request)
 	return recorder.Result(), nil
@@ -105,6 +111,24 @@ func TestA401FromAnotherHostDoesNotSignTheUserOut(t *testing.T) {
 	if len(network.seen) != 4 {
 		t.Errorf("the requests were %q", network.seen)
 	}
+}
+
+func TestA401StopsTheRequestsThatWaitForTheirTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		client, network := inMemoryClient(t, "https://git.example", func(w http.ResponseWriter, _ *http.Request) {
+			time.Sleep(time.Second)
+			w.WriteHeader(http.StatusUnauthorized)
+		})
+		slots := allowances[Now].inFlight[restAPI]
+		var group sync.WaitGroup
+		for range 2 * slots {
+			group.Go(func() { _ = fetchLog(t, client) })
+		}
+		group.Wait()
+		if len(network.seen) > slots {
+			t.Errorf("%d requests left, and only %d were under way at the 401", len(network.seen), slots)
+		}
+	})
 }
 
 func TestAWriteThatFailsIsTriedOnce(t *testing.T) {

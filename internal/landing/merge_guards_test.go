@@ -232,3 +232,12 @@ func TestTheBranchIsKeptIfTheMergeFails(t *testing.T) {
 		})
 	}
 }
+
+func TestAutoMergeDoesNotTryPastARule(t *testing.T) {
+	s := NewScene(t, plainRepo)
+	s.Repo.Rules = []string{"UPDATE"}
+	s.Pull.Pass("CI", "test").Review("amy", "APPROVED", "")
+	_, err := mergeNow(t, s, "", landing.MergeOptions{Auto: true, TryPastRule: true})
+	Must(t, err)
+	s.Wrote("AutoMerge")
+}

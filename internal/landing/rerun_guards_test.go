@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"revq/internal/ci"
+	"revq/internal/conventions"
 	"revq/internal/fakehub"
 	"revq/internal/landing"
 	. "revq/internal/testrig"
@@ -93,6 +94,7 @@ func TestNoCIIsRunOnAClosedPullRequest(t *testing.T) {
 
 func TestAStartIsRefusedWithTheReason(t *testing.T) {
 	s := NewScene(t, plainRepo)
+	s.Pull.Pass("Lint", "lint")
 	_, err := s.Landing.Start(t.Context(), s.Detail(), nil)
 	s.Refused(err, "nothing here can be started")
 
@@ -169,4 +171,11 @@ func TestOnlyTheStepsThatWereShownAreRun(t *testing.T) {
 func TestAnUnknownJobIsNotTakenForAllJobs(t *testing.T) {
 	_, err := landing.Find([]ci.Job{{Name: "test"}}, "tset")
 	Says(t, err, `no job is called "tset"`)
+}
+
+func TestAConventionThatUsesTheAPIGivesAReaderNoRight(t *testing.T) {
+	s := NewScene(t, plainRepo)
+	s.Repo.Permission = "READ"
+	s.Book.Use([]conventions.Convention{{Repo: plainRepo, Actions: []conventions.Action{{Kind: conventions.Rerun}}}})
+	s.Refused(s.Landing.MayRunCI(&s.Detail().Pull), "needs write access")
 }

@@ -148,3 +148,11 @@ func TestGitHubIsToldWhichHeadToUpdate(t *testing.T) {
 	Says(t, planAndRun(t, s, updateBranch), "didn't match")
 	s.Wrote()
 }
+
+func TestANudgeMentionsNoTeamWhoseNameIsHidden(t *testing.T) {
+	s := NewScene(t, plainRepo)
+	d := s.Detail()
+	d.Requests = []pr.Request{{Reviewer: "a team"}} // which would notify the user "a"
+	_, err := s.Landing.Nudge(t.Context(), d)
+	s.Refused(err, "nobody else's review")
+}

@@ -67,9 +67,14 @@ func TestNothingIsSaidOrChangedInAnArchivedRepo(t *testing.T) {
 	s := withOwnComment(t)
 	s.Repo.Archived = true
 	d := s.Detail()
+	s.Network.Take()
+	s.Refused(review.Allowed(&d.Pull, pr.Commented), "read-only")
 	s.Refused(s.Reviews.Comment(t.Context(), d.Brief, "hello"), "read-only")
 	for _, c := range threadChanges {
 		s.Refused(c.change(t, s, d), "read-only")
+	}
+	if requests := s.Network.Take(); len(requests) > 0 {
+		t.Errorf("it took %d requests to refuse", len(requests))
 	}
 }
 

@@ -207,6 +207,33 @@ func TestAnActionIsForTheHeadOfItsRow(t *testing.T) {
 	}
 }
 
+func TestAnActionIsNotForOlderDetailsThanItsRow(t *testing.T) {
+	u := newUser(t)
+	u.Detail()
+	u.Scene.Push()
+	listed, err := u.GitHub.Pull(t.Context(), u.Ref)
+	Must(t, err)
+	u.Pulls.Listed([]pr.Brief{listed.Brief})
+	u.Network.Break(Answer(429, "", "Retry-After", "3600")) // so only the stored details are to be had
+	u.act(keys.Approve, ui.Target{Pull: u.Pulls.Row(u.Ref)})
+	u.Shows("moved from")
+}
+
+// rowless has lost its rows, and kept its details.
+type rowless struct{ actions.Pulls }
+
+func (rowless) Row(pr.Ref) *pr.Pull { return nil }
+
+func TestAnActionIsForTheHeadShownThoughNoRowIsStored(t *testing.T) {
+	u := newUser(t)
+	row := u.row()
+	u.Scene.Push()
+	u.Detail()
+	a := actions.Actions{Host: u.Host, Pulls: rowless{u.Pulls}, Reviews: u.Reviews, Landing: u.Landing}
+	a.Act(keys.Approve, []ui.Target{row})
+	u.Shows("moved from")
+}
+
 func TestNothingEmptyOrUnfinishedIsPosted(t *testing.T) {
 	u := newUser(t)
 	u.act(keys.Approve)

@@ -1,8 +1,10 @@
 package files_test
 
 import (
+	"context"
 	"testing"
 
+	"revq/internal/diff"
 	"revq/internal/fakehub"
 	"revq/internal/pr"
 	. "revq/internal/testrig"
@@ -134,6 +136,26 @@ func TestASuggestionOfTheSameLinesIsNotKept(t *testing.T) {
 	r.goTo("two")
 	r.Press(keys.Suggest, keys.Done)
 	r.Shows("nothing is suggested")
+}
+
+// cutShort lists the files as GitHub does when there are too many.
+type cutShort struct{ files.Pulls }
+
+func (c cutShort) Changes(ctx context.Context, b pr.Brief) (*diff.Set, error) {
+	whole, err := c.Pulls.Changes(ctx, b)
+	if err != nil {
+		return nil, err
+	}
+	return &diff.Set{Files: whole.Files, Cut: true}, nil
+}
+
+func TestNoSuggestionIsAppliedFromACutList(t *testing.T) {
+	r := openFiles(t, withThread("amy", pr.Suggest("dos")))
+	r.tab.Pulls = cutShort{r.Pulls}
+	r.showCommit(0)
+	r.Press(keys.ShowFiles)
+	r.Shows("This list is cut")
+	r.refuses(t, keys.Apply, "only part of the changes")
 }
 
 func TestAResolvedSuggestionDoesNotJoinTheBatch(t *testing.T) {
