@@ -36,6 +36,7 @@ func TestWhichYesSends(t *testing.T) {
 	grave := dialog.Offer{Grave: true}
 	surprising := dialog.Offer{Surprising: true}
 	failing := func(err error) dialog.Offer { return dialog.Offer{Check: func(string) error { return err }} }
+	insist := presses{keys.Insist}
 	for name, c := range map[string]struct {
 		offer        dialog.Offer
 		refusal      error
@@ -50,14 +51,14 @@ func TestWhichYesSends(t *testing.T) {
 		"y ahead, then an option":    {ahead: presses{keys.Yes, keys.Toggle}},
 		"y ahead, then a message":    {ahead: presses{keys.Yes, keys.Message}},
 		"y ahead of a surprise":      {offer: surprising, ahead: presses{keys.Yes}, shows: "read first"},
-		"Y ahead of a surprise":      {offer: surprising, ahead: presses{keys.Insist}, shows: "read first"},
+		"Y ahead of a surprise":      {offer: surprising, ahead: insist, shows: "read first"},
 		"y after a surprise":         {offer: surprising, after: presses{keys.Yes}, sends: true},
 		"y to something grave":       {offer: grave, after: presses{keys.Yes}, shows: "needs a capital"},
 		"y ahead of something grave": {offer: grave, ahead: presses{keys.Yes}, shows: "needs a capital"},
-		"Y to something grave":       {offer: grave, after: presses{keys.Insist}, sends: true},
-		"Y to a refusal":             {refusal: errors.New("blocked"), after: presses{keys.Insist}, shows: "✗ blocked"},
-		"Y to a bad message":         {offer: failing(errors.New("too long")), after: presses{keys.Insist}, shows: "too long"},
-		"Y with no message":          {offer: failing(dialog.ErrWantsMessage), after: presses{keys.Insist}, shows: "editor"},
+		"Y to something grave":       {offer: grave, after: insist, sends: true},
+		"Y to a refusal":             {refusal: errors.New("blocked"), after: insist, shows: "✗ blocked"},
+		"Y to a bad message":         {offer: failing(errors.New("too long")), after: insist, shows: "too long"},
+		"Y with no message":          {offer: failing(dialog.ErrWantsMessage), after: insist, shows: "editor"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			host := uitest.New(t)

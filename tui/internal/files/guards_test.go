@@ -29,7 +29,8 @@ func openFiles(t *testing.T, arrange func(*Scene)) reader {
 	s := NewScene(t, "a/b")
 	arrange(s)
 	host := uitest.New(t)
-	tab := files.New(host, files.Options{Pulls: s.Pulls, Reviews: s.Reviews, Habits: &files.Habits{}, Pushed: func() {}})
+	options := files.Options{Pulls: s.Pulls, Reviews: s.Reviews, Habits: &files.Habits{}, Pushed: func() {}}
+	tab := files.New(host, options)
 	host.Push(tabScreen{tab})
 	tab.Show(s.Detail())
 	host.Settle()
