@@ -78,7 +78,7 @@ func TestTheMergeMessageStartsFromGitHubs(t *testing.T) {
 			play: func(t *testing.T, d driver, _ *testrig.Rig) {
 				d.types("e").shows(t, "Mine(?s).*by: Amy").types(escape)
 			},
-			sent: `"commit_message":"Faster\n\nSigned-off-by: Amy","commit_title":"Mine",` + squash,
+			sent: `"commit_title":"Mine",` + squash,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"database/sql"
+	"path/filepath"
 	"testing"
 
 	"revq/internal/fakehub"
+	"revq/internal/testrig"
 )
 
 func TestTheHeadFlagHoldsEachCommandToItsCommit(t *testing.T) {
@@ -55,4 +58,38 @@ func TestBadUsageWritesNothing(t *testing.T) {
 		holds(t, notes, c.says)
 	}
 	same(t, u.hub.Writes(), "[]")
+}
+
+func TestApprovePrintsTheBotCommandThatItPosts(t *testing.T) {
+	config := "conventions: [{repo: a/b, actions: [{kind: approve, comment: /lgtm}]}]"
+	u, _ := onePull(t, fakehub.Pull{Author: "amy"}, fakehub.Files{"a.py": "x\n"}, config)
+	_, notes := u.run(exitDone, "approve", "a/b#1")
+	holds(t, notes, "/lgtm")
+	same(t, u.received("comment").Body, "/lgtm")
+	u.unplug()
+	_, notes = u.run(exitWaiting, "approve", "a/b#1")
+	holds(t, notes, "will comment: /lgtm")
+}
+
+func TestTextThatCannotBeSavedIsPrintedOnExit(t *testing.T) {
+	u, _ := onePull(t, fakehub.Pull{Author: "amy"}, fakehub.Files{"a.py": "x\n"}, "")
+	u.run(exitDone, "view", "a/b#1")
+	states, _ := filepath.Glob(filepath.Join(u.home, "*/*/revq/*/you.db")) // the state is one folder deeper than the cache
+	if len(states) != 1 {
+		t.Skip("this system keeps its state elsewhere")
+	}
+	testrig.Must(t, breakState(states[0]))
+	s := u.open("a/b#1").sees("Files 1")
+	s.press("c").press("precious").sees("not saved").press("\x03").sees(`copy it from here:\s+precious`)
+}
+
+// breakState makes every write to a state file fail, as a full disk does.
+func breakState(path string) error {
+	db, err := sql.Open("sqlite", path)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	_, err = db.Exec("CREATE TRIGGER full BEFORE INSERT ON records BEGIN SELECT RAISE(FAIL, 'disk is full'); END")
+	return err
 }

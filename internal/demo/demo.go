@@ -20,6 +20,9 @@ conventions:
       - {kind: rerun, check: '^jenkins/(.+)', comment: '@orbit-bot run ci [{jobs}]'}
     bots:
       - {login: orbit-bot, show: fold}
+  - repo: orbitnet/zoo
+    actions:
+      - {kind: approve, comment: /lgtm}
   - repo: tinyinfer/runtime
     signoff: {trailer: Signed-off-by}
 `

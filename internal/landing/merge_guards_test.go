@@ -217,8 +217,8 @@ func TestTheBranchIsKeptIfItsUsersCannotBeListed(t *testing.T) {
 	}
 
 	// They can be listed now, but the user was told that the branch stays.
-	_, _ = s.Landing.Run(t.Context(), plan)
-	s.Wrote("merge")
+	_, err = s.Landing.Run(t.Context(), plan)
+	s.Refused(err, "look again")
 }
 
 func TestTheBranchIsKeptIfTheMergeFails(t *testing.T) {

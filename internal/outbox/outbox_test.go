@@ -23,8 +23,8 @@ func TestAnApprovalThatWaitedIsCheckedAgain(t *testing.T) {
 		"nothing happens":                         {func(*scene) {}, ""},
 		"the title is edited":                     {func(s *scene) { s.pull.Title = "plain" }, ""},
 		"the head moves":                          {func(s *scene) { s.pull.Push("more", nil) }, "moved"},
-		"it is merged":                            {func(s *scene) { s.pull.End("MERGED") }, "merged"},
-		"it is closed":                            {func(s *scene) { s.pull.End("CLOSED") }, "closed"},
+		"it is merged":                            {func(s *scene) { s.pull.Merge() }, "merged"},
+		"it is closed":                            {func(s *scene) { s.pull.Close() }, "closed"},
 		"the title hides text":                    {func(s *scene) { s.pull.Title += "\u202e" }, "hidden Unicode"},
 		"a day passes":                            {func(*scene) { time.Sleep(25 * time.Hour) }, "over a day"},
 		"a day passes, and the clock is set back": {func(s *scene) { s.Hub.Skew = 25 * time.Hour }, "over a day"},
@@ -77,7 +77,7 @@ func TestACommandIsHeldOnceItsPullRequestHasMerged(t *testing.T) {
 	play(t, func(t *testing.T, s *scene) {
 		s.Network.Break(On("comments", 1, badGateway))
 		Must(t, s.submit(withCommand(s.approval(""), "/lgtm")))
-		s.pull.End("MERGED")
+		s.pull.Merge()
 		Says(t, s.sync()[0].Err, "merged")
 		s.wantPublished("APPROVED ")
 	})

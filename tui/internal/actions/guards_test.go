@@ -38,7 +38,7 @@ func (u user) selected(numbers ...int) (targets []ui.Target) {
 }
 
 func (u user) act(action keys.Action, targets ...ui.Target) {
-	a := actions.Actions{Host: u.Host, Pulls: u.Pulls, Reviews: u.Reviews, Landing: u.Landing}
+	a := actions.Actions{Host: u.Host, Pulls: u.Pulls, Reviews: u.Reviews, Landing: u.Landing, Outbox: u.Outbox}
 	if !a.Act(action, targets) {
 		u.t.Fatalf("%s is not an action on pull requests", action)
 	}
@@ -326,4 +326,11 @@ func TestRerunningSeveralStartsNoHeldRun(t *testing.T) {
 	if strings.Count(u.Text(), "no job has failed") != 2 {
 		t.Errorf("the screen is:\n%s", u.Text())
 	}
+}
+
+func TestApprovingSeveralShowsTheBotCommand(t *testing.T) {
+	u := withTwoRebased(t)
+	u.Book.Use([]conventions.Convention{{Repo: "a/b", Actions: []conventions.Action{{Kind: conventions.Approve, Comment: "/lgtm"}}}})
+	u.act(keys.Approve, u.selected(1, 2)...)
+	u.Shows("then comment: /lgtm")
 }

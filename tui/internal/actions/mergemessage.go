@@ -65,7 +65,8 @@ type mergeEditing struct {
 	mergeDrafts
 	readGitHubs func() (string, error)
 	githubs     string
-	isGitHubs   bool // the text began as GitHub's
+	isGitHubs   bool   // the text began as GitHub's
+	known       string // the stored text, as it was last read or saved here
 }
 
 // Resume gives the user's text, or else GitHub's.
@@ -75,6 +76,7 @@ func (e *mergeEditing) Resume(draft pr.Draft) (pr.Draft, error) {
 		return draft, err
 	}
 	draft.Body = text
+	e.known = text
 	e.isGitHubs = wasGitHubs
 	githubs, err := e.readGitHubs()
 	if err != nil {
@@ -91,8 +93,20 @@ func (e *mergeEditing) Resume(draft pr.Draft) (pr.Draft, error) {
 	return draft, nil
 }
 
-// Save keeps a text only if it differs from GitHub's.
-func (e *mergeEditing) Save(draft pr.Draft) error {
+// Replace goes by what is stored, which is not always what the editor was given.
+func (e *mergeEditing) Replace(draft pr.Draft, _ string) error {
+	stored, _, _ := e.stored() // if the state cannot be read, saving fails too
+	if stored != "" && stored != e.known {
+		e.known = stored
+		return &review.ConflictError{Theirs: stored}
+	}
+	err := e.save(draft)
+	e.known, _, _ = e.stored()
+	return err
+}
+
+// save keeps a text only if it differs from GitHub's.
+func (e *mergeEditing) save(draft pr.Draft) error {
 	if strings.TrimSpace(draft.Body) == e.githubs {
 		return e.discard()
 	}
