@@ -87,13 +87,13 @@ func (m *model) drawFooter() ui.Line {
 	return ui.Spread(left, right, m.width)
 }
 
-// Say implements ui.Host.
-func (m *model) Say(text string) {
+// Flash implements ui.Host.
+func (m *model) Flash(text string) {
 	m.status, m.fadesAt = ui.Text(ui.Plain, text), time.Now().Add(noteLife)
 }
 
-// Tell implements ui.Host.
-func (m *model) Tell(style ui.Style, text string) {
+// SetStatus implements ui.Host.
+func (m *model) SetStatus(style ui.Style, text string) {
 	m.status, m.fadesAt = ui.Text(style, text), time.Time{}
 }
 
@@ -104,5 +104,5 @@ func (m *model) Fail(err error) {
 		first, size := utf8.DecodeRuneInString(text)
 		text = string(unicode.ToUpper(first)) + text[size:]
 	}
-	m.Tell(ui.Bad, "✗ "+text)
+	m.SetStatus(ui.Bad, "✗ "+text)
 }

@@ -12,11 +12,11 @@ import (
 	"revq/tui/internal/ui"
 )
 
-// typist is the top screen, while it takes text.
-func (m *model) typist() (ui.Typist, bool) {
-	typist, ok := m.top().(ui.Typist)
+// textInput is the top screen, while it takes text.
+func (m *model) textInput() (ui.TextInput, bool) {
+	textInput, ok := m.top().(ui.TextInput)
 	scope := m.top().Scopes()[0]
-	return typist, ok && (scope == keys.Editor || scope == keys.Prompt)
+	return textInput, ok && (scope == keys.Editor || scope == keys.Prompt)
 }
 
 var onlyMoves = []keys.Action{keys.Down, keys.Up, keys.Left, keys.Right, keys.HalfDown, keys.HalfUp, keys.PageDown, keys.PageUp, keys.Top, keys.Bottom, keys.NextTab, keys.PreviousTab}
@@ -24,7 +24,7 @@ var onlyMoves = []keys.Action{keys.Down, keys.Up, keys.Left, keys.Right, keys.Ha
 // act offers an action to the top screen, then to the pull requests that it shows, then to the program.
 func (m *model) act(press keys.Press) {
 	if m.fadesAt.IsZero() && !slices.Contains(onlyMoves, press.Action) { // an error stays until the user does something else
-		m.Tell(ui.Plain, "")
+		m.SetStatus(ui.Plain, "")
 	}
 	m.keyboard.awaitsScreen = press.Action == keys.ChooseRange
 	screen := m.top()
@@ -91,7 +91,7 @@ func (m *model) openPalette() {
 func (m *model) onMouse(msg tea.MouseMsg) {
 	const wheelRows = 3
 	mouse := ui.Mouse{X: msg.X, Y: msg.Y - m.topRow}
-	pointer, ok := m.top().(ui.Pointer)
+	pointer, ok := m.top().(ui.MouseHandler)
 	switch {
 	case !ok || msg.Action != tea.MouseActionPress:
 		return
@@ -103,5 +103,5 @@ func (m *model) onMouse(msg tea.MouseMsg) {
 		return
 	}
 	m.keyboard.awaitsScreen = false
-	pointer.Point(mouse)
+	pointer.HandleMouse(mouse)
 }

@@ -65,7 +65,7 @@ func (m *model) onKeys(msg tea.KeyMsg) {
 
 func (m *model) onLetters(letters []rune) {
 	for i, letter := range letters {
-		if _, typing := m.typist(); typing {
+		if _, typing := m.textInput(); typing {
 			m.onKey(tea.KeyMsg{Type: tea.KeyRunes, Runes: letters[i:], Paste: true})
 			return
 		}
@@ -78,7 +78,7 @@ var wordKeys = []string{"alt+b", "alt+f", "alt+d", "alt+left", "alt+right", "alt
 
 // onAlt tells apart three things that arrive alike: a chord, an AltGr character, and esc with the next key.
 func (m *model) onAlt(key tea.KeyMsg) {
-	_, typing := m.typist()
+	_, typing := m.textInput()
 	_, bound := m.keys.Lookup(key.String(), m.top().Scopes()...)
 	editsWord := typing && slices.Contains(wordKeys, key.String())
 	bare := key
@@ -105,13 +105,13 @@ func (m *model) onKey(key tea.KeyMsg) {
 		m.decline(held.key)
 	}
 	m.keyboard.awaitsScreen = false
-	_, typing := m.typist()
+	_, typing := m.textInput()
 	press, bound := m.keys.Lookup(key.String(), m.top().Scopes()...)
 	isLetter := key.Type == tea.KeyRunes && !key.Alt
 	mayBeText := typing && whitespace[key.Type] != 0
 	switch {
 	case key.Paste && !typing:
-		m.Say("Pasted text is not taken as keys.")
+		m.Flash("Pasted text is not taken as keys.")
 	case typing && (isLetter || !bound):
 		m.typeKey(key)
 	case !bound:
@@ -152,7 +152,7 @@ func (m *model) takeHeldKey() *heldKey {
 
 // committing are the actions that confirm, or that reach outside revq with no confirmation.
 var committing = []keys.Action{
-	keys.Yes, keys.Insist, keys.Toggle, keys.Accept, keys.Mark, keys.Done, keys.External,
+	keys.Yes, keys.ForceYes, keys.Toggle, keys.Accept, keys.Mark, keys.Done, keys.External,
 	keys.Viewed, keys.Resolve, keys.Watch, keys.Browse, keys.Copy, keys.CheckOut, keys.EditConfig,
 }
 
@@ -171,11 +171,11 @@ var whitespace = map[tea.KeyType]rune{tea.KeyEnter: '\n', tea.KeyCtrlJ: '\n', te
 
 // decline deals with a key of a burst that by itself would commit.
 func (m *model) decline(key tea.KeyMsg) {
-	if _, typing := m.typist(); typing && whitespace[key.Type] != 0 {
+	if _, typing := m.textInput(); typing && whitespace[key.Type] != 0 {
 		m.typeKey(key)
 		return
 	}
-	m.Say("Keys came at once, as in a paste, so " + key.String() + " was not taken. Press it by itself.")
+	m.Flash("Keys came at once, as in a paste, so " + key.String() + " was not taken. Press it by itself.")
 }
 
 func (m *model) typeKey(key tea.KeyMsg) {
@@ -186,6 +186,6 @@ func (m *model) typeKey(key tea.KeyMsg) {
 	if space := whitespace[key.Type]; space != 0 {
 		key = tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{space}}
 	}
-	typist, _ := m.typist()
-	typist.Type(key)
+	textInput, _ := m.textInput()
+	textInput.Type(key)
 }

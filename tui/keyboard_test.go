@@ -158,7 +158,7 @@ func TestNoPasteWritesAnything(t *testing.T) {
 			burst[i] = letters[r.IntN(len(letters))]
 		}
 		d.pastes(string(burst)).catchUp()
-		if d.lent {
+		if d.terminalIsLent {
 			t.Fatalf("%q started a program", string(burst))
 		}
 	}

@@ -49,7 +49,7 @@ func (m *model) browse(address string) {
 		m.Fail(fmt.Errorf("%q is not a web address, so it was not opened", address))
 		return
 	}
-	m.Say("Opening " + url)
+	m.Flash("Opening " + url)
 	m.Go(func(context.Context) func() {
 		if err := browser.New("", io.Discard, io.Discard).Browse(url); err != nil {
 			return func() {
@@ -77,15 +77,15 @@ func (m *model) copy(address string) {
 	}
 	m.emit(ansi.SetSystemClipboard(url))
 	if !insideTmux() {
-		m.Say("Sent to the terminal's clipboard: " + url)
+		m.Flash("Sent to the terminal's clipboard: " + url)
 		return
 	}
 	m.Go(func(ctx context.Context) func() {
 		if err := local.CopyInTmux(ctx, url); err != nil {
 			const warning = "tmux did not take the copy (%v), so it needs `set -g set-clipboard on`: %s"
-			return func() { m.Tell(ui.Warn, fmt.Sprintf(warning, err, url)) }
+			return func() { m.SetStatus(ui.Warn, fmt.Sprintf(warning, err, url)) }
 		}
-		return func() { m.Say("Copied to tmux's buffer, and sent to the terminal's clipboard: " + url) }
+		return func() { m.Flash("Copied to tmux's buffer, and sent to the terminal's clipboard: " + url) }
 	})
 }
 
@@ -93,18 +93,18 @@ func insideTmux() bool { return os.Getenv("TMUX") != "" }
 
 func (m *model) notify(notice string) {
 	m.emit(ansi.Notify("revq: "+safetext.Line(notice)) + "\a")
-	m.Tell(ui.Accent, notice)
+	m.SetStatus(ui.Accent, notice)
 }
 
 func (m *model) checkOut(target ui.Target) {
 	var where string
 	clones := local.Clones(m.Settings.RepoPaths)
-	m.Lend(func(t ui.Terminal) (err error) { // git may ask for a passphrase
+	m.Exec(func(t ui.Terminal) (err error) { // git may ask for a passphrase
 		_, _ = fmt.Fprintf(t.Err, "Fetching %s...\n", safetext.Line(target.Pull.Ref.String()))
 		where, err = local.CheckOut(target.Pull.Brief, clones.Of(target.Pull.Ref.Repo))
 		return err
 	}, func(err error) {
-		if m.Tell(ui.Plain, "✓ Checked out "+target.Pull.Head.Short()+" in "+where+"."); err != nil {
+		if m.SetStatus(ui.Plain, "✓ Checked out "+target.Pull.Head.Short()+" in "+where+"."); err != nil {
 			m.Fail(err)
 		}
 	})
@@ -112,7 +112,7 @@ func (m *model) checkOut(target ui.Target) {
 
 func (m *model) runCommand(command settings.Command, target ui.Target) {
 	clones, repo := local.Clones(m.Settings.RepoPaths), target.Pull.Ref.Repo
-	m.Lend(func(t ui.Terminal) error {
+	m.Exec(func(t ui.Terminal) error {
 		clone := clones.Of(repo)
 		if clone == "" && strings.Contains(command.Run, "REVQ_REPO_PATH") {
 			return errors.New("it needs a clone of " + repo + "; add one under repo_paths in the config")
@@ -126,7 +126,7 @@ func (m *model) runCommand(command settings.Command, target ui.Target) {
 }
 
 func (m *model) editConfig() {
-	m.Lend(func(t ui.Terminal) error {
+	m.Exec(func(t ui.Terminal) error {
 		path, err := m.ConfigFile()
 		if err != nil {
 			return err
@@ -137,7 +137,7 @@ func (m *model) editConfig() {
 			m.Fail(err)
 			return
 		}
-		m.reload(func() error { return nil }, func() { m.Say("The config is in effect.") })
+		m.reload(func() error { return nil }, func() { m.Flash("The config is in effect.") })
 	})
 }
 
@@ -165,6 +165,6 @@ func (m *model) saveQuery(saved query.Saved) {
 	m.reload(func() error { return m.SaveQuery(saved) }, func() {
 		m.list.Saved()
 		m.list.Show(saved.Name)
-		m.Say("Saved " + saved.Name + ": " + saved.Search)
+		m.Flash("Saved " + saved.Name + ": " + saved.Search)
 	})
 }

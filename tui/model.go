@@ -34,7 +34,7 @@ type model struct {
 	keeper    *inbox.Keeper
 	actions   *actions.Actions
 	list      *list.Screen // nil if one pull request was asked for
-	habits    files.Habits
+	viewPrefs files.ViewPrefs
 	markdown  markdownCache
 	finishing bool // this Update is for the end of some work, and not for a key
 
@@ -46,7 +46,7 @@ type model struct {
 	flushing, readingUnsent, unsentStale bool
 	looking                              pr.Ref
 	flushedAt                            time.Time
-	lent                                 bool // the terminal
+	terminalIsLent                       bool // the terminal
 	regainedAt                           time.Time
 	width, height                        int
 	topRow                               int // where the top screen starts
@@ -162,7 +162,7 @@ func (m *model) regainTerminal() {
 func (m *model) onTick() {
 	m.commands = append(m.commands, nextTick())
 	if !m.fadesAt.IsZero() && time.Now().After(m.fadesAt) {
-		m.Tell(ui.Plain, "")
+		m.SetStatus(ui.Plain, "")
 	}
 	if time.Since(m.flushedAt) > flushEvery && outbox.IsDue(m.unsent) {
 		m.flush()

@@ -20,7 +20,7 @@ func (m *model) openRow(row *pr.Pull, press *keys.Press) {
 
 func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bool) *pull.Screen {
 	var screen *pull.Screen
-	filesTab := files.New(m, files.Options{Pulls: m.Pulls, Reviews: m.Reviews, Habits: &m.habits, Pushed: func() { screen.Act(keys.Press{Action: keys.Refresh}) }})
+	filesTab := files.New(m, files.Options{Pulls: m.Pulls, Reviews: m.Reviews, ViewPrefs: &m.viewPrefs, Pushed: func() { screen.Act(keys.Press{Action: keys.Refresh}) }})
 	options := pull.Options{Pulls: m.Pulls, Start: tab, Look: m.look, Tabs: [...]pull.Tab{
 		pull.Files: filesTab,
 		pull.Conversation: conversation.New(m, conversation.Options{
@@ -37,7 +37,7 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 		options.Step = func(from pr.ID, by int, tab pull.TabName) {
 			next := m.list.StepFrom(from, by)
 			if next == nil {
-				m.Say("That is the end of the list.")
+				m.Flash("That is the end of the list.")
 				return
 			}
 			m.Pop(screen)

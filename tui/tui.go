@@ -102,7 +102,7 @@ func Check(s settings.Settings) *settings.Mistake {
 			return &settings.Mistake{Path: "theme.colors." + role, Problem: err.Error()}
 		}
 	}
-	mistake := new(keys.Mistake)
+	mistake := new(keys.BindingError)
 	if _, err := keyMap(s); !errors.As(err, &mistake) {
 		return nil
 	}

@@ -60,12 +60,12 @@ func (m *model) reportLate(result outbox.Result) {
 	case result.Action.NeedsUser():
 		m.Fail(fmt.Errorf("%s. %s shows the outbox", result, m.Key(keys.ShowOutbox)))
 	case result.Err != nil:
-		m.Say(result.String() + ".")
+		m.Flash(result.String() + ".")
 	case result.Action.Withdrawn != "":
-		m.Tell(ui.Warn, result.String()+".")
+		m.SetStatus(ui.Warn, result.String()+".")
 		m.keeper.Refresh()
 	default:
-		m.Say("✓ " + result.String() + ".")
+		m.Flash("✓ " + result.String() + ".")
 		m.keeper.Refresh()
 	}
 }

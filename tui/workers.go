@@ -87,23 +87,23 @@ func (w *workers) stop(notes io.Writer) {
 	w.stopWrites()
 }
 
-// lent runs a function while Bubble Tea has let go of the terminal.
-type lent struct {
+// execCommand runs a function while Bubble Tea has let go of the terminal.
+type execCommand struct {
 	ui.Terminal
 	run func(ui.Terminal) error
 }
 
-func (l *lent) Run() error            { return l.run(l.Terminal) }
-func (l *lent) SetStdin(r io.Reader)  { l.In = r }
-func (l *lent) SetStdout(w io.Writer) { l.Out = w }
-func (l *lent) SetStderr(w io.Writer) { l.Err = w }
+func (l *execCommand) Run() error            { return l.run(l.Terminal) }
+func (l *execCommand) SetStdin(r io.Reader)  { l.In = r }
+func (l *execCommand) SetStdout(w io.Writer) { l.Out = w }
+func (l *execCommand) SetStderr(w io.Writer) { l.Err = w }
 
-// Lend implements ui.Host.
-func (m *model) Lend(run func(ui.Terminal) error, done func(error)) {
-	m.lent = true
-	m.commands = append(m.commands, tea.Exec(&lent{run: run}, func(err error) tea.Msg {
+// Exec implements ui.Host.
+func (m *model) Exec(run func(ui.Terminal) error, done func(error)) {
+	m.terminalIsLent = true
+	m.commands = append(m.commands, tea.Exec(&execCommand{run: run}, func(err error) tea.Msg {
 		return finished(func() {
-			m.lent, m.regainedAt = false, time.Now()
+			m.terminalIsLent, m.regainedAt = false, time.Now()
 			m.regainTerminal()
 			done(err)
 		})
@@ -118,7 +118,7 @@ func (m *model) heedInterrupts() {
 	go func() {
 		for range interrupts {
 			m.send(finished(func() {
-				if !m.lent && time.Since(m.regainedAt) > time.Second {
+				if !m.terminalIsLent && time.Since(m.regainedAt) > time.Second {
 					m.commands = append(m.commands, tea.Quit)
 				}
 			}))

@@ -64,7 +64,7 @@ func (a *Actions) Act(action keys.Action, targets []ui.Target) bool {
 	case one == nil:
 		return false
 	case len(targets) == 0:
-		a.Host.Say("There is no pull request here.")
+		a.Host.Flash("There is no pull request here.")
 	case !targets[0].Selected && a.Forbidden(action, targets[0].Pull) != nil:
 		a.Host.Fail(a.Forbidden(action, targets[0].Pull))
 	case !targets[0].Selected:
@@ -136,13 +136,13 @@ func (a *Actions) report(targets ...ui.Target) func(string, error) {
 		earlier := a.earlierResults()
 		switch {
 		case outbox.IsWaiting(err):
-			a.Host.Tell(ui.Warn, fmt.Sprintf("Not sent yet. It is %v. %s shows the outbox.%s", err, a.Host.Key(keys.ShowOutbox), earlier))
+			a.Host.SetStatus(ui.Warn, fmt.Sprintf("Not sent yet. It is %v. %s shows the outbox.%s", err, a.Host.Key(keys.ShowOutbox), earlier))
 		case err != nil:
 			a.Host.Fail(fmt.Errorf("%w%s", err, earlier))
 		case earlier != "":
-			a.Host.Tell(ui.Warn, "✓ "+said+earlier)
+			a.Host.SetStatus(ui.Warn, "✓ "+said+earlier)
 		default:
-			a.Host.Say("✓ " + said)
+			a.Host.Flash("✓ " + said)
 		}
 		for _, target := range targets {
 			a.Host.Go(func(ctx context.Context) func() {
@@ -166,8 +166,8 @@ func (a *Actions) watch(targets []ui.Target) {
 	for _, target := range targets {
 		var watching bool
 		ui.Do(a.Host, func(context.Context) (err error) { watching, err = a.Pulls.Watch(target.Pull); return err }, func() {
-			if a.Host.Say("No longer watching " + target.Pull.Ref.String() + "."); watching {
-				a.Host.Say("Watching " + target.Pull.Ref.String() + ": you will be told when its CI ends or it is pushed to.")
+			if a.Host.Flash("No longer watching " + target.Pull.Ref.String() + "."); watching {
+				a.Host.Flash("Watching " + target.Pull.Ref.String() + ": you will be told when its CI ends or it is pushed to.")
 			}
 		})
 	}
@@ -175,7 +175,7 @@ func (a *Actions) watch(targets []ui.Target) {
 
 func warning(text string) ui.Line { return ui.Text(ui.Warn, "! "+text) }
 
-func ciStake(summary ci.Summary) ui.Line {
+func ciLine(summary ci.Summary) ui.Line {
 	switch summary.State {
 	case ci.Failing:
 		return ui.Text(ui.Bad, fmt.Sprintf("✗ CI is failing: %d of %s", summary.Red, pr.Plural(summary.Total, "job")))

@@ -48,7 +48,7 @@ func (a *Actions) set(field landing.Field, targets []ui.Target, d *pr.Detail, pr
 		}
 	}
 	if len(wanted) == 0 {
-		a.Host.Say("Nothing was changed.")
+		a.Host.Flash("Nothing was changed.")
 		return
 	}
 	plan := func(ctx context.Context, d *pr.Detail) (landing.Plan, error) {

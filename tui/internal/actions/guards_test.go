@@ -75,7 +75,7 @@ func TestAYesTypedAheadSendsWhatIsRoutine(t *testing.T) {
 	u.PressAhead(keys.Yes)
 	u.Shows("You approved")
 	u.act(keys.Merge, u.row())
-	u.PressAhead(keys.Insist)
+	u.PressAhead(keys.ForceYes)
 	u.Shows("Done on a/b#1")
 	u.Wrote("APPROVED", "merge")
 }
@@ -105,7 +105,7 @@ func TestAYesTypedAheadSendsNothingThatShouldBeReadFirst(t *testing.T) {
 			u := newUser(t)
 			c.arrange(u)
 			u.act(c.action, u.row())
-			u.PressAhead(keys.Insist)
+			u.PressAhead(keys.ForceYes)
 			u.Shows("something to read first")
 			u.Wrote()
 		})
@@ -135,7 +135,7 @@ func TestWhatIsGraveNeedsACapitalY(t *testing.T) {
 			u.Press(keys.Yes)
 			u.Shows("needs a capital")
 			u.Wrote()
-			u.Press(keys.Insist)
+			u.Press(keys.ForceYes)
 			u.Wrote(c.wrote)
 		})
 	}
@@ -160,7 +160,7 @@ func TestAForbiddenActionOpensNothing(t *testing.T) {
 	u := newUser(t)
 	refuses := func(action keys.Action, target ui.Target, says string) {
 		t.Helper()
-		u.Say("")
+		u.Flash("")
 		u.act(action, target)
 		u.Shows(says)
 		if u.Depth() > 0 {
@@ -201,7 +201,7 @@ func TestAnActionIsForTheHeadOfItsRow(t *testing.T) {
 			learn(u)
 			u.act(keys.Approve, row)
 			u.Shows("moved from")
-			u.Press(keys.Insist)
+			u.Press(keys.ForceYes)
 			u.Wrote()
 		})
 	}
@@ -239,7 +239,7 @@ func TestNothingEmptyOrUnfinishedIsPosted(t *testing.T) {
 	u.act(keys.Approve)
 	u.Shows("no pull request here")
 
-	u.Say("")
+	u.Flash("")
 	u.act(keys.Comment, u.row())
 	u.Press(keys.Done)
 	if u.Text() != "" {
@@ -276,18 +276,18 @@ func withTwoRebased(t *testing.T) user {
 func TestApprovingSeveralLeavesOutHiddenUnicode(t *testing.T) {
 	u := withTwoRebased(t)
 	u.act(keys.Approve, u.selected(1, 2)...)
-	u.PressAhead(keys.Insist)
+	u.PressAhead(keys.ForceYes)
 	u.Shows("a/b#1 left out: it has hidden Unicode")
 	u.Wrote()
 
-	u.Press(keys.Insist)
+	u.Press(keys.ForceYes)
 	u.Shows("Done for 1 of 2")
 	if writes := u.Hub.Writes(); len(writes) != 1 || writes[0].Number != 2 {
 		t.Errorf("GitHub has taken %+v", writes)
 	}
 
 	u.act(keys.Approve, u.selected(1, 2)...)
-	u.Press(keys.Insist)
+	u.Press(keys.ForceYes)
 	u.Shows("there is nothing to send")
 }
 
@@ -321,7 +321,7 @@ func TestRerunningSeveralStartsNoHeldRun(t *testing.T) {
 	u := withTwoRebased(t)
 	u.Pull.Run(fakehub.Job{Workflow: "CI", Name: "test", State: "ACTION_REQUIRED"})
 	u.act(keys.Rerun, u.selected(1, 2)...)
-	u.Press(keys.Insist)
+	u.Press(keys.ForceYes)
 	u.Wrote()
 	if strings.Count(u.Text(), "no job has failed") != 2 {
 		t.Errorf("the screen is:\n%s", u.Text())

@@ -25,7 +25,7 @@ func (a *Actions) offerPlan(plan landing.Plan) (offer dialog.Offer) {
 	for _, text := range slices.Concat(plan.Warnings, plan.Notes) {
 		offer.Lines = append(offer.Lines, warning(text))
 	}
-	offer.Grave, offer.Surprising = plan.Grave, true
+	offer.NeedsForce, offer.NoTypeAhead = plan.Grave, true
 	offer.Send = func(ctx context.Context, _ string) (string, error) { return a.run(ctx, plan) }
 	return offer
 }

@@ -71,7 +71,7 @@ func (a *Actions) offerMerge(
 		plan.Warnings = append(plan.Warnings, "since you opened it, "+d.Still(seen).Error())
 	}
 	offer := a.offerPlan(plan)
-	offer.Surprising = err != nil || !plan.Scan.Safe() || len(plan.Warnings) > 0 || options.Message != ""
+	offer.NoTypeAhead = err != nil || !plan.Scan.Safe() || len(plan.Warnings) > 0 || options.Message != ""
 	offer.Choices = names
 	offer.NoMessage = !takesMessage
 	offer.Message = strings.TrimSpace(options.Message)

@@ -48,8 +48,8 @@ func (a *Actions) message(draft pr.Draft, title string) func(done func(string)) 
 func (a *Actions) offer(plan review.Plan) dialog.Offer {
 	unaskedDrafts := len(plan.Drafts) > 0 && plan.Verdict != pr.Commented
 	return dialog.Offer{
-		Lines: a.stakes(plan), Message: plan.Message, Grave: plan.Risky(),
-		Surprising: plan.Risky() || plan.Pull.AutoMerge || plan.Pull.Pending != nil || unaskedDrafts || plan.Message+plan.Command != "",
+		Lines: a.summary(plan), Message: plan.Message, NeedsForce: plan.Risky(),
+		NoTypeAhead: plan.Risky() || plan.Pull.AutoMerge || plan.Pull.Pending != nil || unaskedDrafts || plan.Message+plan.Command != "",
 		Check: func(message string) error {
 			if err := plan.Check(message); !errors.Is(err, review.ErrNeedsMessage) {
 				return err
@@ -76,7 +76,7 @@ func kept(err error, hadText bool) error {
 	return fmt.Errorf("nothing was posted: %w", err)
 }
 
-func (a *Actions) stakes(plan review.Plan) (lines []ui.Line) {
+func (a *Actions) summary(plan review.Plan) (lines []ui.Line) {
 	d := plan.Pull
 	if plan.Unseen != nil {
 		lines = append(lines, warning("since you opened it, "+plan.Unseen.Error()))
@@ -88,7 +88,7 @@ func (a *Actions) stakes(plan review.Plan) (lines []ui.Line) {
 		lines = append(lines, present.Review(mine))
 	}
 	if plan.Verdict == pr.Approved {
-		lines = append(append(lines, present.Scan(plan.Scan, listedFindings)...), ciStake(d.CI))
+		lines = append(append(lines, present.Scan(plan.Scan, listedFindings)...), ciLine(d.CI))
 		if d.Permission.Lacks(pr.Write) {
 			lines = append(lines, ui.Text(ui.Faint, "• you cannot write here, so GitHub will not count it"))
 		}
@@ -120,7 +120,7 @@ func (a *Actions) comment(target ui.Target) {
 		switch {
 		case strings.TrimSpace(draft.Body) == "":
 		case !finished:
-			a.Host.Say("Kept as a draft.")
+			a.Host.Flash("Kept as a draft.")
 		default:
 			a.Host.Write(func(ctx context.Context) func() {
 				err := kept(a.Reviews.Comment(ctx, p.Brief, draft.Body), true)

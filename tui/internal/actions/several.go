@@ -13,9 +13,9 @@ import (
 
 // part is one pull request's share of an action on several.
 type part struct {
-	what  string
-	grave bool
-	send  func(context.Context) error
+	what       string
+	needsForce bool
+	send       func(context.Context) error
 }
 
 // several confirms once, and guards and reports each pull request by itself.
@@ -41,10 +41,10 @@ func (a *Actions) several(title string, targets []ui.Target, prepare func(contex
 			going := 0
 			for i, p := range parts {
 				if offer.Lines = append(offer.Lines, line(i, p.what, problems[i])); problems[i] == nil {
-					going, offer.Grave = going+1, offer.Grave || p.grave
+					going, offer.NeedsForce = going+1, offer.NeedsForce || p.needsForce
 				}
 			}
-			if offer.Surprising = true; going == 0 {
+			if offer.NoTypeAhead = true; going == 0 {
 				offer.Check = func(string) error { return errors.New("there is nothing to send") }
 			}
 			offer.Send = func(ctx context.Context, _ string) (string, error) {

@@ -141,7 +141,7 @@ func (t *Tab) find(from, direction int) {
 	if item, found := t.pager.Find(from, direction, func(i int) bool { return t.rows[i].group == nil && ui.Holds(t.rows[i].job.Title(), t.needle) }); found {
 		t.pager.Show(item)
 	} else {
-		t.host.Say("No job matches '" + t.needle + "'.")
+		t.host.Flash("No job matches '" + t.needle + "'.")
 	}
 }
 
@@ -162,9 +162,9 @@ func (t *Tab) open(r row) {
 	}
 }
 
-// Point implements pull.Tab.
-func (t *Tab) Point(mouse ui.Mouse) {
-	if t.pager.Point(mouse) {
+// HandleMouse implements pull.Tab.
+func (t *Tab) HandleMouse(mouse ui.Mouse) {
+	if t.pager.HandleMouse(mouse) {
 		t.Act(keys.Press{Action: keys.Open})
 	}
 }

@@ -177,8 +177,8 @@ func (s *logScreen) Hints() []ui.Hint {
 	return append([]ui.Hint{{Action: keys.Open, Word: "fold or unfold"}}, ui.Hints(keys.Search, keys.NextMatch, keys.Back)...)
 }
 
-func (s *logScreen) Point(mouse ui.Mouse) {
-	if mouse.Y--; s.log != nil && s.pager.Point(mouse) {
+func (s *logScreen) HandleMouse(mouse ui.Mouse) {
+	if mouse.Y--; s.log != nil && s.pager.HandleMouse(mouse) {
 		s.Act(keys.Press{Action: keys.Open})
 	}
 }
@@ -224,12 +224,12 @@ func (s *logScreen) search(needle string) {
 
 func (s *logScreen) showMatch(at int) {
 	if len(s.matches) == 0 {
-		s.host.Say("No match for '" + s.needle + "'.")
+		s.host.Flash("No match for '" + s.needle + "'.")
 		return
 	}
 	at = (at + len(s.matches)) % len(s.matches)
 	s.show(s.matches[at])
-	s.host.Say(fmt.Sprintf("Match %d of %d.", at+1, len(s.matches)))
+	s.host.Flash(fmt.Sprintf("Match %d of %d.", at+1, len(s.matches)))
 }
 
 func (s *logScreen) Draw(width, height int) []ui.Line {

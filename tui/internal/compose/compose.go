@@ -115,7 +115,7 @@ func Drops(text string) bool {
 
 func (e *editor) sayIfDropped(text string) {
 	if Drops(text) {
-		e.host.Tell(ui.Warn, "Control characters and bytes that are not text were left out.")
+		e.host.SetStatus(ui.Warn, "Control characters and bytes that are not text were left out.")
 	}
 }
 
@@ -198,7 +198,7 @@ func (e *editor) failed(err error, closed bool) {
 		e.host.Fail(fmt.Errorf("your text is not saved: %w", err))
 		return
 	}
-	e.host.Tell(ui.Warn, "Another window has changed this draft. Its text is now above yours.")
+	e.host.SetStatus(ui.Warn, "Another window has changed this draft. Its text is now above yours.")
 	if e.set(conflict.Theirs + "\n\n" + e.text()) {
 		e.keep(nil)
 	}
@@ -225,7 +225,7 @@ func (e *editor) Act(press keys.Press) bool {
 
 func (e *editor) external() {
 	text := e.text()
-	e.host.Lend(func(t ui.Terminal) (err error) {
+	e.host.Exec(func(t ui.Terminal) (err error) {
 		text, err = local.EditText(text, local.Streams(t))
 		return err
 	}, func(err error) {

@@ -262,16 +262,16 @@ func (t *Tab) Act(press keys.Press) bool {
 func (t *Tab) find(from, direction int) {
 	item, found := t.pager.Find(from, direction, func(i int) bool { return t.needle != "" && t.blocks[i].holds(t.needle) })
 	if !found {
-		t.host.Say("No match for '" + t.needle + "'.")
+		t.host.Flash("No match for '" + t.needle + "'.")
 		return
 	}
 	t.pager.Show(item)
 	t.pager.Cursor.Line = max(slices.IndexFunc(t.lines(item), func(line ui.Line) bool { return ui.Holds(line.String(), t.needle) }), 0)
 }
 
-// Point implements pull.Tab.
-func (t *Tab) Point(mouse ui.Mouse) {
-	if t.pager.Point(mouse) {
+// HandleMouse implements pull.Tab.
+func (t *Tab) HandleMouse(mouse ui.Mouse) {
+	if t.pager.HandleMouse(mouse) {
 		t.Act(keys.Press{Action: keys.Open})
 	}
 }

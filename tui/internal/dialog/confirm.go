@@ -34,14 +34,14 @@ type Options struct {
 
 // Offer is what would happen. Beside an error, only its Choices count.
 type Offer struct {
-	Lines      []ui.Line
-	Choices    []string
-	Message    string
-	NoMessage  bool // with these options, the action takes none
-	Grave      bool // Y is needed
-	Surprising bool // a yes that was typed before this was on screen does not count
-	Check      func(message string) error
-	Send       func(ctx context.Context, message string) (string, error)
+	Lines       []ui.Line
+	Choices     []string
+	Message     string
+	NoMessage   bool // with these options, the action takes none
+	NeedsForce  bool // Y is needed
+	NoTypeAhead bool // a yes that was typed before this was on screen does not count
+	Check       func(message string) error
+	Send        func(ctx context.Context, message string) (string, error)
 }
 
 // ErrWantsMessage from Offer.Check opens the editor.
@@ -86,8 +86,8 @@ func (c *confirmation) prepare() {
 		}
 		early := c.early
 		c.offer, c.refusal, c.ready, c.early = offer, err, true, ""
-		if early != "" && !offer.Surprising {
-			c.answer(early == keys.Insist)
+		if early != "" && !offer.NoTypeAhead {
+			c.answer(early == keys.ForceYes)
 		} else if early != "" && err == nil {
 			c.remark = "There is something to read first. Nothing was sent."
 		}
@@ -110,11 +110,11 @@ func (c *confirmation) Act(press keys.Press) bool {
 	case action == keys.Toggle && c.Toggle != "":
 		c.options.Toggled, c.early = !c.options.Toggled, ""
 		c.prepare()
-	case action != keys.Yes && action != keys.Insist:
+	case action != keys.Yes && action != keys.ForceYes:
 	case !c.ready:
 		c.early = action
 	default:
-		c.answer(action == keys.Insist)
+		c.answer(action == keys.ForceYes)
 	}
 	return true
 }
@@ -150,7 +150,7 @@ func (c *confirmation) edit() {
 	})
 }
 
-func (c *confirmation) answer(insisted bool) {
+func (c *confirmation) answer(forced bool) {
 	var problem error
 	if c.refusal == nil && c.offer.Check != nil {
 		problem = c.offer.Check(c.offer.Message)
@@ -161,11 +161,11 @@ func (c *confirmation) answer(insisted bool) {
 		c.write()
 	case problem != nil:
 		c.remark = problem.Error()
-	case c.offer.Grave && !insisted:
-		c.remark = "This one needs a capital " + c.host.Key(keys.Insist) + ". Nothing was sent."
+	case c.offer.NeedsForce && !forced:
+		c.remark = "This one needs a capital " + c.host.Key(keys.ForceYes) + ". Nothing was sent."
 	default:
 		c.host.Pop(c)
-		c.host.Say("Sending…")
+		c.host.Flash("Sending…")
 		if c.Confirmed != nil {
 			c.Confirmed()
 		}
@@ -180,8 +180,8 @@ func (c *confirmation) answer(insisted bool) {
 func (c *confirmation) Hints() (hints []ui.Hint) {
 	switch {
 	case c.refusal != nil, !c.ready:
-	case c.offer.Grave:
-		hints = ui.Hints(keys.Insist)
+	case c.offer.NeedsForce:
+		hints = ui.Hints(keys.ForceYes)
 	default:
 		hints = ui.Hints(keys.Yes)
 	}

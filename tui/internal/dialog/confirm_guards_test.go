@@ -18,7 +18,7 @@ func confirm(host *uitest.Host, offer dialog.Offer, refusal error) *[]dialog.Opt
 	var sent []dialog.Options
 	dialog.Confirm(host, dialog.Question{
 		Toggle: "delete the branch",
-		Write:  func(func(string)) { host.Say("The editor is open.") },
+		Write:  func(func(string)) { host.Flash("The editor is open.") },
 		Sent:   func(string, error) {},
 		Prepare: func(_ context.Context, options dialog.Options) (dialog.Offer, error) {
 			offer.Choices = []string{"squash", "rebase"}
@@ -33,10 +33,10 @@ func confirm(host *uitest.Host, offer dialog.Offer, refusal error) *[]dialog.Opt
 }
 
 func TestWhichYesSends(t *testing.T) {
-	grave := dialog.Offer{Grave: true}
-	surprising := dialog.Offer{Surprising: true}
+	needsForce := dialog.Offer{NeedsForce: true}
+	surprising := dialog.Offer{NoTypeAhead: true}
 	failing := func(err error) dialog.Offer { return dialog.Offer{Check: func(string) error { return err }} }
-	insist := presses{keys.Insist}
+	insist := presses{keys.ForceYes}
 	for name, c := range map[string]struct {
 		offer        dialog.Offer
 		refusal      error
@@ -53,9 +53,9 @@ func TestWhichYesSends(t *testing.T) {
 		"y ahead of a surprise":      {offer: surprising, ahead: presses{keys.Yes}, shows: "read first"},
 		"Y ahead of a surprise":      {offer: surprising, ahead: insist, shows: "read first"},
 		"y after a surprise":         {offer: surprising, after: presses{keys.Yes}, sends: true},
-		"y to something grave":       {offer: grave, after: presses{keys.Yes}, shows: "needs a capital"},
-		"y ahead of something grave": {offer: grave, ahead: presses{keys.Yes}, shows: "needs a capital"},
-		"Y to something grave":       {offer: grave, after: insist, sends: true},
+		"y to something grave":       {offer: needsForce, after: presses{keys.Yes}, shows: "needs a capital"},
+		"y ahead of something grave": {offer: needsForce, ahead: presses{keys.Yes}, shows: "needs a capital"},
+		"Y to something grave":       {offer: needsForce, after: insist, sends: true},
 		"Y to a refusal":             {refusal: errors.New("blocked"), after: insist, shows: "✗ blocked"},
 		"Y to a bad message":         {offer: failing(errors.New("too long")), after: insist, shows: "too long"},
 		"Y with no message":          {offer: failing(dialog.ErrWantsMessage), after: insist, shows: "editor"},

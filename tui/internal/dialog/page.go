@@ -18,9 +18,9 @@ func Show(host ui.Host, title string, content func(width int) []ui.Line) {
 	host.Push(&page{title: title, content: content})
 }
 
-func (p *page) Scopes() []keys.Scope { return []keys.Scope{keys.Everywhere} }
-func (p *page) Hints() []ui.Hint     { return ui.Hints(keys.Back, keys.Down, keys.Up) }
-func (p *page) Point(mouse ui.Mouse) { p.pager.Move(mouse.Wheel) }
+func (p *page) Scopes() []keys.Scope       { return []keys.Scope{keys.Everywhere} }
+func (p *page) Hints() []ui.Hint           { return ui.Hints(keys.Back, keys.Down, keys.Up) }
+func (p *page) HandleMouse(mouse ui.Mouse) { p.pager.Move(mouse.Wheel) }
 
 func (p *page) Act(press keys.Press) bool { return p.pager.Act(press) || press.Action == keys.Help }
 

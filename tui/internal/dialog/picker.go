@@ -188,11 +188,11 @@ func (p *picker) accept() {
 
 const pickerHead = 2
 
-func (p *picker) Point(mouse ui.Mouse) {
+func (p *picker) HandleMouse(mouse ui.Mouse) {
 	if !p.isReady() {
 		return
 	}
-	if mouse.Y -= pickerHead; p.pager.Point(mouse) && p.many != nil {
+	if mouse.Y -= pickerHead; p.pager.HandleMouse(mouse) && p.many != nil {
 		p.mark(true)
 	} else if mouse.Wheel == 0 && mouse.Y >= 0 && p.many == nil {
 		p.accept()

@@ -60,7 +60,7 @@ func (t *Tab) drawSide(f *file, s *section, at int, numbers string) []ui.Line {
 	colours := tints[line.Op]
 	code, skipped := t.drawText(f, line, t.paintOf(f, s, at), colours)
 	rows := []ui.Line{code}
-	if t.Habits.scrollSideways {
+	if t.ViewPrefs.scrollSideways {
 		if _, rows[0] = code.Split(t.sideway - skipped); t.sideway > 0 && code.Width() > 0 {
 			rows[0] = ui.Join(ui.Text(ui.Faint, "…"), rows[0])
 		}
@@ -97,7 +97,7 @@ func (t *Tab) drawText(f *file, line diff.Line, p paint, colours tint) (code ui.
 	whole, crlf := strings.CutSuffix(line.Text, "\r")
 	text, skipped := window(whole, t.sideway)
 	var parts []ui.Line
-	if skipped > 0 && !t.Habits.scrollSideways {
+	if skipped > 0 && !t.ViewPrefs.scrollSideways {
 		parts = append(parts, ui.Text(ui.Warn, "["+diff.Size(int64(skipped))+" before] "))
 	}
 	done := 0

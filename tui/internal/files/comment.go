@@ -120,7 +120,7 @@ func (t *Tab) edit(draft pr.Draft, task compose.Task, body func(string) string) 
 	task.Keep = func(text string) error { return t.Reviews.Save(with(text)) }
 	task.Done = func(text string, finished bool) {
 		if t.loadDrafts(); finished && text != "" && body(text) == "" {
-			t.host.Say("You changed nothing, so nothing is suggested.")
+			t.host.Flash("You changed nothing, so nothing is suggested.")
 		}
 	}
 	compose.Open(t.host, task)
@@ -206,7 +206,7 @@ func (t *Tab) change(said string, write func(context.Context, pr.Brief) error) {
 			_, _ = t.Pulls.Refresh(ctx, brief.Ref) // the next refresh would show it too
 		}
 		return err
-	}, func() { t.host.Say(said) })
+	}, func() { t.host.Flash(said) })
 }
 
 func (t *Tab) resolve() error {
@@ -284,6 +284,6 @@ func (t *Tab) sent(said string, err error) {
 	if err != nil {
 		t.host.Fail(err)
 	} else {
-		t.host.Say(said)
+		t.host.Flash(said)
 	}
 }

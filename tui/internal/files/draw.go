@@ -25,8 +25,8 @@ func (t *Tab) Draw(width, height int) []ui.Line {
 	}
 	lines := t.drawBanner()
 	t.topRows, height = len(lines), height-len(lines)
-	split := t.Habits.sideBySide && width >= leastForSplit
-	if t.treeEnd = 0; (width >= treeFrom && len(t.files) > 1 && !split) != t.Habits.flipTree {
+	split := t.ViewPrefs.sideBySide && width >= leastForSplit
+	if t.treeEnd = 0; (width >= treeFrom && len(t.files) > 1 && !split) != t.ViewPrefs.flipTree {
 		t.treeEnd = min(max(width/5, 22), width/2)
 	}
 	if t.width = width - t.treeEnd; split != t.split {
@@ -83,7 +83,7 @@ func (t *Tab) drawSticky(top row) ui.Line {
 	if len(t.batch) > 0 {
 		parts = append(parts, ui.Text(ui.Accent, pr.Plural(len(t.batch), "suggestion")+" in the batch"))
 	}
-	if t.Habits.hideSpace {
+	if t.ViewPrefs.hideSpace {
 		parts = append(parts, ui.Text(ui.Warn, "whitespace changes hidden"))
 	}
 	return ui.JoinWith(" · ", parts...)

@@ -43,14 +43,14 @@ type Reviews interface {
 	Apply(context.Context, review.Commit) (caveats []string, err error)
 }
 
-// Habits are how the user likes diffs, and outlive one pull request.
-type Habits struct{ sideBySide, scrollSideways, hideSpace, flipTree bool }
+// ViewPrefs are how the user likes diffs, and outlive one pull request.
+type ViewPrefs struct{ sideBySide, scrollSideways, hideSpace, flipTree bool }
 
 // Options are the tab's services.
 type Options struct {
-	Pulls   Pulls
-	Reviews Reviews
-	Habits  *Habits
+	Pulls     Pulls
+	Reviews   Reviews
+	ViewPrefs *ViewPrefs
 	// Pushed is called after the user's own commit, to move on to it.
 	Pushed func()
 }
@@ -144,7 +144,7 @@ func (t *Tab) loadDrafts() {
 // load opens a span of the pull request, and keeps the cursor's file if it is there too.
 func (t *Tab) load(s span) {
 	t.round++
-	round, d, hideSpace := t.round, t.detail, t.Habits.hideSpace
+	round, d, hideSpace := t.round, t.detail, t.ViewPrefs.hideSpace
 	was := t.spot
 	t.span, t.loading, t.err, t.anchor, t.finding = s, true, nil, -1, -1
 	t.document, t.rows, t.pager.Count = &document{}, nil, 0
@@ -218,7 +218,7 @@ func (t *Tab) Act(press keys.Press) bool {
 	case t.loading && slices.Contains(typedAhead, press.Action):
 		t.waiting = append(t.waiting, press)
 	case t.loading && press.Action == keys.Comment:
-		t.host.Say("The diff is still loading.")
+		t.host.Flash("The diff is still loading.")
 	case press.Action == keys.Search:
 		dialog.Ask(t.host, "Search:", "", t.startSearch)
 	case press.Action == keys.NextHidden:
@@ -240,8 +240,8 @@ func (t *Tab) startSearch(needle string) {
 	}
 }
 
-// Point implements pull.Tab.
-func (t *Tab) Point(mouse ui.Mouse) {
+// HandleMouse implements pull.Tab.
+func (t *Tab) HandleMouse(mouse ui.Mouse) {
 	defer t.remember()
 	switch mouse.Y -= t.topRows; {
 	case len(t.rows) == 0:
@@ -250,7 +250,7 @@ func (t *Tab) Point(mouse ui.Mouse) {
 			t.showFile(t.tree[at].file)
 		}
 	default:
-		if mouse.Y--; t.pager.Point(mouse) && t.here().kind != codeRow {
+		if mouse.Y--; t.pager.HandleMouse(mouse) && t.here().kind != codeRow {
 			t.toggleFold()
 		}
 	}

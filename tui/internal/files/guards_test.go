@@ -29,7 +29,7 @@ func openFiles(t *testing.T, arrange func(*Scene)) reader {
 	s := NewScene(t, "a/b")
 	arrange(s)
 	host := uitest.New(t)
-	options := files.Options{Pulls: s.Pulls, Reviews: s.Reviews, Habits: &files.Habits{}, Pushed: func() {}}
+	options := files.Options{Pulls: s.Pulls, Reviews: s.Reviews, ViewPrefs: &files.ViewPrefs{}, Pushed: func() {}}
 	tab := files.New(host, options)
 	host.Push(tabScreen{tab})
 	tab.Show(s.Detail())
@@ -53,7 +53,7 @@ func (r reader) showCommit(nth int) {
 // refuses presses a key, and fails unless all that comes of it is the text.
 func (r reader) refuses(t *testing.T, action keys.Action, text string) {
 	t.Helper()
-	r.Say("")
+	r.Flash("")
 	r.Press(action)
 	r.Shows(text)
 	r.Wrote()
@@ -175,12 +175,12 @@ func TestCommittingHiddenUnicodeNeedsACapitalYOnceItIsShown(t *testing.T) {
 		t.Fatalf("an empty batch opened:\n%s", r.Text())
 	}
 	r.goTo("two")
-	r.PressAhead(keys.Apply, keys.Insist)
+	r.PressAhead(keys.Apply, keys.ForceYes)
 	r.Shows("something to read first")
 	r.Press(keys.Yes)
 	r.Shows("needs a capital")
 	r.Wrote()
-	r.Press(keys.Insist)
+	r.Press(keys.ForceYes)
 	r.Shows("Applied 1 suggestion")
 }
 

@@ -35,7 +35,7 @@ func (t *Tab) actToMove(press keys.Press) bool {
 	case keys.FindFile:
 		t.pickFile()
 	case keys.Right:
-		if !t.oldSide && (t.Habits.scrollSideways || t.longStep() > 0) {
+		if !t.oldSide && (t.ViewPrefs.scrollSideways || t.longStep() > 0) {
 			t.sideway += max(sidewaysStep, t.longStep())
 		}
 		t.oldSide = false
@@ -50,7 +50,7 @@ func (t *Tab) actToMove(press keys.Press) bool {
 
 // longStep pages through a line that is too long to draw whole.
 func (t *Tab) longStep() int {
-	if r := t.here(); r.kind == codeRow && len(t.lineOf(r).Text) > longLine && !t.Habits.scrollSideways {
+	if r := t.here(); r.kind == codeRow && len(t.lineOf(r).Text) > longLine && !t.ViewPrefs.scrollSideways {
 		return longLine / 2
 	}
 	return 0
@@ -61,7 +61,7 @@ func (t *Tab) jump(direction int, what string, matches func(row) bool) bool {
 	if found {
 		t.show(at)
 	} else {
-		t.host.Say("No " + what + " here.")
+		t.host.Flash("No " + what + " here.")
 	}
 	return found
 }
@@ -117,7 +117,7 @@ func (t *Tab) search(from, direction int) {
 		return
 	}
 	if !found {
-		t.host.Say("No match for '" + t.needle + "'.")
+		t.host.Flash("No match for '" + t.needle + "'.")
 		return
 	}
 	if t.show(at); t.here().kind == codeRow {
@@ -156,7 +156,7 @@ func (t *Tab) scrollTo(offset int) {
 	}
 	room := t.codeWidth(t.fileOf(t.here()))
 	switch column := ui.Code(ui.Plain, text[:min(offset, len(text))]).Width(); {
-	case !t.Habits.scrollSideways:
+	case !t.ViewPrefs.scrollSideways:
 		t.pager.Cursor.Line = column / room
 	case column > room-lead:
 		t.sideway = column - lead
@@ -181,15 +181,15 @@ func (t *Tab) actOnView(press keys.Press) bool {
 	f := t.fileOf(t.here())
 	switch action := press.Action; {
 	case action == keys.SideBySide:
-		if t.Habits.sideBySide = !t.Habits.sideBySide; t.Habits.sideBySide && t.width+t.treeEnd < leastForSplit {
-			t.host.Say(fmt.Sprintf("Side by side needs %d columns.", leastForSplit))
+		if t.ViewPrefs.sideBySide = !t.ViewPrefs.sideBySide; t.ViewPrefs.sideBySide && t.width+t.treeEnd < leastForSplit {
+			t.host.Flash(fmt.Sprintf("Side by side needs %d columns.", leastForSplit))
 		}
 	case action == keys.Tree:
-		t.Habits.flipTree = !t.Habits.flipTree
+		t.ViewPrefs.flipTree = !t.ViewPrefs.flipTree
 	case action == keys.Wrap:
-		t.Habits.scrollSideways, t.sideway = !t.Habits.scrollSideways, 0
+		t.ViewPrefs.scrollSideways, t.sideway = !t.ViewPrefs.scrollSideways, 0
 	case action == keys.Whitespace:
-		t.Habits.hideSpace = !t.Habits.hideSpace
+		t.ViewPrefs.hideSpace = !t.ViewPrefs.hideSpace
 		t.load(t.span)
 	case action == keys.Open:
 		t.toggleFold()
@@ -213,7 +213,7 @@ func (t *Tab) actOnView(press keys.Press) bool {
 }
 
 func (t *Tab) rearrange(f *file) {
-	f.arrange(t.Habits.hideSpace)
+	f.arrange(t.ViewPrefs.hideSpace)
 	t.layOut()
 }
 
@@ -239,7 +239,7 @@ func (t *Tab) widen(f *file, lines int) {
 	case f.text != nil:
 		apply()
 	case f.asCells() || len(f.hunks) == 0 || !f.New.Mode.IsFile():
-		t.host.Say("There is no more of this file to show.")
+		t.host.Flash("There is no more of this file to show.")
 	default:
 		ui.Load(t.host, func(ctx context.Context) ([]string, error) { return t.Pulls.Texts(ctx, repo, f.New.ID) }, func(texts []string, err error) {
 			if err != nil {

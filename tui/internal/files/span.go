@@ -155,14 +155,14 @@ func (t *Tab) nextHidden() {
 		f := t.files[at]
 		if f.folded = false; finding.Where == pr.InLine && !f.shows(finding.Line) {
 			f.raw, f.keepSpace = true, true
-			f.arrange(t.Habits.hideSpace)
+			f.arrange(t.ViewPrefs.hideSpace)
 		}
 		t.oldSide = false
 		t.layOut()
 		t.goTo(place{path: f.Path, side: pr.Right, line: finding.Line})
 		t.scrollTo(finding.Offset)
 	}
-	t.host.Tell(present.LevelStyle(finding.Level), fmt.Sprintf("%s (%d of %d)", finding, t.finding+1, len(findings)))
+	t.host.SetStatus(present.LevelStyle(finding.Level), fmt.Sprintf("%s (%d of %d)", finding, t.finding+1, len(findings)))
 }
 
 func (t *Tab) sayNoFindings() {
@@ -171,7 +171,7 @@ func (t *Tab) sayNoFindings() {
 		t.load(span{})
 		t.waiting = append(t.waiting, keys.Press{Action: keys.NextHidden})
 	case t.scan.Status == pr.Complete:
-		t.host.Say("No hidden characters.")
+		t.host.Flash("No hidden characters.")
 	default:
 		t.host.Fail(errors.New("none found, but not everything could be scanned"))
 	}

@@ -53,7 +53,7 @@ func (t *Tab) addToBatch() error {
 		return err
 	}
 	if t.batch[here[at].ID] = true; len(here) > 1 {
-		t.host.Say(fmt.Sprintf("Suggestion %d of this thread's %d is in the batch.", at+1, len(here)))
+		t.host.Flash(fmt.Sprintf("Suggestion %d of this thread's %d is in the batch.", at+1, len(here)))
 	}
 	return nil
 }
@@ -108,7 +108,7 @@ func (t *Tab) confirmCommit(batch []review.Suggestion) {
 		Subject: present.Subject(d.Brief),
 		Prepare: func(ctx context.Context, _ dialog.Options) (dialog.Offer, error) {
 			commit, err := t.Reviews.PrepareCommit(ctx, d, batch)
-			offer := dialog.Offer{Message: commit.Message, Grave: commit.Scan.Level() == hidden.Danger, Surprising: true}
+			offer := dialog.Offer{Message: commit.Message, NeedsForce: commit.Scan.Level() == hidden.Danger, NoTypeAhead: true}
 			for _, s := range batch {
 				offer.Lines = append(offer.Lines, ui.Text(ui.Plain, "• "+s.Thread.Anchor.String()).Add(ui.Faint, " by "+s.Comment.Author))
 			}
@@ -141,7 +141,7 @@ func (t *Tab) committed(batch []review.Suggestion, caveats string, err error) {
 	}
 	clear(t.batch)
 	t.Pushed()
-	if t.host.Say("Applied " + pr.Plural(len(batch), "suggestion") + "."); caveats != "" {
-		t.host.Tell(ui.Warn, "Applied, but "+caveats+".")
+	if t.host.Flash("Applied " + pr.Plural(len(batch), "suggestion") + "."); caveats != "" {
+		t.host.SetStatus(ui.Warn, "Applied, but "+caveats+".")
 	}
 }

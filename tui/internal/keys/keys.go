@@ -50,13 +50,13 @@ type Press struct {
 // Map is the table, with the user's changes.
 type Map []Binding
 
-// Mistake is a binding that cannot work. Action is the user's entry that causes it.
-type Mistake struct {
+// BindingError is a binding that cannot work. Action is the user's entry that causes it.
+type BindingError struct {
 	Action  Action
 	Problem string
 }
 
-func (m *Mistake) Error() string { return m.Problem }
+func (m *BindingError) Error() string { return m.Problem }
 
 var namedKey = regexp.MustCompile(`^(ctrl\+)?(shift\+)?(up|down|left|right|home|end|pgup|pgdown|tab)$|^(enter|esc|space|backspace|delete|insert|f\d\d?|ctrl\+[a-z@\\\]^_])$`)
 
@@ -83,7 +83,7 @@ func New(remapped map[string][]string, commands []Binding) (Map, error) {
 	for _, name := range slices.Sorted(maps.Keys(remapped)) {
 		at := slices.IndexFunc(defaults, func(b Binding) bool { return b.Action == Action(name) })
 		if at < 0 {
-			return nil, &Mistake{Action(name), fmt.Sprintf("there is no action %q; `revq keys` lists them", name)}
+			return nil, &BindingError{Action(name), fmt.Sprintf("there is no action %q; `revq keys` lists them", name)}
 		}
 		table[at].Keys, own[Action(name)] = remapped[name], true
 	}
@@ -106,11 +106,11 @@ func (b *Binding) tidy() error {
 		key, ok := canonical(written)
 		switch {
 		case !ok:
-			return &Mistake{b.Action, fmt.Sprintf("%q is not a key: write one character, or a name such as enter, space, f5, ctrl+t or alt+t", written)}
+			return &BindingError{b.Action, fmt.Sprintf("%q is not a key: write one character, or a name such as enter, space, f5, ctrl+t or alt+t", written)}
 		case key == "ctrl+c", key == "ctrl+z":
-			return &Mistake{b.Action, key + " always quits or suspends; choose another key"}
+			return &BindingError{b.Action, key + " always quits or suspends; choose another key"}
 		case (b.Scope == Editor || b.Scope == Prompt) && (utf8.RuneCountInString(key) == 1 || key == "space"):
-			return &Mistake{b.Action, fmt.Sprintf("%q could then not be typed; choose a key such as ctrl+t", key)}
+			return &BindingError{b.Action, fmt.Sprintf("%q could then not be typed; choose a key such as ctrl+t", key)}
 		}
 		b.Keys[i] = key
 	}
@@ -127,7 +127,7 @@ func (m Map) clash(own map[Action]bool) error {
 					if !own[blamed] {
 						blamed = other
 					}
-					return &Mistake{blamed, fmt.Sprintf("the key %q is bound to both %s and %s; give one of them another key under keys", key, other, binding.Action)}
+					return &BindingError{blamed, fmt.Sprintf("the key %q is bound to both %s and %s; give one of them another key under keys", key, other, binding.Action)}
 				}
 				taken[key] = binding.Action
 			}

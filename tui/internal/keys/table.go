@@ -83,7 +83,7 @@ const (
 	EditWaiting  Action = "edit-waiting"
 	CancelWait   Action = "cancel-waiting"
 	Yes          Action = "confirm"
-	Insist       Action = "confirm-risky"
+	ForceYes     Action = "confirm-risky"
 	Message      Action = "write-message"
 	NextChoice   Action = "next-choice"
 	Toggle       Action = "toggle-option"
@@ -191,7 +191,7 @@ var defaults = []Binding{
 	{Outbox, CancelWait, []string{"D"}, "cancel", "cancel, and keep the text as a draft"},
 
 	{Confirmation, Yes, []string{"y"}, "send", "send"},
-	{Confirmation, Insist, []string{"Y"}, "send", "send, where y is not enough"},
+	{Confirmation, ForceYes, []string{"Y"}, "send", "send, where y is not enough"},
 	{Confirmation, Message, []string{"e"}, "write a message", "write a message"},
 	{Confirmation, NextChoice, []string{"tab"}, "method", "the next merge method"},
 	{Confirmation, Toggle, []string{"d"}, "delete branch", "delete the branch afterwards, or not"},

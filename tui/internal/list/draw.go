@@ -209,8 +209,8 @@ func (s *Screen) drawNoRows(width, height int) []ui.Line {
 	return ui.Notice(ui.Good, "✓ Nothing in "+t.query.Name+".", key(keys.NextTab)+" shows the next query, and "+key(keys.NewSearch)+" searches GitHub.", width, height)
 }
 
-// Point implements ui.Pointer.
-func (s *Screen) Point(mouse ui.Mouse) {
+// HandleMouse implements ui.Pointer.
+func (s *Screen) HandleMouse(mouse ui.Mouse) {
 	t := s.tab()
 	t.settled = true
 	t.startWork()
@@ -223,7 +223,7 @@ func (s *Screen) Point(mouse ui.Mouse) {
 	case mouse.Y >= tableTop+s.tableRows:
 		s.preview.scroll += mouse.Wheel
 	default:
-		if mouse.Y -= tableTop; t.pager.Point(mouse) {
+		if mouse.Y -= tableTop; t.pager.HandleMouse(mouse) {
 			s.open(nil)
 		}
 	}

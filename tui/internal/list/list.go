@@ -463,7 +463,7 @@ func (s *Screen) save() {
 	}
 	saved := t.query.Refine(t.filter, t.shown)
 	if query.ParseFilter(t.filter).HasWords() {
-		s.host.Tell(ui.Warn, "Saved, it searches GitHub for: "+saved.Search+". GitHub matches whole words, also in bodies, so the rows may differ.")
+		s.host.SetStatus(ui.Warn, "Saved, it searches GitHub for: "+saved.Search+". GitHub matches whole words, also in bodies, so the rows may differ.")
 	}
 	dialog.Ask(s.host, "Save it as:", "", func(name string) {
 		saved.Name = strings.TrimSpace(name)

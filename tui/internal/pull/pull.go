@@ -31,7 +31,7 @@ type Tab interface {
 	Act(keys.Press) bool
 	Draw(width, height int) []ui.Line
 	Hints() []ui.Hint
-	Point(ui.Mouse)
+	HandleMouse(ui.Mouse)
 	// Show gives it the pull request, again whenever that changes.
 	Show(*pr.Detail)
 }
@@ -262,12 +262,12 @@ func (s *Screen) step(by int) {
 	s.Step(s.detail.ID, by, s.at)
 }
 
-// Point implements ui.Pointer.
-func (s *Screen) Point(mouse ui.Mouse) {
+// HandleMouse implements ui.Pointer.
+func (s *Screen) HandleMouse(mouse ui.Mouse) {
 	if at := slices.IndexFunc(s.tabEdges[:], func(edge int) bool { return mouse.X < edge }); mouse.Y == s.headerRows-1 && mouse.Wheel == 0 && at >= 0 {
 		s.at = TabName(at)
 	} else if mouse.Y -= s.headerRows; s.whole {
-		s.Tabs[s.at].Point(mouse)
+		s.Tabs[s.at].HandleMouse(mouse)
 	}
 }
 
@@ -282,6 +282,9 @@ func (s *Screen) Draw(width, height int) []ui.Line {
 	s.headerRows = len(lines)
 	switch height -= len(lines); {
 	case s.whole:
+		if tab, ok := s.Tabs[s.at].(ui.Layouter); ok {
+			tab.Layout(width, height)
+		}
 		return append(lines, s.Tabs[s.at].Draw(width, height)...)
 	case s.err != nil:
 		return append(lines, ui.Notice(ui.Bad, "This could not be read: "+s.err.Error()+".", s.host.Key(keys.Refresh)+" tries again.", width, height)...)

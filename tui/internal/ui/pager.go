@@ -93,8 +93,8 @@ func (p *Pager) Act(press keys.Press) bool {
 	return true
 }
 
-// Point scrolls, or moves the cursor to a clicked row. It reports a click on the row that had the cursor.
-func (p *Pager) Point(mouse Mouse) (again bool) {
+// HandleMouse scrolls, or moves the cursor to a clicked row. It reports a click on the row that had the cursor.
+func (p *Pager) HandleMouse(mouse Mouse) (again bool) {
 	if mouse.Wheel != 0 {
 		p.Scroll(mouse.Wheel)
 	} else if visible := p.Visible(p.rows); mouse.Y >= 0 && mouse.Y < len(visible) {

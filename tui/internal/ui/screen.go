@@ -37,8 +37,12 @@ func Hints(actions ...keys.Action) []Hint {
 	return hints
 }
 
-// Typist is a screen that takes text: every key that is no action, while its scope is Editor or Prompt.
-type Typist interface{ Type(tea.KeyMsg) }
+// TextInput is a screen that takes text: every key that is no action, while its scope is Editor or Prompt.
+type TextInput interface{ Type(tea.KeyMsg) }
+
+// Layouter is a screen with something to do before it is drawn at a size: to measure, to scroll, or
+// to start work for what has come into view. Draw itself only reads.
+type Layouter interface{ Layout(width, height int) }
 
 // Sheet is a screen that takes only the rows it draws, under the screen that it was opened from.
 type Sheet interface{ IsSheet() }
@@ -52,8 +56,8 @@ type Closer interface{ Close() }
 // Mouse is a click, or a turn of the wheel by some rows, in a screen's own coordinates.
 type Mouse struct{ X, Y, Wheel int }
 
-// Pointer is a screen that takes the mouse.
-type Pointer interface{ Point(Mouse) }
+// MouseHandler is a screen that takes the mouse.
+type MouseHandler interface{ HandleMouse(Mouse) }
 
 // Target is a pull request as it is shown.
 type Target struct {
@@ -83,17 +87,17 @@ type Host interface {
 	// An editor is never dropped, since it may hold the only copy of a text.
 	Push(Screen)
 	Pop(Screen)
-	// Say shows a note that fades. Tell shows one that stays until the next, as Fail does for an error.
-	Say(string)
-	Tell(Style, string)
+	// Flash shows a note that fades. SetStatus shows one that stays until the next, as Fail does for an error.
+	Flash(string)
+	SetStatus(Style, string)
 	Fail(error)
 	// Go starts a read, which quitting abandons. Write starts a write, which quitting waits for.
 	// Save is Write for the disk alone, done in the order asked.
 	Go(Work)
 	Write(Work)
 	Save(Work)
-	// Lend suspends the UI while run has the terminal.
-	Lend(run func(Terminal) error, done func(error))
+	// Exec suspends the UI while run has the terminal.
+	Exec(run func(Terminal) error, done func(error))
 	Key(keys.Action) string
 	// Markdown gives the text plain until it has been rendered.
 	Markdown(text string, width int) []Line

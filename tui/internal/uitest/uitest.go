@@ -60,11 +60,11 @@ func (h *Host) Press(actions ...keys.Action) {
 func (h *Host) Type(text string) {
 	h.t.Helper()
 	h.Settle()
-	typist, ok := h.top().(ui.Typist)
+	textInput, ok := h.top().(ui.TextInput)
 	if !ok {
 		h.t.Fatalf("this takes no text:\n%s", h.Text())
 	}
-	typist.Type(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text)})
+	textInput.Type(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text)})
 }
 
 // Text is the top screen and the status line.
@@ -103,11 +103,11 @@ func (h *Host) Pop(screen ui.Screen) {
 	}
 }
 
-// Say implements ui.Host.
-func (h *Host) Say(text string) { h.status = text }
+// Flash implements ui.Host.
+func (h *Host) Flash(text string) { h.status = text }
 
-// Tell implements ui.Host.
-func (h *Host) Tell(_ ui.Style, text string) { h.status = text }
+// SetStatus implements ui.Host.
+func (h *Host) SetStatus(_ ui.Style, text string) { h.status = text }
 
 // Fail implements ui.Host.
 func (h *Host) Fail(err error) { h.status = err.Error() }
@@ -121,8 +121,8 @@ func (h *Host) Write(work ui.Work) { h.Go(work) }
 // Save implements ui.Host.
 func (h *Host) Save(work ui.Work) { h.Go(work) }
 
-// Lend implements ui.Host.
-func (h *Host) Lend(func(ui.Terminal) error, func(error)) { h.t.Fatal("there is no terminal to lend") }
+// Exec implements ui.Host.
+func (h *Host) Exec(func(ui.Terminal) error, func(error)) { h.t.Fatal("there is no terminal to lend") }
 
 // Key implements ui.Host, with the action's name for its key.
 func (h *Host) Key(action keys.Action) string { return string(action) }

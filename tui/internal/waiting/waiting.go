@@ -89,12 +89,12 @@ func (s *screen) cancel(action outbox.Action) {
 	ui.Do(s.host, cancel, func() {
 		switch action.Outcome {
 		case store.Cancelled:
-			s.host.Say("Cancelled. Any text is kept as a draft.")
+			s.host.Flash("Cancelled. Any text is kept as a draft.")
 		case store.Abandoned:
-			s.host.Tell(ui.Warn, "Dropped, but GitHub may have it: check the pull request. Any text is kept as a draft.")
+			s.host.SetStatus(ui.Warn, "Dropped, but GitHub may have it: check the pull request. Any text is kept as a draft.")
 		default:
 			again := s.host.Key(keys.CancelWait)
-			s.host.Tell(ui.Warn, "It will not be sent again, but may have arrived. revq will look; "+again+" drops it unchecked.")
+			s.host.SetStatus(ui.Warn, "It will not be sent again, but may have arrived. revq will look; "+again+" drops it unchecked.")
 			s.flush()
 		}
 	})
