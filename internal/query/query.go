@@ -42,10 +42,15 @@ func Parse(saved Saved) (Query, error) {
 		return q, errors.New(`the search has a " that is never closed`)
 	}
 	terms, err := parseTerms(saved.Search)
+	hasPlainScope := slices.ContainsFunc(terms, term.isPlainScope)
 	for _, t := range terms {
 		if err == nil {
-			err = q.add(t)
+			err = q.add(t, hasPlainScope)
 		}
+	}
+	if err == nil && q.operators() > mostOperators {
+		err = GroupError("GitHub takes only five of OR and NOT in a search; write label:a,b for a choice of labels, " +
+			"or save two queries")
 	}
 	if err != nil {
 		return Query{Saved: saved, Refusal: err}, err
@@ -61,10 +66,11 @@ func Parse(saved Saved) (Query, error) {
 	return q, nil
 }
 
-func (q *Query) add(t term) error {
+// add files a term. Plain scopes are alternatives to each other, but a group of them narrows the rest.
+func (q *Query) add(t term, hasPlainScope bool) error {
 	for _, token := range t.tokens() {
 		err := token.check()
-		if err != nil && t.isGroup() {
+		if err != nil && (t.isGroup() || token.enclosed) {
 			return GroupError(err.Error())
 		}
 		if err != nil {
@@ -79,7 +85,7 @@ func (q *Query) add(t term) error {
 		own := tokens[slices.IndexFunc(tokens, token.isOwn)]
 		return GroupError(own.text + " is revq's own, so it cannot share an OR with what GitHub searches for; " +
 			"move it outside the parentheses, or save two queries")
-	case t.isScopes():
+	case t.isPlainScope(), t.isScopes() && !hasPlainScope && len(q.scopes) == 0:
 		for _, scope := range t.tokens() {
 			q.addScope(scope.scope())
 		}
@@ -113,6 +119,8 @@ func (t token) check() error {
 func (t term) isScopes() bool {
 	return t.everyToken(token.isScope) && !slices.ContainsFunc(t.parts, term.isGroup)
 }
+
+func (t term) isPlainScope() bool { return !t.isGroup() && t.isScope() }
 
 // scope spells a checked scope as GitHub takes it.
 func (t token) scope() string {

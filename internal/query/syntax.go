@@ -11,12 +11,14 @@ type token struct {
 	negated    bool
 	key, value string // no key for free text
 	text       string
+	enclosed   bool // it stood in parentheses
 }
 
 var (
 	tokenPattern = regexp.MustCompile(`(?:"[^"]*"?|[^\s"])+`)
 	keyPattern   = regexp.MustCompile(`^(-?)([A-Za-z-]+):(.*)$`)
 	quoted       = regexp.MustCompile(`"[^"]*"?`)
+	opening      = regexp.MustCompile(`^(-|NOT|AND|OR)?\(`)
 )
 
 func tokenOf(text string) token {
@@ -138,6 +140,21 @@ func (t term) implies(test func(token) bool) bool {
 	return slices.ContainsFunc(t.parts, implies)
 }
 
+// operators counts the ORs and NOTs that write gives.
+func (t term) operators() int {
+	count := 0
+	switch {
+	case t.isOr:
+		count = len(t.parts) - 1
+	case t.negated && t.key == "":
+		count = 1
+	}
+	for _, part := range t.parts {
+		count += part.operators()
+	}
+	return count
+}
+
 // write gives the term as text, with each token as spell has it.
 func (t term) write(spell func(token) string) string {
 	if !t.isGroup() {
@@ -167,25 +184,61 @@ const deepestGroup = 5
 func splitParentheses(search string) (words []string) {
 	depth := 0
 	for _, word := range tokenPattern.FindAllString(search, -1) {
-		for strings.HasPrefix(word, "(") || strings.HasPrefix(word, "-(") {
-			if word[0] == '-' {
-				words = append(words, "NOT")
+		for word != "" {
+			first := firstWords(word, depth)
+			word = word[len(strings.Join(first, "")):]
+			switch first[len(first)-1] {
+			case "(":
+				depth++
+			case ")":
+				depth--
 			}
-			words = append(words, "(")
-			word = word[strings.IndexByte(word, '(')+1:]
-			depth++
+			if slices.Equal(first, []string{"-", "("}) {
+				first[0] = "NOT"
+			}
+			words = append(words, first...)
 		}
-		bare := quoted.ReplaceAllString(word, `""`)
-		trailing := len(bare) - len(strings.TrimRight(bare, ")"))
-		unmatched := strings.Count(bare, ")") - strings.Count(bare, "(")
-		closing := max(min(trailing, unmatched, depth), 0)
-		if word = word[:len(word)-closing]; word != "" {
-			words = append(words, word)
-		}
-		words = append(words, slices.Repeat([]string{")"}, closing)...)
-		depth -= closing
 	}
 	return words
+}
+
+// firstWords splits off the start of a word, up to and with its first parenthesis that is not text.
+func firstWords(word string, depth int) []string {
+	if match := opening.FindStringSubmatch(word); match != nil {
+		if match[1] == "" {
+			return []string{"("}
+		}
+		return []string{match[1], "("}
+	}
+	at := unmatchedClosing(word)
+	isText := depth <= 0 && !keyPattern.MatchString(word) // such as a smiley
+	switch {
+	case at == 0:
+		return []string{")"}
+	case at < 0, isText:
+		return []string{word}
+	}
+	return []string{word[:at], ")"}
+}
+
+// unmatchedClosing finds the first ) outside quotes that the word itself did not open, or gives -1.
+func unmatchedClosing(word string) int {
+	open := 0
+	inQuotes := false
+	for i, r := range word {
+		switch {
+		case r == '"':
+			inQuotes = !inQuotes
+		case inQuotes:
+		case r == '(':
+			open++
+		case r == ')' && open == 0:
+			return i
+		case r == ')':
+			open--
+		}
+	}
+	return -1
 }
 
 // parser reads GitHub's advanced syntax, in which a space binds more tightly than OR.
@@ -199,7 +252,16 @@ type parser struct {
 func parseTerms(search string) ([]term, error) {
 	p := &parser{words: splitParentheses(search)}
 	whole := p.alternatives(0)
-	return slices.Concat(whole.required(), p.sorts), p.err
+	if p.take(")") {
+		p.fail(`the search has a ) that was never opened; remove it, or put its word in quotes`)
+	}
+	terms := slices.Concat(whole.required(), p.sorts)
+	for i, t := range terms {
+		if t.isPlainScope() && t.enclosed { // it stays a group, which narrows the other scopes
+			terms[i] = term{parts: []term{t}}
+		}
+	}
+	return terms, p.err
 }
 
 func (p *parser) fail(problem string) term {
@@ -235,7 +297,7 @@ func (p *parser) alternatives(depth int) term {
 
 func (p *parser) sequence(depth int) term {
 	var all []term
-	for len(p.words) > 0 && p.words[0] != "OR" && (p.words[0] != ")" || depth == 0) {
+	for len(p.words) > 0 && p.words[0] != "OR" && p.words[0] != ")" {
 		if p.take("AND") {
 			continue
 		}
@@ -256,10 +318,11 @@ func (p *parser) operand(depth int) term {
 	}
 	var operand term
 	switch {
-	case len(p.words) == 0, p.words[0] == "OR", p.words[0] == ")" && depth > 0:
+	case len(p.words) == 0, p.words[0] == "OR", p.words[0] == ")":
 		return p.fail(`a NOT has nothing after it; remove it, or write "NOT" to search for the word`)
 	case !p.take("("):
 		operand = term{token: tokenOf(p.words[0])}
+		operand.enclosed = depth > 0
 		p.words = p.words[1:]
 	case depth == deepestGroup:
 		return p.fail("GitHub takes parentheses only five deep; flatten the search")
@@ -277,13 +340,28 @@ func (p *parser) operand(depth int) term {
 
 func hasOr(search string) bool { return slices.Contains(splitParentheses(search), "OR") }
 
+func hasOrOutsideGroups(search string) bool {
+	depth := 0
+	for _, word := range splitParentheses(search) {
+		switch {
+		case word == "(":
+			depth++
+		case word == ")":
+			depth--
+		case word == "OR" && depth == 0:
+			return true
+		}
+	}
+	return false
+}
+
 // Both is the search for what two searches both find.
 func Both(first, second string) string {
 	if strings.TrimSpace(first) == "" || strings.TrimSpace(second) == "" {
 		return strings.TrimSpace(first + second)
 	}
 	enclose := func(search string) string {
-		if hasOr(search) {
+		if hasOrOutsideGroups(search) {
 			return "(" + search + ")"
 		}
 		return search

@@ -17,6 +17,11 @@ func TestGroupsReachGitHubInItsAdvancedSyntax(t *testing.T) {
 		`a b OR c AND d`:                          `is:open ((a b) OR (c d))` + scopes,
 		`-(label:x author:y) ci:failing`:          `is:open (-label:x OR -author:y)` + scopes,
 		`(fix(core) OR updated:>-7d)`:             `is:open ("fix(core)" OR updated:>2026-03-08)` + scopes,
+		`(base:a)OR(base:b)`:                      `is:open (base:a OR base:b)` + scopes,
+		`(base:a OR(base:b))`:                     `is:open (base:a OR base:b)` + scopes,
+		`org:x (repo:x/a OR repo:y/b)`:            `is:open (repo:x/a OR repo:y/b) org:x`,
+		`(repo:x/a label:l) org:x`:                `is:open (repo:x/a) label:l org:x`,
+		`(org:x OR org:y) (repo:x/a OR org:z)`:    `is:open (repo:x/a OR org:z) (org:x OR org:y)`,
 		`(is:merged OR is:open)`:                  `(is:merged OR is:open)` + scopes,
 		`(repo:x/* label:l) OR (repo:y/z base:m)`: `is:open ((user:x label:l) OR (repo:y/z base:m))`,
 	} {
@@ -31,6 +36,8 @@ func TestGroupsReachGitHubInItsAdvancedSyntax(t *testing.T) {
 func TestWhatClassicSearchCanDoStaysThere(t *testing.T) {
 	for search, want := range map[string]string{
 		`(repo:a/b OR org:c) label:x`:    `label:x repo:a/b org:c`,
+		`NOT(base:a)`:                    `-base:a`,
+		`(label:x)AND(label:y)`:          `label:x label:y`,
 		`(label:x author:y)`:             `label:x author:y`,
 		`NOT (label:x OR wip)`:           `-label:x NOT wip`,
 		`fix(core) :) or "OR"`:           `fix(core) :) or "OR"`,
@@ -63,11 +70,16 @@ func TestOwnQualifiersWorkInAGroupOfTheirOwn(t *testing.T) {
 
 func TestABadGroupIsRefusedByName(t *testing.T) {
 	for search, says := range map[string]string{
-		"(ci:failing OR author:x)": "ci:failing is revq's own",
-		"(author:x OR author:y":    "never closed",
-		"author:x OR":              "nothing on one side",
-		"author:x NOT":             "nothing after it",
-		"((((((a OR b))))))":       "five deep",
+		"(ci:failing OR author:x)":        "ci:failing is revq's own",
+		"(author:x OR author:y":           "never closed",
+		"author:x)":                       "never opened",
+		"author:x )":                      "never opened",
+		"(a OR b))":                       "never opened",
+		"NOT(ci:nope)":                    "ci:nope",
+		"a OR b OR c OR d OR e OR f OR g": "only five",
+		"author:x OR":                     "nothing on one side",
+		"author:x NOT":                    "nothing after it",
+		"((((((a OR b))))))":              "five deep",
 	} {
 		q, err := Parse(Saved{Search: search})
 		if !errors.As(err, new(GroupError)) || !strings.Contains(err.Error(), says) || q.Refusal == nil {
@@ -88,6 +100,13 @@ func TestNarrowingKeepsAnOrTogether(t *testing.T) {
 	}
 	if got := parse(t, "author:x OR author:y").Refine("label:l", nil).Search; got != "(author:x OR author:y) label:l" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestNarrowingKeepsPlainScopesAlternatives(t *testing.T) {
+	q := parse(t, Both("repo:a/b repo:c/d (x OR y)", "label:l"))
+	if len(q.Scopes()) != 2 {
+		t.Errorf("%s has the scopes %q", q.Search, q.Scopes())
 	}
 }
 

@@ -19,6 +19,28 @@ type Slice struct {
 // for OR or parentheses, but every server has it.
 func (q Query) IsAdvanced() bool { return slices.ContainsFunc(q.remote, term.isGroup) }
 
+const (
+	mostScopes    = 50
+	mostOperators = 5 // of AND, OR and NOT in one search: GitHub's limit
+)
+
+// ScopesPerSearch is how many scopes one search can take. The advanced syntax needs an OR between each two.
+func (q Query) ScopesPerSearch() int {
+	if !q.IsAdvanced() {
+		return mostScopes
+	}
+	return 1 + max(mostOperators-q.operators(), 0)
+}
+
+// operators counts those that GitHub is sent, apart from any between the scopes.
+func (q Query) operators() int {
+	count := 0
+	for _, t := range q.remote {
+		count += t.operators()
+	}
+	return count
+}
+
 // Order is the order that GitHub is asked for, as in "updated-desc".
 func (q Query) Order(slice Slice) string {
 	if slice.Stable {
@@ -30,6 +52,22 @@ func (q Query) Order(slice Slice) string {
 		}
 	}
 	return q.Sort.remote()
+}
+
+// RemoteCompare is the order that GitHub is asked for, if rows hold what it goes by.
+func (q Query) RemoteCompare() (compare func(a, b *pr.Pull) int, ok bool) {
+	field, direction, _ := strings.Cut(q.Order(Slice{}), "-")
+	sign := -1
+	if direction == "asc" {
+		sign = 1
+	}
+	switch field {
+	case "created":
+		return func(a, b *pr.Pull) int { return sign * a.Created.Compare(b.Created) }, true
+	case "updated":
+		return func(a, b *pr.Pull) int { return sign * a.Updated.Compare(b.Updated) }, true
+	}
+	return nil, false
 }
 
 // Position is the time by which a result is ordered, newest first. It is zero for any other order.
