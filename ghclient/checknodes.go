@@ -42,13 +42,14 @@ func (n *checksNode) countsText() string {
 
 // checksDigest is the same while reading the jobs would give the same summary. It is empty where
 // that cannot be told, as when the head is past the 250 commits that GitHub lists.
-func (n *signalsNode) checksDigest() string {
+func (n *signalsNode) checksDigest(found problems) string {
 	tip := n.tip()
 	if tip.Oid != n.HeadRefOid {
 		return ""
 	}
 	suites := tip.CheckSuites.Nodes
-	return digest(fmt.Sprintln(tip.countsText(), suites, n.BaseRef.requiredChecks(), n.State))
+	isWhole := checksProblem(found) == nil && n.rulesProblem(found) == nil
+	return digest(fmt.Sprintln(tip.countsText(), suites, n.BaseRef.requiredChecks(), n.State, isWhole))
 }
 
 func (n countsNode) byState() map[ci.State]int {

@@ -3,6 +3,7 @@ package ghclient
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -74,10 +75,19 @@ func checksProblem(found problems) error {
 
 func hidesChecks(p problem) bool { return !p.touches("app") }
 
+// rulesProblem says why it is not known which checks are required. One of them may never have reported.
+func (n *signalsNode) rulesProblem(found problems) error {
+	cause := found.under("baseRef").first()
+	if cause == nil || n.brief().State != pr.Open {
+		return nil
+	}
+	return fmt.Errorf("the base branch's rules, which name the required checks, could not be read: %w", cause)
+}
+
 // finishChecks reads the pages that a pull request's checks lack. Beside an error, it returns those
 // that were read, with the error as their Problem.
 func (c *Client) finishChecks(ctx context.Context, node *signalsNode, found problems) (Checks, error) {
-	checks := Checks{Pull: node.ID, Head: node.HeadRefOid, Digest: node.checksDigest()}
+	checks := Checks{Pull: node.ID, Head: node.HeadRefOid, Digest: node.checksDigest(found)}
 	commit := node.tip()
 	if commit.Oid != node.HeadRefOid { // GitHub lists only the first 250 commits
 		commit = unreadChecks()
@@ -91,8 +101,11 @@ func (c *Client) finishChecks(ctx context.Context, node *signalsNode, found prob
 	reported, origins := commit.jobs()
 	required := node.BaseRef.requiredChecks()
 	if err != nil {
-		checks.Problem = err.Error()
 		required = nil // a required job may be among those that were not read
+	}
+	err = cmp.Or(err, node.rulesProblem(found))
+	if err != nil {
+		checks.Problem = err.Error()
 	}
 	if IsTransient(err) {
 		checks.Digest = ""

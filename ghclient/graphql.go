@@ -18,16 +18,26 @@ type variables map[string]any
 
 var unknownName = regexp.MustCompile(`^Field '(\w+)' doesn't exist|^No such type (\w+)|The '(\w+)' field requires`)
 
+// tryWithout names, for a field of two types, the one to leave out first. A refusal need not say which it is of.
+var tryWithout = map[string]string{"combinedSlug": "EnterpriseTeam"}
+
 // learnMissing reports whether the problems name an optional field that was sent.
 func (c *Client) learnMissing(found problems, sentWithout []string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	learned := false
 	for _, p := range found {
-		if match := unknownName.FindStringSubmatch(p.Message); match != nil {
-			if name := cmp.Or(match[1:]...); isOptional(name) && !slices.Contains(sentWithout, name) {
-				c.missing, learned = append(c.missing, name), true
-			}
+		match := unknownName.FindStringSubmatch(p.Message)
+		if match == nil {
+			continue
+		}
+		name := cmp.Or(match[1:]...)
+		if first, ok := tryWithout[name]; ok && !slices.Contains(sentWithout, first) {
+			name = first
+		}
+		if isOptional(name) && !slices.Contains(sentWithout, name) {
+			c.missing = append(c.missing, name)
+			learned = true
 		}
 	}
 	return learned

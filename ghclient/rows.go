@@ -58,10 +58,10 @@ func (c *Client) row(ctx context.Context, node *signalsNode, found problems, rea
 	}
 	row := node.row(events, readAt)
 	row.Omissions = found.omissions()
-	row.CIDigest = node.checksDigest()
+	row.CIDigest = node.checksDigest(found)
 	row.CI = ci.Summary{State: ci.Unknown, Total: node.tip().StatusCheckRollup.Counts.TotalCount}
 	row.NeedsJobs = true
-	countsAreWhole := node.tip().Oid == row.Head && checksProblem(found) == nil
+	countsAreWhole := node.tip().Oid == row.Head && checksProblem(found) == nil && node.rulesProblem(found) == nil
 	if summary, settled := node.counts().Summary(); settled && countsAreWhole {
 		row.CI = summary
 		row.NeedsJobs = false

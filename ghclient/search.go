@@ -67,6 +67,9 @@ func (c *Client) search(ctx context.Context, operation, text, after string, most
 		}
 		return len(page.Pulls), nil
 	})
+	if errors.Is(err, context.Canceled) {
+		return Page{}, err // the page is to be asked for again, not taken as the best there is
+	}
 	if err != nil && len(page.Pulls) > 0 {
 		page.Problem = err
 		err = nil

@@ -83,6 +83,7 @@ type Pull struct {
 	Hidden                  Scan
 
 	CIDigest  string   `json:",omitempty"` // of the counts and suites that CI was worked out from
+	CIRules   string   `json:",omitempty"` // a digest of the conventions that it was worked out under
 	NeedsJobs bool     `json:",omitempty"` // counts cannot settle CI, and the jobs have yet to be read
 	Omissions []string `json:",omitempty"` // the parts that could not be read, and why
 }

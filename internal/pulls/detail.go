@@ -71,6 +71,7 @@ func (s *Service) Refresh(ctx context.Context, ref pr.Ref) (*pr.Detail, error) {
 	d.State = rules.State(&d.Pull)
 	d.Jobs = rules.ApplyTo(&d.Pull, d.Jobs, d.CI.Problem == "")
 	d.CI = ci.Summarize(d.Jobs, d.CI.Problem)
+	d.CIRules = rules.CIDigest(&d.Pull)
 	if old, ok := detailTable.Get(s.store, d.Ref.Key()); ok && old.Head == d.Head && old.CI.HasHistory && slices.EqualFunc(old.Jobs, d.Jobs, sameAttempt) {
 		d.Jobs, d.Annotations, d.CI = old.Jobs, old.Annotations, old.CI
 	}
@@ -135,7 +136,7 @@ func (s *Service) enrich(ctx context.Context, d *pr.Detail, explainJobs func() *
 func (s *Service) Ahead(ctx context.Context, row *pr.Pull, evenIfUnchanged bool) (*pr.Detail, error) {
 	d, whole := s.Stored(row.Ref)
 	isCurrent := whole && !d.Incomplete && row.Pulse != "" && d.Pulse == row.Pulse && d.CIDigest == row.CIDigest
-	if !isCurrent || evenIfUnchanged {
+	if !isCurrent || d.CIRules != row.CIRules || evenIfUnchanged {
 		var err error
 		if d, err = s.Refresh(ctx, row.Ref); err != nil {
 			return nil, err

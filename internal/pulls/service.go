@@ -97,9 +97,11 @@ func withBrief(old *pr.Pull, brief pr.Brief) *pr.Pull {
 // Signals reads the reviews of rows, and their CI as far as counts settle it. Each batch is stored as it arrives.
 func (s *Service) Signals(ctx context.Context, rows []*pr.Pull) error {
 	return s.github.Rows(ctx, idsOf(rows), func(read []*pr.Pull) {
+		read = underAskedNames(rows, read)
 		for _, row := range read {
 			rules := s.book.For(row.Ref.Repo)
 			row.State = rules.State(row)
+			row.CIRules = rules.CIDigest(row)
 			if rules.NeedsJobs(row) {
 				row.NeedsJobs = true
 				row.CI = ci.Summary{State: ci.Unknown, Total: row.CI.Total}
@@ -108,6 +110,24 @@ func (s *Service) Signals(ctx context.Context, rows []*pr.Pull) error {
 		}
 		s.storeRows(read)
 	})
+}
+
+// underAskedNames gives each reply the name of the row that it answers. After a repository is renamed
+// or transferred, lists hold the old name until they are read again, and GitHub still answers to it.
+func underAskedNames(asked, read []*pr.Pull) []*pr.Pull {
+	var named []*pr.Pull
+	for _, row := range asked {
+		at := slices.IndexFunc(read, func(reply *pr.Pull) bool { return reply.ID == row.ID })
+		if at < 0 {
+			continue
+		}
+		reply := *read[at]
+		if reply.Ref.Key() != row.Ref.Key() {
+			reply.Ref = row.Ref
+		}
+		named = append(named, &reply)
+	}
+	return named
 }
 
 // Jobs settles the CI of the rows that counts could not.
@@ -130,6 +150,7 @@ func (s *Service) Jobs(ctx context.Context, rows []*pr.Pull) error {
 			}
 			row.CI = ci.Summarize(rules.ApplyTo(old, checks.Jobs, checks.Problem == ""), checks.Problem)
 			row.CIDigest = checks.Digest
+			row.CIRules = rules.CIDigest(old)
 			row.NeedsJobs = false
 			return &row
 		})
@@ -154,7 +175,7 @@ func (s *Service) storeRows(read []*pr.Pull) {
 // keepKnownCI carries over what more requests found out about CI, while it is still true.
 func keepKnownCI(row, old *pr.Pull) {
 	sameChecks := row.CIDigest != "" && row.CIDigest == old.CIDigest && !old.NeedsJobs
-	sameGates := row.Base == old.Base && slices.Equal(row.Labels, old.Labels)
+	sameGates := row.CIRules == old.CIRules && row.Base == old.Base && slices.Equal(row.Labels, old.Labels)
 	looksGreen := old.CI.State == ci.Passing || old.CI.State == ci.None
 	switch {
 	case row.NeedsJobs && sameChecks && sameGates:
@@ -169,17 +190,23 @@ func keepKnownCI(row, old *pr.Pull) {
 	}
 }
 
-// Poll notices what changes without moving a pull request's time, CI above all, and marks those rows
-// for Signals. It returns the ids that GitHub no longer has.
+// Poll notices what changes without moving a pull request's time, CI and the conventions above all,
+// and marks those rows for Signals. It returns the ids that GitHub no longer has.
 func (s *Service) Poll(ctx context.Context, rows []*pr.Pull) (gone []pr.ID, err error) {
-	pulses, gone, err := s.github.Pulses(ctx, idsOf(rows))
-	s.store.UpdateRows(refsOf(pulses, func(p pr.Pull) pr.Ref { return p.Ref }), func(i int, old *pr.Pull) *pr.Pull {
+	read, gone, err := s.github.Pulses(ctx, idsOf(rows))
+	pulses := make([]*pr.Pull, len(read))
+	for i := range read {
+		pulses[i] = &read[i]
+	}
+	pulses = underAskedNames(rows, pulses)
+	s.store.UpdateRows(refsOf(pulses, func(p *pr.Pull) pr.Ref { return p.Ref }), func(i int, old *pr.Pull) *pr.Pull {
 		pulse := pulses[i]
 		row := *withBrief(old, pulse.Brief)
-		if row.Pulse != pulse.Pulse {
+		if row.Pulse != pulse.Pulse || row.CIRules != s.book.For(row.Ref.Repo).CIDigest(&row) {
 			row.Pulse = ""
 		}
-		if row.Merge = pulse.Merge; old != nil && row.Brief == old.Brief && row.Pulse == old.Pulse && row.Merge == old.Merge {
+		row.Merge = pulse.Merge
+		if old != nil && row.Brief == old.Brief && row.Pulse == old.Pulse && row.Merge == old.Merge {
 			return old
 		}
 		return &row
