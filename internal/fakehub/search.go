@@ -43,6 +43,9 @@ func (h *Hub) search(v variables, advanced bool) object {
 	if slices.SortStableFunc(found, func(a, b *Pull) int { return b.created.Compare(a.created) }); strings.Contains(v.Text, "sort:updated") {
 		slices.SortStableFunc(found, func(a, b *Pull) int { return b.updated.Compare(a.updated) })
 	}
+	if strings.Contains(v.Text, "-asc") {
+		slices.Reverse(found)
+	}
 	return object{"search": page(found[:min(len(found), searchCap)], v.After, v.Size, (*Pull).brief).with(object{"issueCount": len(found)})}
 }
 

@@ -115,6 +115,9 @@ func (s *Service) Fetch(ctx context.Context, q query.Query, limit int, depth Dep
 	defer c.close()
 	stopsEarly := limit > 0 && !q.Sort.Local()
 	options := passOptions{firstPage: pageSize, inOrder: stopsEarly}
+	if stopsEarly {
+		options.limit = limit
+	}
 	if stopsEarly && q.Needs() == query.NeedsNothing {
 		options.firstPage = min(limit, pageSize)
 	}
@@ -131,7 +134,12 @@ func (s *Service) Fetch(ctx context.Context, q query.Query, limit int, depth Dep
 	if finished, _ := ps.outcome(); !finished && ctx.Err() == nil {
 		c.note(ps.finish(ctx))
 	}
-	view := s.viewOf(q, s.listing(q), done).top(limit)
+	view := s.viewOf(q, s.listing(q), done)
+	if stopsEarly {
+		ps.sortAsListed(view.Rows)
+	}
+	view = view.top(limit)
+	slices.SortFunc(view.Rows, q.Sort.Compare(time.Now()))
 	shown := keysOf(view.Rows)
 	if q.Needs() < query.NeedsDiffs {
 		c.complete(shown, depth.limit(query.NeedsDiffs), false, nil)
@@ -144,7 +152,7 @@ func (s *Service) Fetch(ctx context.Context, q query.Query, limit int, depth Dep
 	return view
 }
 
-// findFirst lists and reads rows, in display order, until enough of them match. It returns those that it read.
+// findFirst lists and reads rows, in GitHub's order, until enough of them match. It returns those that it read.
 func (c *command) findFirst(ps *pass, limit int, depth Depth) (done []string, isEnough bool) {
 	q := ps.query
 	stride := limit
@@ -166,7 +174,7 @@ func (c *command) findFirst(ps *pass, limit int, depth Depth) (done []string, is
 	return done, true
 }
 
-// keysToShow is the rows that a pass has found so far, in display order. Once it has finished, they
+// keysToShow is the rows that a pass has found so far, in GitHub's order. Once it has finished, they
 // include those that it kept though it did not find them.
 func (c *command) keysToShow(ps *pass) []string {
 	keys := ps.listed()
@@ -175,7 +183,7 @@ func (c *command) keysToShow(ps *pass) []string {
 		keys = c.listing(ps.query).Keys
 	}
 	rows := c.rows(keys)
-	slices.SortFunc(rows, ps.query.Sort.Compare(c.startedAt))
+	ps.sortAsListed(rows)
 	return keysOf(rows)
 }
 

@@ -47,9 +47,11 @@ type listing struct {
 	Total    int
 	Cut      bool
 	SyncedAt time.Time
+	Newest   time.Time // the latest update among the rows then, so by GitHub's clock
 
-	loading bool
-	err     error
+	loading  bool
+	err      error // of the last pass, or else wholeErr
+	wholeErr error // of the last pass that was not only over the top
 }
 
 var (

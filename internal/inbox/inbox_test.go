@@ -22,15 +22,20 @@ import (
 )
 
 func TestEveryResultIsReachedPastSearchsCap(t *testing.T) {
-	rig := New(t, demo.Fleet(1, 1150))
+	rig := New(t, plainFleet(sized(1150, 1010), "core"))
 	view := rig.Inbox.Fetch(t.Context(), rig.Query("", "fleet/*"), 0, inbox.Signals)
-	if Must(t, view.Err); view.Count != 1150 || view.Cut {
+	if Must(t, view.Err); view.Count != sized(1150, 1010) || view.Cut {
 		t.Fatalf("got %d rows, cut: %v", view.Count, view.Cut)
 	}
 	if view := rig.Inbox.Fetch(t.Context(), rig.Query(""), 0, inbox.Signals); view.Count != inbox.UnboundedCap || !view.Cut {
 		t.Errorf("a query of all GitHub gave %d rows, cut: %v", view.Count, view.Cut)
 	}
-	if view := rig.Inbox.Fetch(t.Context(), rig.Query("ci:failing", "fleet/*"), 30, inbox.Signals); len(view.Rows) != 30 || !view.Cut {
+}
+
+func TestALimitCountsTheRowsThatMatch(t *testing.T) {
+	rig := New(t, demo.Fleet(1, 60))
+	view := rig.Inbox.Fetch(t.Context(), rig.Query("ci:failing", "fleet/*"), 3, inbox.Signals)
+	if len(view.Rows) != 3 || !view.Cut {
 		t.Errorf("a limit on a filtered query gave %d rows, cut: %v", len(view.Rows), view.Cut)
 	}
 }
@@ -39,7 +44,8 @@ func TestARefreshAsksLittleAndStillSeesCI(t *testing.T) {
 	hub := fakehub.New("me")
 	repo := hub.Repo("a/b", nil)
 	var last *fakehub.Pull
-	for n := range 100 {
+	pulls := sized(100, 40)
+	for n := range pulls {
 		last = repo.Open(fakehub.Pull{Number: n + 1}, fakehub.Files{"f": fmt.Sprint(n)}).Pass("CI", "test")
 	}
 	rig := New(t, hub)
@@ -47,7 +53,7 @@ func TestARefreshAsksLittleAndStillSeesCI(t *testing.T) {
 	Must(t, rig.Inbox.Fetch(t.Context(), q, 0, inbox.Finished).Err)
 	rig = rig.Again()
 	Must(t, rig.Inbox.Fetch(t.Context(), q, 0, inbox.Finished).Err)
-	if requests := rig.Network.Take(); len(requests) > 100/20+2 {
+	if requests := rig.Network.Take(); len(requests) > pulls/20+2 {
 		t.Errorf("an idle refresh took %d requests", len(requests))
 	}
 	last.Run(fakehub.Job{Workflow: "CI", Name: "test", State: "FAILURE"})
@@ -154,12 +160,9 @@ func TestAnOlderServerAndASlowOneAreMetHalfway(t *testing.T) {
 }
 
 func TestAnHourOpenKeepsToHalfTheLimits(t *testing.T) {
-	pulls := 3000
-	if testing.Short() {
-		pulls = 300
-	}
+	minutes := sized(60, 6)
 	synctest.Test(t, func(t *testing.T) {
-		hub := demo.Fleet(100, pulls)
+		hub := demo.Fleet(sized(100, 5), sized(3000, 60))
 		hub.Pace = fakehub.Usual
 		rig := New(t, hub)
 		var queries []query.Query
@@ -172,7 +175,7 @@ func TestAnHourOpenKeepsToHalfTheLimits(t *testing.T) {
 		var running sync.WaitGroup
 		running.Go(func() { keeper.Run(ctx) })
 		var slowest time.Duration
-		for minute := range 60 {
+		for minute := range minutes {
 			time.Sleep(time.Minute - time.Second)
 			focus := inbox.Focus{Cursor: minute, Reach: minute + 40}
 			for _, row := range rig.Inbox.View(all).Rows[minute:][:40] {
@@ -197,7 +200,9 @@ func TestAnHourOpenKeepsToHalfTheLimits(t *testing.T) {
 		unread := len(slices.DeleteFunc(rig.Inbox.View(all).Rows, (*pr.Pull).Loaded))
 		load := hub.Load()
 		t.Logf("%d points, %d REST requests, %+v; %d rows never read; the user waited %v at most", points, rest, load, unread, slowest)
-		if points > 2500 || rest > 2500 || load.GraphTime > 30*time.Minute || load.Refused > 0 || slowest > time.Second || unread > 0 {
+		half := 2500 * minutes / 60
+		isOver := points > half || rest > half || load.GraphTime > time.Duration(minutes)*time.Minute/2
+		if isOver || load.Refused > 0 || slowest > time.Second || unread > 0 {
 			t.Error("over budget")
 		}
 	})

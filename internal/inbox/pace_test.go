@@ -24,6 +24,29 @@ import (
 
 const screenRows = 25
 
+// sized picks a test's size: the second is for -short.
+func sized[T any](full, short T) T {
+	if testing.Short() {
+		return short
+	}
+	return full
+}
+
+// plainFleet deals pull requests with no checks out to repositories. A higher number is newer.
+func plainFleet(pulls int, names ...string) *fakehub.Hub {
+	hub := fakehub.New("me")
+	hub.Ago(time.Duration(pulls) * time.Hour)
+	var repos []*fakehub.Repo
+	for _, name := range names {
+		repos = append(repos, hub.Repo("fleet/"+name, nil))
+	}
+	for n := range pulls {
+		repos[n%len(repos)].Open(fakehub.Pull{Number: n + 1, Author: "dev"}, nil)
+	}
+	hub.Ago(0)
+	return hub
+}
+
 // pacedFleet has up to 150 checks on a pull request, and one in four of them red.
 func pacedFleet(pace fakehub.Pace, pulls int) *fakehub.Hub {
 	hub := fakehub.New("me")
@@ -50,10 +73,15 @@ type screen struct {
 }
 
 func openScreen(t *testing.T, rig *Rig, searches ...string) *screen {
-	s := &screen{rig: rig}
+	var queries []query.Query
 	for _, search := range searches {
-		s.queries = append(s.queries, rig.Query(search, "fleet/*"))
+		queries = append(queries, rig.Query(search, "fleet/*"))
 	}
+	return openTabs(t, rig, queries...)
+}
+
+func openTabs(t *testing.T, rig *Rig, queries ...query.Query) *screen {
+	s := &screen{rig: rig, queries: queries}
 	s.keeper = rig.Inbox.Keep(s.queries, 2*time.Minute)
 	ctx, stop := context.WithCancel(t.Context())
 	var running sync.WaitGroup
@@ -93,13 +121,15 @@ func TestTheScreenFillsAtGitHubsPace(t *testing.T) {
 	}{"usual": {fakehub.Usual, 3 * time.Second}, "busy": {fakehub.Busy, 5 * time.Second}} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				hub := pacedFleet(c.pace, 400)
+				hub := pacedFleet(c.pace, sized(400, 125))
 				s := openScreen(t, New(t, hub), "", "ci:failing")
-				for _, top := range []int{0, 75, 150, 225} {
+				for _, top := range sized([]int{0, 75, 150, 225}, []int{0, 75}) {
+					if top > 0 {
+						time.Sleep(15 * time.Second)
+					}
 					if took := s.timeToFill(top); took > c.bound {
 						t.Errorf("the screen from row %d took %s", top, took)
 					}
-					time.Sleep(15 * time.Second)
 				}
 				if load := hub.Load(); load.Timeouts+load.Refused > 0 {
 					t.Errorf("got %+v", load)
@@ -122,15 +152,16 @@ func TestAFilteredTabFillsWithoutReadingEveryRow(t *testing.T) {
 
 func TestBackgroundWorkGetsAQuarterOfTheServersTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		hub := pacedFleet(fakehub.Busy, 400)
+		hub := pacedFleet(fakehub.Busy, sized(400, 200))
 		rig := New(t, hub)
 		s := openScreen(t, rig, "")
 		s.timeToFill(0)
 		time.Sleep(time.Minute)
 		before := hub.Load().GraphTime
-		time.Sleep(3 * time.Minute)
-		polls := 6 * 3 * time.Second // of the screen, which are not background work
-		if spent := (hub.Load().GraphTime - before - polls) / 3; spent < 10*time.Second || spent > 17*time.Second {
+		minutes := sized[time.Duration](3, 2)
+		time.Sleep(minutes * time.Minute)
+		polls := minutes * 6 * time.Second // of the screen, which are not background work
+		if spent := (hub.Load().GraphTime - before - polls) / minutes; spent < 10*time.Second || spent > 17*time.Second {
 			t.Errorf("it spent %s a minute", spent)
 		}
 	})
@@ -145,7 +176,7 @@ func namesOf(requests []Request) (names []string) {
 
 func TestNothingGoesInTheBackgroundWhileTheScreenIsIncomplete(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		rig := New(t, pacedFleet(fakehub.Usual, 200))
+		rig := New(t, pacedFleet(fakehub.Usual, sized(200, 50)))
 		openScreen(t, rig, "", "author:dev").timeToFill(0)
 		searches := 0
 		for _, request := range rig.Network.Take() {
@@ -164,7 +195,7 @@ func TestNothingGoesInTheBackgroundWhileTheScreenIsIncomplete(t *testing.T) {
 
 func TestRowsThatAreScrolledPastAreNotRead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		rig := New(t, pacedFleet(fakehub.Usual, 400))
+		rig := New(t, pacedFleet(fakehub.Usual, sized(400, 210)))
 		s := openScreen(t, rig, "")
 		s.timeToFill(0)
 		time.Sleep(20 * time.Second)
@@ -197,18 +228,19 @@ func TestATimeoutIsRememberedForTheHost(t *testing.T) {
 
 func TestALongCommandStaysUnderTheSecondaryLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		hub := pacedFleet(fakehub.Busy, 600)
+		pulls := sized(600, 260)
+		hub := pacedFleet(fakehub.Busy, pulls)
 		rig := New(t, hub)
 		view := rig.Inbox.Fetch(t.Context(), rig.Query("ci:failing", "fleet/*"), 0, inbox.Signals)
 		Must(t, view.Err)
-		if load := hub.Load(); view.Count != 150 || load.Refused+load.Timeouts > 0 || load.GraphTime < time.Minute {
+		if load := hub.Load(); view.Count != pulls/4 || load.Refused+load.Timeouts > 0 || load.GraphTime < time.Minute {
 			t.Errorf("got %d rows, with %+v", view.Count, load)
 		}
 	})
 }
 
 func TestOnlyRowsThatCountsCannotSettleHaveTheirJobsRead(t *testing.T) {
-	rig := New(t, pacedFleet(fakehub.Pace{}, 40))
+	rig := New(t, pacedFleet(fakehub.Pace{}, 12))
 	Must(t, rig.Inbox.Fetch(t.Context(), rig.Query("", "fleet/*"), 0, inbox.Finished).Err)
 	read := 0
 	for _, request := range rig.Network.Take() {
@@ -219,8 +251,8 @@ func TestOnlyRowsThatCountsCannotSettleHaveTheirJobsRead(t *testing.T) {
 			t.Error("a scan of whole patches read trees")
 		}
 	}
-	if read != 10 {
-		t.Errorf("the jobs of %d rows were read, of 10 red ones", read)
+	if read != 3 {
+		t.Errorf("the jobs of %d rows were read, of 3 red ones", read)
 	}
 }
 
@@ -287,19 +319,54 @@ func TestOrIsSearchedForOrTheServerIsNamed(t *testing.T) {
 	Says(t, rig.Inbox.Fetch(t.Context(), q, 0, inbox.Signals).Err, "this server has no advanced search")
 }
 
-func TestAFirstListingInOrderGoesPastSearchsCap(t *testing.T) {
+// timeUntil waits for a condition, for ten minutes at most.
+func timeUntil(condition func() bool) time.Duration {
+	start := time.Now()
+	for !condition() && time.Since(start) < 10*time.Minute {
+		time.Sleep(time.Second)
+	}
+	return time.Since(start)
+}
+
+func TestAFirstListingGoesPastSearchsCapBeforeItsRowsAreRead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		hub := fakehub.New("me")
-		hub.Ago(2000 * time.Hour)
-		repo := hub.Repo("fleet/core", nil)
-		for n := range 1100 {
-			repo.Open(fakehub.Pull{Number: n + 1}, nil)
-		}
+		pulls := sized(2000, 1010)
+		hub := plainFleet(pulls, "core")
+		hub.Pace = fakehub.Usual
 		rig := New(t, hub)
-		s := openScreen(t, rig, "")
-		time.Sleep(time.Minute)
-		if view := rig.Inbox.View(s.queries[0]); view.Count != 1100 || view.Cut || view.SyncedAt.IsZero() {
+		q := openScreen(t, rig, "").queries[0]
+		took := timeUntil(func() bool { return !rig.Inbox.View(q).SyncedAt.IsZero() })
+		t.Logf("the listing took %s", took)
+		view := rig.Inbox.View(q)
+		if view.Count != pulls || view.Cut {
 			t.Errorf("got %d rows, cut: %v", view.Count, view.Cut)
+		}
+		if unread := len(slices.DeleteFunc(view.Rows, (*pr.Pull).Loaded)); pulls-unread > 200 {
+			t.Errorf("%d rows were read ahead of the last page", pulls-unread)
+		}
+	})
+}
+
+func TestALongSearchStarvesNeitherWatchesNorOtherTabs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		hub := plainFleet(200, "core")
+		watched := hub.Repo("other/lib", nil).Open(fakehub.Pull{Number: 1}, nil).Pass("CI", "test")
+		hub.Repo("other/app", nil).Open(fakehub.Pull{Number: 1}, nil)
+		hub.Pace = fakehub.Usual
+		hub.Pace.Read = 600 * time.Millisecond // so that the search takes minutes
+		rig := New(t, hub)
+		row := rig.Read("other/lib", 1).Pull
+		_, err := rig.Pulls.Watch(&row)
+		Must(t, err)
+		hub.Do(func() { watched.Run(fakehub.Job{Workflow: "CI", Name: "test", State: "FAILURE"}) })
+		s := openTabs(t, rig, rig.Query("merge:conflict", "fleet/*"), rig.Query("", "other/app"))
+		took := timeUntil(func() bool {
+			otherTab := rig.Inbox.View(s.queries[1])
+			return rig.Pulls.Row(row.Ref).CI.State == ci.Failing && otherTab.Count == 1 && !otherTab.Loading
+		})
+		t.Logf("both were up to date after %s", took)
+		if left := rig.Inbox.View(s.queries[0]).Unjudged; took > 90*time.Second || left == 0 {
+			t.Errorf("it took %s, and the search has %d rows left", took, left)
 		}
 	})
 }

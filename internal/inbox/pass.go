@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -14,11 +15,10 @@ import (
 )
 
 const (
-	firstPageSize   = 25 // about a screenful, which comes sooner than a whole page
-	pageSize        = 100
-	searchCap       = 1000 // GitHub's
-	scopesPerSearch = 50
-	parallelWalks   = 4
+	firstPageSize = 25 // about a screenful, which comes sooner than a whole page
+	pageSize      = 100
+	searchCap     = 1000 // GitHub's
+	parallelWalks = 4
 
 	// A longer listing is read in parallel parts, unless its order matters.
 	longListing = 2 * pageSize
@@ -34,6 +34,7 @@ type passOptions struct {
 	firstPage int  // its size
 	inOrder   bool // rows are shown as they come, so they must come in display order
 	topOnly   bool // one page, which adds rows and removes none
+	limit     int  // if set, only this many of the first matches are wanted
 }
 
 // pass is one reading of a query's results, a page at a time. It is safe for concurrent use.
@@ -48,6 +49,9 @@ type pass struct {
 	walks    []*walk
 	keys     []string
 	found    map[string]bool
+	foundIDs map[pr.ID]bool
+	places   map[string]int // in its walk, of each result that came in the query's own order
+	newest   time.Time      // the latest update among the results
 	total    int
 	cut      bool
 	problems []error
@@ -63,13 +67,30 @@ type walk struct {
 	count   int // results so far
 	inSlice int // of those, since slice.Until last moved
 	total   int
+	pages   int
 	done    bool
+
+	topUpdate time.Time // of its first result
+	catchUpTo time.Time // if set, it reads only what was updated after this; see catchUp
 }
+
+// isOrdered reports whether the walk's results are the query's first ones, in its order.
+func (w *walk) isOrdered() bool { return !w.slice.Stable && w.catchUpTo.IsZero() }
 
 func (s *Service) startPass(q query.Query, options passOptions) *pass {
 	stored := *s.listing(q)
-	p := &pass{Service: s, passOptions: options, query: q, startedAt: time.Now(), known: stored.Keys, found: map[string]bool{}}
-	searches := (len(q.Scopes()) + scopesPerSearch - 1) / scopesPerSearch
+	p := &pass{
+		Service:     s,
+		passOptions: options,
+		query:       q,
+		startedAt:   time.Now(),
+		known:       stored.Keys,
+		found:       map[string]bool{},
+		foundIDs:    map[pr.ID]bool{},
+		places:      map[string]int{},
+	}
+	perSearch := q.ScopesPerSearch()
+	searches := (len(q.Scopes()) + perSearch - 1) / perSearch
 	for _, part := range deal(q.Scopes(), searches) {
 		p.walks = append(p.walks, &walk{slice: query.Slice{Scopes: part}})
 	}
@@ -108,12 +129,25 @@ func (p *pass) orderedRows() (count int, bounded bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, w := range p.walks {
-		if !w.done && !w.slice.Stable && (!bounded || w.count < count) {
+		if !w.done && w.isOrdered() && (!bounded || w.count < count) {
 			count = w.count
 			bounded = true
 		}
 	}
 	return count, bounded
+}
+
+// sortAsListed puts rows in the order that GitHub was asked for, which may not be the one shown.
+func (p *pass) sortAsListed(rows []*pr.Pull) {
+	slices.SortFunc(rows, p.query.Sort.Compare(p.startedAt))
+	if compare, ok := p.query.RemoteCompare(); ok {
+		slices.SortStableFunc(rows, compare)
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	placeOf := func(row *pr.Pull) int { return cmp.Or(p.places[row.Ref.Key()], math.MaxInt) }
+	slices.SortStableFunc(rows, func(a, b *pr.Pull) int { return cmp.Compare(placeOf(a), placeOf(b)) })
 }
 
 // outcome says whether the pass is finished, and what it missed.
@@ -145,12 +179,17 @@ func (p *pass) readPage(ctx context.Context, w *walk) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.noteProblem(cmp.Or(err, page.Problem))
+	p.noteResults(w, page.Pulls)
 	p.show(page.Pulls)
 	if err != nil {
 		w.done = true
 		return nil
 	}
-	p.advance(w, page, time.Since(askedAt))
+	if w.catchUpTo.IsZero() {
+		p.advance(w, page, time.Since(askedAt))
+	} else {
+		w.advanceCatchUp(page)
+	}
 	return nil
 }
 
@@ -158,6 +197,19 @@ func (p *pass) noteProblem(problem error) {
 	isKnown := func(other error) bool { return other.Error() == problem.Error() }
 	if problem != nil && !slices.ContainsFunc(p.problems, isKnown) {
 		p.problems = append(p.problems, problem)
+	}
+}
+
+func (p *pass) noteResults(w *walk, briefs []pr.Brief) {
+	for i, brief := range briefs {
+		p.foundIDs[brief.ID] = true
+		w.topUpdate = cmp.Or(w.topUpdate, brief.Updated)
+		if brief.Updated.After(p.newest) {
+			p.newest = brief.Updated
+		}
+		if w.isOrdered() {
+			p.places[brief.Ref.Key()] = w.count + i + 1
+		}
 	}
 }
 
@@ -186,25 +238,45 @@ func (p *pass) advance(w *walk, page ghclient.Page, took time.Duration) {
 		w.total = page.Total
 		p.total += page.Total
 	}
+	w.pages++
 	w.count += len(page.Pulls)
 	w.inSlice += len(page.Pulls)
 	w.cursor = page.Next
 	isCapped := page.Total > searchCap && (w.cursor == "" || w.inSlice >= searchCap)
 	isQuick := len(page.Pulls) == pageSize && took*time.Duration(w.total/pageSize) < quickListing
 	canSplit := !w.slice.Stable && !p.query.Unbounded() && w.total > longListing && w.count <= longListing
+	wantsAll := p.limit == 0 || (len(p.walks) == 1 && p.limit >= w.total)
 	switch {
 	case p.topOnly:
 		w.done = true
 	case p.query.Unbounded() && w.count >= UnboundedCap:
 		w.done = true
 		p.cut = w.total > w.count
-	case canSplit && (!p.inOrder || (isQuick && len(w.slice.Scopes) > 1)):
+	case canSplit && (!p.inOrder || (wantsAll && isQuick && len(w.slice.Scopes) > 1)):
 		p.split(w)
 	case isCapped:
 		p.passCap(w, page)
 	case w.cursor == "":
 		w.done = true
+		p.catchUp(w)
 	}
+}
+
+// catchUp reads the top again after a walk by update time, if a stored row is missing. One that was
+// updated between two pages has jumped ahead of the cursor, and would be taken to have left.
+func (p *pass) catchUp(w *walk) {
+	mayHaveJumped := w.pages > 1 && p.query.Order(w.slice) == "updated-desc"
+	isMissing := func(key string) bool { return !p.found[key] }
+	if mayHaveJumped && !w.topUpdate.IsZero() && slices.ContainsFunc(p.known, isMissing) {
+		p.walks = append(p.walks, &walk{slice: query.Slice{Scopes: w.slice.Scopes}, catchUpTo: w.topUpdate})
+	}
+}
+
+func (w *walk) advanceCatchUp(page ghclient.Page) {
+	isOlder := func(brief pr.Brief) bool { return brief.Updated.Before(w.catchUpTo) }
+	w.count += len(page.Pulls)
+	w.cursor = page.Next
+	w.done = w.cursor == "" || slices.ContainsFunc(page.Pulls, isOlder)
 }
 
 // split starts again with parallel walks, in an order that updates do not disturb.

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	// A step that leaves its row still due, as when it changed under the request, is not repeated at full speed.
+	// A step may leave its row still due once, as when it changed under the request. After that it
+	// rests as if it had failed.
 	restAfterSuccess = time.Second
 	restAfterFailure = 5 * time.Second // and twice as long each time
 	longestRest      = 160 * time.Second
@@ -34,15 +35,20 @@ type attempt struct {
 	endedAt  time.Time
 	runs     int
 	failures int // in a row
+	unmet    int // runs in a row that left the row still due, with or without an error
 	err      error
 	version  string // of the row, when it last started
 }
+
+// setbacks is how many runs in a row call for a longer rest.
+func (a attempt) setbacks() int { return max(a.failures, a.unmet-1) }
 
 // job is tasks that run together.
 type job struct {
 	step      step
 	lane      *lane
 	keys      []string
+	wants     []want // one for each key, unless it is a listing's
 	startedAt time.Time
 	abandon   func()
 	abandoned bool
@@ -137,8 +143,8 @@ func (p *pipeline) mayStart(t task, l *lane) bool {
 		return a.failures == 0 && a.runs < commandRuns
 	}
 	rest := restAfterSuccess
-	if a.failures > 0 {
-		rest = restAfter(a.failures)
+	if a.setbacks() > 0 {
+		rest = restAfter(a.setbacks())
 	}
 	readyAt := a.endedAt.Add(rest)
 	if !readyAt.After(p.now) {
@@ -159,7 +165,7 @@ func restAfter(failures int) time.Duration {
 func (p *pipeline) isPending(w want) bool {
 	return slices.ContainsFunc(rowSteps, func(s step) bool {
 		a := p.attempts[task{s, w.key}]
-		return p.isDue(s, w) && (a.job != nil || a.failures == 0)
+		return p.isDue(s, w) && (a.job != nil || a.setbacks() == 0)
 	})
 }
 
@@ -224,7 +230,8 @@ func (p *pipeline) startBatch(l *lane, s step, batch []want) {
 		a.version = versionOf(w.row)
 		p.attempts[task{s, w.key}] = a
 	}
-	p.start(l, s, keys, func(ctx context.Context) error { return p.run(ctx, s, batch, isReread) })
+	j := &job{step: s, lane: l, keys: keys, wants: batch}
+	p.start(j, func(ctx context.Context) error { return p.run(ctx, s, batch, isReread) })
 }
 
 // startPages reads the next page of each of a pass's walks, or finishes it if none has any.
@@ -247,20 +254,21 @@ func (p *pipeline) startListJob(l *lane, key string, work func(context.Context) 
 	running := p.attempts[task{listStep, key}].job
 	switch {
 	case running == nil && p.hasRoom(l, listStep):
-		p.start(l, listStep, []string{key}, work)
+		p.start(&job{step: listStep, lane: l, keys: []string{key}}, work)
 	case running != nil && l.overtakes(running.lane):
 		p.abandonIf(func(j *job) bool { return j == running })
 	}
 }
 
-func (p *pipeline) start(l *lane, s step, keys []string, work func(context.Context) error) {
-	ctx, abandon := ghclient.WithAbandon(ghclient.WithUrgency(p.ctx, l.urgency))
-	j := &job{step: s, lane: l, keys: keys, startedAt: time.Now(), abandon: abandon}
+func (p *pipeline) start(j *job, work func(context.Context) error) {
+	ctx, abandon := ghclient.WithAbandon(ghclient.WithUrgency(p.ctx, j.lane.urgency))
+	j.startedAt = time.Now()
+	j.abandon = abandon
 	p.jobs = append(p.jobs, j)
-	for _, key := range keys {
-		a := p.attempts[task{s, key}]
+	for _, key := range j.keys {
+		a := p.attempts[task{j.step, key}]
 		a.job = j
-		p.attempts[task{s, key}] = a
+		p.attempts[task{j.step, key}] = a
 	}
 	p.group.Go(func() {
 		j.crash = panics.Try(func() { j.err = work(ctx) })
@@ -288,7 +296,7 @@ func (p *pipeline) record(j *job) {
 	}
 	j.abandon() // frees its context
 	p.jobs = slices.DeleteFunc(p.jobs, func(other *job) bool { return other == j })
-	for _, key := range j.keys {
+	for i, key := range j.keys {
 		t := task{j.step, key}
 		if j.err == nil && (j.step == signalsStep || j.step == pollStep) {
 			p.checkedAt[key] = j.startedAt
@@ -297,23 +305,40 @@ func (p *pipeline) record(j *job) {
 		case a.job != j: // it was overtaken
 		case j.step == listStep:
 			delete(p.attempts, t)
+		case j.abandoned && errors.Is(j.err, context.Canceled):
+			a.job = nil
+			a.version = ""
+			p.attempts[t] = a
 		default:
-			p.attempts[t] = a.after(j.err)
+			p.recordRun(t, j.wants[i], j.err)
 		}
 	}
 }
 
+// recordRun judges a run by what the row has now, and not only by its error.
+func (p *pipeline) recordRun(t task, w want, err error) {
+	a := p.attempts[t].after(err)
+	p.attempts[t] = a // whether details are due depends on it
+	if p.isUnmet(t.step, w) {
+		a.unmet++
+	} else {
+		a.unmet = 0
+	}
+	p.attempts[t] = a
+}
+
 func (a attempt) after(err error) attempt {
 	a.job = nil
-	if errors.Is(err, context.Canceled) {
-		a.version = ""
-		return a
-	}
 	a.endedAt = time.Now()
 	a.runs++
-	a.err = err
-	a.failures++
-	if err == nil {
+	switch {
+	case errors.Is(err, context.Canceled): // it shared its work with a job that was abandoned
+		a.version = ""
+	case err != nil:
+		a.err = err
+		a.failures++
+	default:
+		a.err = nil
 		a.failures = 0
 	}
 	return a

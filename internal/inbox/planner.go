@@ -20,6 +20,8 @@ const (
 	selectedDetail = 2 * time.Minute        // resolving a thread changes nothing that a poll sees
 	// What has just arrived may bring more rows on screen, and the UI takes a moment to say so.
 	redrawTime = 200 * time.Millisecond
+	// A filter with few matches searches for minutes. Past this, the lower ranks get a share.
+	searchHeadStart = 10 * time.Second
 
 	neighbours = 2  // the rows beside the selected one, which are made ready to open
 	screenful  = 25 // what is taken for one, where the UI has not said
@@ -31,6 +33,8 @@ const (
 //  1. the screen: its listing, its rows, and the search for rows that it still lacks;
 //  2. what comes next: the listing's next page, the neighbours' details, and polls of the screen;
 //  3. the background.
+//
+// Only a search that outlasts its head start is not waited for: see planBesideSearch.
 type planner struct {
 	*pipeline
 	demand
@@ -38,10 +42,11 @@ type planner struct {
 	sweptAt  time.Time
 	wasBusy  bool      // with the screen, in the last round
 	calmAt   time.Time // when the lower ranks may start
+	turnAt   time.Time // when they last had their turn, or the tab changed
 }
 
 func newPlanner(p *pipeline) *planner {
-	return &planner{pipeline: p, listings: map[string]*listingState{}, sweptAt: time.Now()}
+	return &planner{pipeline: p, listings: map[string]*listingState{}, sweptAt: time.Now(), turnAt: time.Now()}
 }
 
 func (p *planner) plan(d demand) Progress {
@@ -57,22 +62,28 @@ func (p *planner) plan(d demand) Progress {
 		return Progress{Reading: slices.ContainsFunc(p.screenWants(), p.isPending)}
 	}
 	p.startRows(screenLane, p.screenWants())
-	if hasQuery {
+	isLongSearch := p.now.Sub(p.turnAt) > searchHeadStart
+	searchYields := isLongSearch && p.isBusy(nextLane) // or it would take each bit of allowance that comes free
+	if hasQuery && !searchYields {
 		p.planSearch(current)
 	}
-	isBusy := p.isBusy(screenLane, searchLane)
+	isBusy := p.isBusy(screenLane, searchLane) || searchYields
 	if p.wasBusy {
 		p.calmAt = p.now.Add(redrawTime)
 	}
 	p.wasBusy = isBusy
 	if isBusy {
 		p.abandonIf(func(j *job) bool { return j.lane == backgroundLane })
+		if isLongSearch && !p.isBusy(screenLane) {
+			p.planBesideSearch()
+		}
 		return Progress{Reading: p.isReadingRows(), Failure: p.failure}
 	}
 	if p.calmAt.After(p.now) {
 		p.wakeBy(p.calmAt)
 		return Progress{Failure: p.failure}
 	}
+	p.turnAt = p.now
 	p.planNext()
 	p.planBackground()
 	return Progress{Failure: p.failure}
@@ -92,6 +103,9 @@ func (p *planner) adopt(d demand) {
 	if d.refreshedAt != before.refreshedAt {
 		p.github.SignInAgain()
 		p.forgetFailures()
+	}
+	if d.focus.Query != before.focus.Query {
+		p.turnAt = p.now
 	}
 	if d.focus.Query == before.focus.Query && d.focus.Cursor == before.focus.Cursor {
 		return
@@ -217,11 +231,28 @@ func (p *planner) planNext() {
 	p.startRows(nextLane, wants)
 }
 
+// planBesideSearch keeps the watches and the top of every other tab fresh during a long search. They
+// share the search's allowance, since it leaves none for the background.
+func (p *planner) planBesideSearch() {
+	p.planNext()
+	for i, q := range p.byNearness() {
+		if i == 0 {
+			continue
+		}
+		p.planHiddenListing(nextLane, q)
+		keys := p.listing(q).Keys
+		if full := p.listingState(q).full; full != nil && len(keys) <= longListing {
+			p.startPages(nextLane, full)
+		}
+		p.startRows(nextLane, p.wantsOf(keys[:min(len(keys), screenful)], query.NeedsSignals, restPoll))
+	}
+}
+
 // planBackground starts with what a key or two would bring on screen, and takes long lists last.
 func (p *planner) planBackground() {
 	queries := p.byNearness()
 	for _, q := range queries {
-		p.planHiddenListing(q)
+		p.planHiddenListing(backgroundLane, q)
 	}
 	if !p.hasRoom(backgroundLane, signalsStep) && !p.hasRoom(backgroundLane, scanStep) {
 		return
@@ -238,11 +269,16 @@ func (p *planner) planBackground() {
 	}
 	p.startRows(backgroundLane, p.wantsOf(near, query.NeedsSignals, restPoll))
 	slices.SortStableFunc(queries, func(a, b query.Query) int { return len(p.listing(a).Keys) - len(p.listing(b).Keys) })
+	isFirstListing := false
 	for _, q := range queries {
 		if full := p.listingState(q).full; full != nil {
 			p.startPages(backgroundLane, full)
+			isFirstListing = isFirstListing || full.inOrder
 		}
 		all = union(all, p.listing(q).Keys)
+	}
+	if isFirstListing {
+		return // rows cost far more than pages, and would take most of the allowance
 	}
 	p.startRows(backgroundLane, p.backgroundWants(queries, all))
 	p.sweep(all)

@@ -127,15 +127,15 @@ func (p *planner) planNextPage(q query.Query) {
 }
 
 // planHiddenListing reads a query's first page, which gives its tab a count.
-func (p *planner) planHiddenListing(q query.Query) {
+func (p *planner) planHiddenListing(l *lane, q query.Query) {
 	state := p.startDuePass(q, false)
 	if state.top != nil {
-		p.startPages(backgroundLane, state.top)
+		p.startPages(l, state.top)
 	}
 	if state.full == nil {
 		return
 	}
 	if ordered, bounded := state.full.orderedRows(); bounded && ordered == 0 {
-		p.startPages(backgroundLane, state.full)
+		p.startPages(l, state.full)
 	}
 }

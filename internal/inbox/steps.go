@@ -67,6 +67,16 @@ func (p *pipeline) isDue(s step, w want) bool {
 	return last.version != versionOf(row) || last.failures > 0 || last.endedAt.Before(w.rereadAt)
 }
 
+// isUnmet reports whether a row still lacks what a step that has just ended was to bring.
+func (p *pipeline) isUnmet(s step, w want) bool {
+	w.row = p.store.Rows([]string{w.key})[0]
+	if w.row == nil {
+		return false
+	}
+	// Jobs of another head send the row back to be read, after which they are due again.
+	return p.isDue(s, w) || (s == jobsStep && w.row.NeedsJobs)
+}
+
 func (p *pipeline) needsJudging(w want) bool {
 	if w.cellsOnly {
 		return slices.ContainsFunc(w.row.Reviews, pr.Review.Unjudged)
@@ -77,7 +87,7 @@ func (p *pipeline) needsJudging(w want) bool {
 // pollIsNoUse is true of a row that has surely changed, and of one whose changes a poll cannot see.
 func pollIsNoUse(row *pr.Pull) bool { return row.CI.Running > 0 || row.CIDigest == "" }
 
-func versionOf(row *pr.Pull) string { return row.Pulse + row.CIDigest }
+func versionOf(row *pr.Pull) string { return row.Pulse + row.CIDigest + row.CIRules }
 
 // isStale distrusts a stored time that is in the future, since the clock has then been set back.
 func (p *pipeline) isStale(w want) bool {

@@ -26,6 +26,7 @@ func (p *pass) finish(ctx context.Context) error {
 			l.Total = p.total
 			l.Cut = len(l.Keys) < p.total
 			l.SyncedAt = cmp.Or(l.SyncedAt, p.startedAt)
+			l.Newest = cmp.Or(l.Newest, p.newest)
 		}
 	default:
 		change, err = p.removeVanished(ctx)
@@ -35,7 +36,10 @@ func (p *pass) finish(ctx context.Context) error {
 	}
 	stored := p.changeListing(p.query, func(l *listing) {
 		change(l)
-		l.err = err
+		if !p.topOnly {
+			l.wholeErr = err
+		}
+		l.err = cmp.Or(err, l.wholeErr)
 		l.loading = l.loading && p.topOnly
 	})
 	listingTable.Put(p.store, p.query.Key(), stored)
@@ -64,6 +68,7 @@ func (p *pass) removeVanished(ctx context.Context) (func(*listing), error) {
 		l.Total = p.total
 		l.Cut = p.cut
 		l.SyncedAt = p.startedAt
+		l.Newest = p.newest
 	}, err
 }
 
@@ -109,7 +114,7 @@ func (p *pass) checkRepos(ctx context.Context, vanished []string) (unreadable ma
 // doubt reads vanished rows by id, and keeps for one more listing those that have not changed:
 // GitHub's index lags, and pages shift while they are read.
 func (p *pass) doubt(ctx context.Context, vanished []string) (doubted []string) {
-	const most, clockSlack = 4 * ghclient.BatchSize, 10 * time.Minute
+	const most = 4 * ghclient.BatchSize
 	before := p.listing(p.query)
 	vanished = slices.DeleteFunc(slices.Clone(vanished), func(key string) bool { return slices.Contains(before.Doubted, key) })
 	if p.cut || p.query.Volatile() || len(vanished) > most {
@@ -117,7 +122,10 @@ func (p *pass) doubt(ctx context.Context, vanished []string) (doubted []string) 
 	}
 	gone, err := p.pulls.Poll(ctx, p.rows(vanished))
 	for _, row := range p.rows(vanished) {
-		unchanged := row.State == pr.Open && !row.Archived && row.Updated.Before(before.SyncedAt.Add(-clockSlack))
+		if p.foundIDs[row.ID] {
+			continue // its repository has a new name, under which it is listed
+		}
+		unchanged := row.State == pr.Open && !row.Archived && !row.Updated.After(before.Newest)
 		if err != nil || (unchanged && !slices.Contains(gone, row.ID)) {
 			doubted = append(doubted, row.Ref.Key())
 		}
