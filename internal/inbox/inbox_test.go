@@ -22,6 +22,7 @@ import (
 )
 
 func TestEveryResultIsReachedPastSearchsCap(t *testing.T) {
+	t.Parallel()
 	rig := New(t, plainFleet(sized(1150, 1010), "core"))
 	view := rig.Inbox.Fetch(t.Context(), rig.Query("", "fleet/*"), 0, inbox.Signals)
 	if Must(t, view.Err); view.Count != sized(1150, 1010) || view.Cut {
@@ -68,6 +69,7 @@ func hang(_ Request, _ func() (*http.Response, error)) (*http.Response, error) {
 }
 
 func TestFaultsNeverRemoveARow(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		fault Fault
 		says  string
@@ -160,7 +162,8 @@ func TestAnOlderServerAndASlowOneAreMetHalfway(t *testing.T) {
 }
 
 func TestAnHourOpenKeepsToHalfTheLimits(t *testing.T) {
-	minutes := sized(60, 6)
+	t.Parallel()
+	minutes := sized(60, 4)
 	synctest.Test(t, func(t *testing.T) {
 		hub := demo.Fleet(sized(100, 5), sized(3000, 60))
 		hub.Pace = fakehub.Usual

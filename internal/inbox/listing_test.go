@@ -51,6 +51,7 @@ func TestAPageThatIsAbandonedBeforeItsRetryIsReadAgain(t *testing.T) {
 }
 
 func TestALimitKeepsTheFirstRowsInGitHubsOrder(t *testing.T) {
+	t.Parallel()
 	rig := New(t, plainFleet(210, "a", "b", "c"))
 	for _, c := range []struct {
 		search          string

@@ -115,6 +115,7 @@ func (s *screen) timeToFill(top int) time.Duration {
 }
 
 func TestTheScreenFillsAtGitHubsPace(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		pace  fakehub.Pace
 		bound time.Duration
@@ -140,6 +141,7 @@ func TestTheScreenFillsAtGitHubsPace(t *testing.T) {
 }
 
 func TestAFilteredTabFillsWithoutReadingEveryRow(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		hub := pacedFleet(fakehub.Usual, 400)
 		s := openScreen(t, New(t, hub), "ci:failing")
@@ -151,6 +153,7 @@ func TestAFilteredTabFillsWithoutReadingEveryRow(t *testing.T) {
 }
 
 func TestBackgroundWorkGetsAQuarterOfTheServersTime(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		hub := pacedFleet(fakehub.Busy, sized(400, 200))
 		rig := New(t, hub)
@@ -194,6 +197,7 @@ func TestNothingGoesInTheBackgroundWhileTheScreenIsIncomplete(t *testing.T) {
 }
 
 func TestRowsThatAreScrolledPastAreNotRead(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		rig := New(t, pacedFleet(fakehub.Usual, sized(400, 210)))
 		s := openScreen(t, rig, "")
@@ -227,6 +231,7 @@ func TestATimeoutIsRememberedForTheHost(t *testing.T) {
 }
 
 func TestALongCommandStaysUnderTheSecondaryLimit(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		pulls := sized(600, 260)
 		hub := pacedFleet(fakehub.Busy, pulls)
@@ -329,6 +334,7 @@ func timeUntil(condition func() bool) time.Duration {
 }
 
 func TestAFirstListingGoesPastSearchsCapBeforeItsRowsAreRead(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		pulls := sized(2000, 1010)
 		hub := plainFleet(pulls, "core")

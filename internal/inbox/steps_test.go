@@ -81,13 +81,14 @@ func TestCIFollowsAChangeOfConventions(t *testing.T) {
 }
 
 func TestAStepThatLeavesItsNeedUnmetBacksOff(t *testing.T) {
+	otherHead := replace(`"headRefOid":"`, `"headRefOid":"0`, `"oid":"`, `"oid":"0`)
 	for name, c := range map[string]struct {
 		request string
 		fault   Fault
 	}{
 		"a review that cannot be recorded": {"/compare/", Answer(404, `{"message": "Not Found"}`)},
 		"signals that never come":          {"Signals", Answer(200, `{"data": {"nodes": []}}`)},
-		"jobs of another head":             {"Jobs", replace(`"headRefOid":"`, `"headRefOid":"0`, `"oid":"`, `"oid":"0`)},
+		"jobs of another head":             {"Jobs", otherHead},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
