@@ -269,16 +269,20 @@ func (p *planner) planBackground() {
 	}
 	p.startRows(backgroundLane, p.wantsOf(near, query.NeedsSignals, restPoll))
 	slices.SortStableFunc(queries, func(a, b query.Query) int { return len(p.listing(a).Keys) - len(p.listing(b).Keys) })
+	var tops []string
 	isFirstListing := false
 	for _, q := range queries {
 		if full := p.listingState(q).full; full != nil {
 			p.startPages(backgroundLane, full)
 			isFirstListing = isFirstListing || full.inOrder
 		}
-		all = union(all, p.listing(q).Keys)
+		keys := p.listing(q).Keys
+		all = union(all, keys)
+		tops = union(tops, keys[:min(len(keys), pageSize)])
 	}
-	if isFirstListing {
-		return // rows cost far more than pages, and would take most of the allowance
+	if isFirstListing { // rows cost far more than pages, so only those that are soon reached go beside them
+		p.startRows(backgroundLane, p.backgroundWants(queries, tops))
+		return
 	}
 	p.startRows(backgroundLane, p.backgroundWants(queries, all))
 	p.sweep(all)
