@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -195,7 +196,10 @@ func (c *Client) Blobs(ctx context.Context, repo string, ids []diff.OID) (map[di
 			read[i] = &diff.Blob{Size: node.ByteSize, TooLarge: true}
 		default:
 			rawBytes += node.ByteSize
-			group.Go(func() (err error) { read[i], err = c.rawBlob(ctx, repo, id); return err })
+			group.Go(func() (err error) {
+				read[i], err = c.rawBlob(ctx, repo, id, node.ByteSize)
+				return err
+			})
 		}
 	}
 	err = group.Wait()
@@ -208,18 +212,28 @@ func (c *Client) Blobs(ctx context.Context, repo string, ids []diff.OID) (map[di
 	return blobs, err
 }
 
-func (c *Client) rawBlob(ctx context.Context, repo string, id diff.OID) (blob *diff.Blob, err error) {
-	owner, name := ownerAndName(repo)
-	err = c.read(ctx, func() error {
-		raw, _, err := c.rest.Git.GetBlobRaw(ctx, owner, name, string(id))
+// rawBlob downloads a blob straight into a string of its size. go-github's GetBlobRaw would grow a
+// buffer by steps, and leave it to be copied once more.
+func (c *Client) rawBlob(ctx context.Context, repo string, id diff.OID, size int64) (*diff.Blob, error) {
+	var text strings.Builder
+	err := c.read(ctx, func() error {
+		request, err := c.rest.NewRequest(http.MethodGet, fmt.Sprintf("repos/%s/git/blobs/%s", repo, id), nil)
 		if err != nil {
 			return err
 		}
-		if text := string(raw); diff.BlobID(text) == id {
-			blob = new(diff.BlobOf(text))
-			return nil
+		request.Header.Set("Accept", "application/vnd.github.v3.raw")
+		text.Reset()
+		text.Grow(int(max(size, 0)))
+		if _, err := c.rest.Do(ctx, request, &text); err != nil {
+			return err
 		}
-		return fmt.Errorf("blob %s does not match its id", id.Short())
+		if diff.BlobID(text.String()) != id {
+			return fmt.Errorf("blob %s does not match its id", id.Short())
+		}
+		return nil
 	})
-	return blob, err
+	if err != nil {
+		return nil, err
+	}
+	return new(diff.BlobOf(text.String())), nil
 }

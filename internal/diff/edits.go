@@ -104,7 +104,11 @@ func (e edit) slides(before, after []string) bool {
 
 // interleave lists every line of both sides.
 func interleave(before, after []string, found []edit, at numbering) []Line {
-	lines := make([]Line, 0, max(len(before), len(after)))
+	count := len(after)
+	for _, e := range found {
+		count += e.oldEnd - e.oldStart
+	}
+	lines := make([]Line, 0, count)
 	emit := func(op Op, raws []string) {
 		for _, raw := range raws {
 			lines = append(lines, at.next(op, raw))

@@ -2,10 +2,11 @@
 package diff
 
 import (
+	"bufio"
 	"crypto/sha1" //nolint:gosec // git names its objects with it
 	"encoding/hex"
 	"fmt"
-	"io"
+	"slices"
 	"strings"
 )
 
@@ -18,8 +19,11 @@ func (id OID) Short() string { return string(id[:min(7, len(id))]) }
 // BlobID is the name that git gives to these bytes.
 func BlobID(content string) OID {
 	hash := sha1.New() //nolint:gosec // see the import
-	_, _ = fmt.Fprintf(hash, "blob %d\x00", len(content))
-	_, _ = io.WriteString(hash, content)
+	// Written straight to the hash, the string would first be copied whole.
+	buffer := bufio.NewWriter(hash)
+	_, _ = fmt.Fprintf(buffer, "blob %d\x00", len(content))
+	_, _ = buffer.WriteString(content)
+	_ = buffer.Flush()
 	return OID(hex.EncodeToString(hash.Sum(nil)))
 }
 
@@ -68,6 +72,19 @@ type Blob struct {
 
 // IsText reports whether Text is the whole file.
 func (b Blob) IsText() bool { return !b.Binary && !b.TooLarge }
+
+// SplitTexts gives the blob without its text, and the text, which the cache stores with no copy.
+func (b Blob) SplitTexts() (rest Blob, texts []string) {
+	texts = []string{b.Text}
+	b.Text = ""
+	return b, texts
+}
+
+// JoinTexts undoes SplitTexts.
+func (b Blob) JoinTexts(texts []string) Blob {
+	b.Text = texts[0]
+	return b
+}
 
 // BlobOf wraps bytes, and tells binary from text as git does.
 func BlobOf(content string) Blob {
@@ -142,6 +159,25 @@ func (s *Set) File(path string) *File {
 		}
 	}
 	return nil
+}
+
+// SplitTexts gives a copy of the set without its patches, and the patches, which the cache stores with no copy.
+func (s *Set) SplitTexts() (rest *Set, patches []string) {
+	rest = new(*s)
+	rest.Files = slices.Clone(s.Files)
+	for i := range rest.Files {
+		patches = append(patches, rest.Files[i].Patch)
+		rest.Files[i].Patch = ""
+	}
+	return rest, patches
+}
+
+// JoinTexts undoes SplitTexts, in place.
+func (s *Set) JoinTexts(patches []string) *Set {
+	for i := range s.Files {
+		s.Files[i].Patch = patches[i]
+	}
+	return s
 }
 
 // Size writes a number of bytes for people.

@@ -1,25 +1,25 @@
 package diff
 
 import (
-	"bytes"
 	"encoding/json"
 	"iter"
+	"strings"
 )
 
 // jsonValue is a part of a document that is known to be valid. It is walked in place: encoding/json
 // would copy a notebook's outputs once for each level that they lie in, and tell nothing's position.
 type jsonValue struct {
-	raw    []byte
+	raw    string
 	offset int // in the document
 }
 
 // firstValue finds the value that comes next in a part of a document, past any space and separator.
-func firstValue(text []byte, offset int) jsonValue {
-	rest := bytes.TrimLeft(text, " \t\r\n,:")
+func firstValue(text string, offset int) jsonValue {
+	rest := strings.TrimLeft(text, " \t\r\n,:")
 	return jsonValue{rest[:valueLength(rest)], offset + len(text) - len(rest)}
 }
 
-func valueLength(text []byte) int {
+func valueLength(text string) int {
 	depth := 0
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
@@ -47,7 +47,7 @@ func valueLength(text []byte) int {
 	return len(text)
 }
 
-func stringLength(text []byte) int {
+func stringLength(text string) int {
 	i := 1
 	for text[i] != '"' {
 		if text[i] == '\\' {
@@ -68,7 +68,7 @@ func (v jsonValue) items() iter.Seq[jsonValue] {
 	return func(yield func(jsonValue) bool) {
 		for done := 1; ; {
 			item := firstValue(v.raw[done:], v.offset+done)
-			if len(item.raw) == 0 || !yield(item) {
+			if item.raw == "" || !yield(item) {
 				return
 			}
 			done = item.offset + len(item.raw) - v.offset
@@ -81,7 +81,7 @@ func (v jsonValue) members() iter.Seq2[jsonValue, jsonValue] {
 	return func(yield func(key, value jsonValue) bool) {
 		var key jsonValue
 		for item := range v.items() {
-			if key.raw == nil {
+			if key.raw == "" {
 				key = item
 				continue
 			}
@@ -101,23 +101,26 @@ func (v jsonValue) text() string {
 	case v.isString():
 		return unquote(v.raw)
 	case !v.isList():
-		return string(v.raw)
+		return v.raw
 	}
-	joined := append(make([]byte, 0, len(v.raw)), '"')
+	var joined strings.Builder
+	joined.Grow(len(v.raw))
+	joined.WriteByte('"')
 	for item := range v.items() {
 		if !item.isString() {
-			return string(v.raw)
+			return v.raw
 		}
-		joined = append(joined, item.raw[1:len(item.raw)-1]...)
+		joined.WriteString(item.raw[1 : len(item.raw)-1])
 	}
-	return unquote(append(joined, '"'))
+	joined.WriteByte('"')
+	return unquote(joined.String())
 }
 
-func unquote(quoted []byte) string {
-	if bytes.IndexByte(quoted, '\\') < 0 {
-		return string(quoted[1 : len(quoted)-1])
+func unquote(quoted string) string {
+	if !strings.Contains(quoted, `\`) {
+		return quoted[1 : len(quoted)-1]
 	}
 	var text string
-	_ = json.Unmarshal(quoted, &text) // it is valid
+	_ = json.Unmarshal([]byte(quoted), &text) // it is valid
 	return text
 }

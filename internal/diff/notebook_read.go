@@ -47,7 +47,7 @@ type digest [sha256.Size]byte
 
 // notebookReader keeps count of lines, because a comment needs each source line's place in the file.
 type notebookReader struct {
-	data         []byte
+	data         string
 	offset, line int
 	parts        int
 	compacted    bytes.Buffer
@@ -58,9 +58,9 @@ func readNotebook(text string) (notebook, error) {
 	if text == "" {
 		return book, nil
 	}
-	r := &notebookReader{data: []byte(strings.TrimPrefix(text, "\uFEFF")), line: 1}
-	if !json.Valid(r.data) {
-		return book, json.Unmarshal(r.data, new(struct{})) // says where
+	r := &notebookReader{data: strings.TrimPrefix(text, "\uFEFF"), line: 1}
+	if !json.Valid([]byte(r.data)) {
+		return book, json.Unmarshal([]byte(r.data), new(struct{})) // says where
 	}
 	hasCells := false
 	err := r.object(firstValue(r.data, 0), func(key string, value jsonValue) (err error) {
@@ -81,12 +81,12 @@ func readNotebook(text string) (notebook, error) {
 	return book, err
 }
 
-func languageOf(metadata []byte) string {
+func languageOf(metadata string) string {
 	var fields struct {
 		Info   struct{ Name string }     `json:"language_info"`
 		Kernel struct{ Language string } `json:"kernelspec"`
 	}
-	_ = json.Unmarshal(metadata, &fields) // odd metadata only costs the colours
+	_ = json.Unmarshal([]byte(metadata), &fields) // odd metadata only costs the colours
 	return cmp.Or(fields.Info.Name, fields.Kernel.Language)
 }
 
@@ -204,13 +204,13 @@ func (r *notebookReader) addTo(sum *digest, key string, value jsonValue) {
 	r.compacted.Reset()
 	r.compacted.Write(sum[:])
 	r.compacted.WriteString(key)
-	_ = json.Compact(&r.compacted, value.raw) // it is valid
+	_ = json.Compact(&r.compacted, []byte(value.raw)) // it is valid
 	*sum = sha256.Sum256(r.compacted.Bytes())
 }
 
 // lineOf must be asked about values in the order of the file.
 func (r *notebookReader) lineOf(value jsonValue) int {
-	r.line += bytes.Count(r.data[r.offset:value.offset], []byte("\n"))
+	r.line += strings.Count(r.data[r.offset:value.offset], "\n")
 	r.offset = value.offset
 	return r.line
 }

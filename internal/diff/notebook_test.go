@@ -49,7 +49,8 @@ func TestANotebookCostsAtMostSixTimesItsSize(t *testing.T) {
 		runtime.ReadMemStats(&start)
 		_, err := Notebook(before, after)
 		runtime.ReadMemStats(&end)
-		if times := float64(end.TotalAlloc-start.TotalAlloc) / float64(len(before)+len(after)); err != nil || times > 6 {
+		times := float64(end.TotalAlloc-start.TotalAlloc) / float64(len(before)+len(after))
+		if err != nil || times > 6 {
 			t.Errorf("%s: %.1f times its size, %v", name, times, err)
 		}
 	}
@@ -85,9 +86,9 @@ func FuzzListsAreSplitAsEncodingJSONSplitsThem(f *testing.F) {
 		if json.Unmarshal([]byte(text), &want) != nil || want == nil {
 			return
 		}
-		got := slices.Collect(firstValue([]byte(text), 0).items())
+		got := slices.Collect(firstValue(text, 0).items())
 		if !slices.EqualFunc(got, want, func(v jsonValue, raw json.RawMessage) bool {
-			return string(v.raw) == string(raw) && strings.HasPrefix(text[v.offset:], string(raw))
+			return v.raw == string(raw) && strings.HasPrefix(text[v.offset:], string(raw))
 		}) {
 			t.Fatalf("%q was split into %v", text, got)
 		}

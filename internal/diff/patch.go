@@ -124,9 +124,12 @@ func (h Hunk) Header() string {
 	return strings.TrimSpace(fmt.Sprintf("@@ -%s +%s @@ %s", span(h.OldStart, len(h.Lines)-added), span(h.NewStart, len(h.Lines)-deleted), h.Section))
 }
 
+const noNewlineNote = "\\ No newline at end of file\n"
+
 // Format writes hunks as a patch.
 func Format(hunks []Hunk) string {
 	var out strings.Builder
+	out.Grow(formattedSize(hunks)) // growing by steps would copy a long patch many times
 	for _, hunk := range hunks {
 		out.WriteString(hunk.Header() + "\n")
 		for _, line := range hunk.Lines {
@@ -134,11 +137,24 @@ func Format(hunks []Hunk) string {
 			out.WriteString(line.Text)
 			out.WriteByte('\n')
 			if line.NoEOL {
-				out.WriteString("\\ No newline at end of file\n")
+				out.WriteString(noNewlineNote)
 			}
 		}
 	}
 	return out.String()
+}
+
+func formattedSize(hunks []Hunk) (size int) {
+	for _, hunk := range hunks {
+		size += len(hunk.Header()) + len("\n")
+		for _, line := range hunk.Lines {
+			size += len("+") + len(line.Text) + len("\n")
+			if line.NoEOL {
+				size += len(noNewlineNote)
+			}
+		}
+	}
+	return size
 }
 
 // Git writes the file's change as git diff does.
