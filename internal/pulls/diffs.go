@@ -16,7 +16,7 @@ import (
 
 // What follows from commit ids is stored by them, and never worked out twice.
 var (
-	changeTable   = store.Table[*diff.Set]{Name: "change", Exact: true}
+	changeTable   = store.SharedTable[diff.Set]{Name: "change", Exact: true}
 	fileListTable = store.Table[*diff.Set]{Name: "file-list", Exact: true}
 	blobTable     = store.Table[diff.Blob]{Name: "blob", Exact: true}
 	scanTable     = store.Table[pr.Scan]{Name: "scan"}
