@@ -28,7 +28,7 @@ func TestAPatchRebuildsTheNewText(t *testing.T) {
 		if got, err := Apply(before, Format(hunks)); got != after || err != nil || len(hunks) > 0 && !reflect.DeepEqual(parsed, hunks) {
 			t.Fatalf("%q to %q gave %q (%v)", before, after, got, err)
 		}
-		if got, _ := Apply(before, Format(Widen(hunks, after, r.IntN(20)))); got != after {
+		if got, _ := Apply(before, Format(Widen(hunks, after, 1+r.IntN(20)))); got != after {
 			t.Fatalf("with more context, %q to %q gave %q", before, after, got)
 		}
 	}
@@ -182,6 +182,15 @@ func TestPicklesAreKnownWhenPacked(t *testing.T) {
 	for name, want := range map[string]bool{"best.pth.tar": true, "data.PKL.gz": true, "src.tar.gz": false, "model.safetensors": false} {
 		if file := (File{Path: name, New: Entry{ID: "1", Mode: Executable}}); file.IsPickle() != want {
 			t.Errorf("%s: got %t", name, !want)
+		}
+	}
+}
+
+func TestAPatchForAnotherTextIsRefused(t *testing.T) {
+	patch := Format(Compare("one\ntwo\n", "one\n2\n"))
+	for _, other := range []string{"", "one\n", "one\nthree\n", "zero\none\ntwo\n"} {
+		if after, err := Apply(other, patch); err == nil {
+			t.Errorf("%q became %q", other, after)
 		}
 	}
 }

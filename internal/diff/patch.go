@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
@@ -41,18 +42,31 @@ func Parse(patch string) ([]Hunk, error) {
 	if patch == "" {
 		return nil, nil
 	}
-	files, _, err := gitdiff.Parse(strings.NewReader("--- a/f\n+++ b/f\n" + strings.TrimSuffix(patch, "\n") + "\n"))
+	file, err := parseFile(patch)
+	if err != nil {
+		return nil, err
+	}
+	hunks := make([]Hunk, len(file.TextFragments))
+	for i, fragment := range file.TextFragments {
+		hunks[i] = hunkOf(fragment)
+	}
+	return hunks, nil
+}
+
+// parseFile adds the file header and the last newline, which gitdiff needs and GitHub leaves out.
+func parseFile(patch string) (*gitdiff.File, error) {
+	files, _, err := gitdiff.Parse(io.MultiReader(
+		strings.NewReader("--- a/f\n+++ b/f\n"),
+		strings.NewReader(strings.TrimSuffix(patch, "\n")),
+		strings.NewReader("\n"),
+	))
 	if err != nil {
 		return nil, fmt.Errorf("unreadable patch: %w", err)
 	}
 	if len(files) != 1 || len(files[0].TextFragments) == 0 {
 		return nil, errors.New("unreadable patch: it is not the hunks of one file")
 	}
-	hunks := make([]Hunk, len(files[0].TextFragments))
-	for i, fragment := range files[0].TextFragments {
-		hunks[i] = hunkOf(fragment)
-	}
-	return hunks, nil
+	return files[0], nil
 }
 
 func hunkOf(fragment *gitdiff.TextFragment) Hunk {
@@ -285,25 +299,19 @@ func quotePath(path string) string {
 	return `"` + out.String() + `"`
 }
 
-// Apply rebuilds a file's new text from its old text and its patch.
+// Apply rebuilds a file's new text from its old text and its patch. It fails if the patch is for another text.
+// The hunks must have context, as GitHub's and Compare's do: gitdiff misplaces an insertion that has none.
 func Apply(before, patch string) (string, error) {
-	hunks, err := Parse(patch)
-	lines, done := splitLines(before), 0
-	var out strings.Builder
-	for _, hunk := range hunks {
-		if hunk.OldStart-1 < done || hunk.OldStart-1 > len(lines) {
-			return "", errors.New("the patch is for another text")
-		}
-		out.WriteString(strings.Join(lines[done:hunk.OldStart-1], ""))
-		done = hunk.OldStart - 1
-		for _, line := range hunk.Lines {
-			if line.Op != Delete {
-				out.WriteString(line.raw())
-			}
-			if line.Op != Add {
-				done++
-			}
-		}
+	if patch == "" {
+		return before, nil
 	}
-	return out.String() + strings.Join(lines[min(done, len(lines)):], ""), err
+	file, err := parseFile(patch)
+	if err != nil {
+		return "", err
+	}
+	var after strings.Builder
+	if err := gitdiff.Apply(&after, strings.NewReader(before), file); err != nil {
+		return "", fmt.Errorf("the patch is for another text: %w", err)
+	}
+	return after.String(), nil
 }
