@@ -3,7 +3,6 @@ package changes
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -22,42 +21,56 @@ func (r *Reader) Walk(ctx context.Context, from, to diff.OID) ([]diff.File, erro
 	return pairRenames(files), err
 }
 
+// differences goes down the trees one level at a time, so that a level's folders are fetched together.
 func (r *Reader) differences(ctx context.Context, from, to diff.OID) (files []diff.File, err error) {
 	visited := 0
 	for level := []string{""}; len(level) > 0; {
-		if visited += len(level); visited > mostFolders {
+		visited += len(level)
+		if visited > mostFolders {
 			return nil, errTooManyFolders
 		}
 		var folders []diff.Folder
 		for _, dir := range level {
 			folders = append(folders, diff.Folder{Commit: from, Path: dir}, diff.Folder{Commit: to, Path: dir})
 		}
-		if err := r.fetch(ctx, folders); err != nil {
+		if err := r.fetchTrees(ctx, folders); err != nil {
 			return nil, err
 		}
 		var next []string
 		for _, dir := range level {
-			before, after := r.trees[diff.Folder{Commit: from, Path: dir}], r.trees[diff.Folder{Commit: to, Path: dir}]
-			if !r.readable(from, dir) || !r.readable(to, dir) {
-				return nil, Unknowable("GitHub cannot list the folder /" + dir)
+			changed, subfolders, err := r.compareFolder(from, to, dir)
+			if err != nil {
+				return nil, err
 			}
-			for _, name := range differingNames(before, after) {
-				if strings.ContainsRune(name, '\uFFFD') {
-					return nil, Unknowable("a file name in /" + dir + " is not UTF-8")
-				}
-				file := path.Join(dir, name)
-				if before[name].Mode == diff.Directory || after[name].Mode == diff.Directory {
-					next = append(next, file)
-				}
-				if was, now := r.entry(from, file), r.entry(to, file); was != now {
-					files = append(files, diff.File{Path: file, OldPath: file, Old: was, New: now})
-				}
-			}
+			files = append(files, changed...)
+			next = append(next, subfolders...)
 		}
 		level = next
 	}
 	slices.SortFunc(files, func(a, b diff.File) int { return cmp.Compare(a.Path, b.Path) })
 	return files, nil
+}
+
+// compareFolder lists what differs directly within a folder whose trees have been fetched.
+func (r *Reader) compareFolder(from, to diff.OID, dir string) (files []diff.File, subfolders []string, err error) {
+	if !r.readable(from, dir) || !r.readable(to, dir) {
+		return nil, nil, Unknowable("GitHub cannot list the folder /" + dir)
+	}
+	before := r.trees[diff.Folder{Commit: from, Path: dir}]
+	after := r.trees[diff.Folder{Commit: to, Path: dir}]
+	for _, name := range differingNames(before, after) {
+		if strings.ContainsRune(name, '\uFFFD') {
+			return nil, nil, Unknowable("a file name in /" + dir + " is not UTF-8")
+		}
+		file := path.Join(dir, name)
+		if before[name].Mode == diff.Directory || after[name].Mode == diff.Directory {
+			subfolders = append(subfolders, file)
+		}
+		if was, now := r.entry(from, file), r.entry(to, file); was != now {
+			files = append(files, diff.File{Path: file, OldPath: file, Old: was, New: now})
+		}
+	}
+	return files, subfolders, nil
 }
 
 // readable is false for a folder that its parent lists and that came back as nothing.
@@ -93,26 +106,12 @@ func pairRenames(files []diff.File) []diff.File {
 	}
 	for id, gone := range deleted {
 		if len(gone) == 1 && len(added[id]) == 1 {
-			source, target := &files[gone[0]], &files[added[id][0]]
-			target.OldPath, target.Old, source.Path = source.Path, source.Old, ""
+			source := &files[gone[0]]
+			target := &files[added[id][0]]
+			target.OldPath = source.Path
+			target.Old = source.Old
+			source.Path = "" // dropped below
 		}
 	}
 	return slices.DeleteFunc(files, func(file diff.File) bool { return file.Path == "" })
-}
-
-func (r *Reader) addUnlisted(ctx context.Context, set *diff.Set) error {
-	all, err := r.differences(ctx, set.From, set.To)
-	if errors.As(err, new(Unknowable)) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	listed := map[string]bool{}
-	for _, file := range set.Files {
-		listed[file.Path], listed[file.OldPath] = true, true
-	}
-	set.Files = append(set.Files, pairRenames(slices.DeleteFunc(all, func(file diff.File) bool { return listed[file.Path] }))...)
-	set.Cut = false
-	return nil
 }
