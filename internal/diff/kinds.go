@@ -31,14 +31,17 @@ var (
 
 // IsPickle reports whether the change brings a file of a kind that runs code when it is loaded.
 func (f *File) IsPickle() bool {
-	torchWeights := f.extension() == ".bin" && (strings.Contains(f.name(), "model") || strings.Contains(f.name(), "training_args"))
+	hasTorchName := strings.Contains(f.name(), "model") || strings.Contains(f.name(), "training_args")
+	torchWeights := f.extension() == ".bin" && hasTorchName
 	unpacked := packing.ReplaceAllString(f.name(), "")
 	return f.New.Exists() && (torchWeights || slices.Contains(pickleExtensions, path.Ext(unpacked)))
 }
 
-var sourceExtensions = strings.Fields(`.py .pyi .pyx .pxd .ipynb .c .cc .cpp .cxx .h .hh .hpp .cu .cuh .cl .m .mm .metal .rs .go
-	.java .kt .kts .scala .groovy .gradle .swift .cs .js .mjs .cjs .jsx .ts .tsx .vue .rb .php .pl .lua .r .jl .sh .bash .zsh .ps1
-	.bat .cmd .cmake .mk .bzl .bazel .proto .sql .tf .yml .yaml .toml .json .cfg .ini .xml .html .css .md .rst .txt .in`)
+var sourceExtensions = strings.Fields(`
+	.py .pyi .pyx .pxd .ipynb .c .cc .cpp .cxx .h .hh .hpp .cu .cuh .cl .m .mm .metal .rs .go
+	.java .kt .kts .scala .groovy .gradle .swift .cs .js .mjs .cjs .jsx .ts .tsx .vue
+	.rb .php .pl .lua .r .jl .sh .bash .zsh .ps1 .bat .cmd .cmake .mk .bzl .bazel .proto .sql .tf
+	.yml .yaml .toml .json .cfg .ini .xml .html .css .md .rst .txt .in`)
 
 // IsSource reports whether the file is of a kind that holds text, whatever its bytes suggest.
 func (f *File) IsSource() bool {
@@ -56,6 +59,7 @@ var (
 // Bulk says why nobody reads this file line by line, or is empty if people do.
 func (f *File) Bulk() string {
 	top := f.Patch[:min(len(f.Patch), 600)]
+	startsAtTop := strings.HasPrefix(top, "@@ -0,0 ") || strings.HasPrefix(top, "@@ -1,")
 	switch {
 	case lockFile.MatchString(f.name()):
 		return "lock file"
@@ -63,7 +67,7 @@ func (f *File) Bulk() string {
 		return "vocabulary"
 	case f.Generated, generatedName.MatchString(f.name()):
 		return "generated"
-	case (strings.HasPrefix(top, "@@ -0,0 ") || strings.HasPrefix(top, "@@ -1,")) && generatedNote.MatchString(top):
+	case startsAtTop && generatedNote.MatchString(top):
 		return "says it is generated"
 	}
 	return ""
@@ -71,9 +75,10 @@ func (f *File) Bulk() string {
 
 // MarkGenerated applies the linguist-generated lines of a repository's root .gitattributes.
 func (s *Set) MarkGenerated(attributes string) {
+	const attribute = "linguist-generated"
 	for line := range strings.Lines(attributes) {
 		fields := strings.Fields(line)
-		at := slices.IndexFunc(fields, func(field string) bool { return strings.Contains(field, "linguist-generated") })
+		at := slices.IndexFunc(fields, func(field string) bool { return strings.Contains(field, attribute) })
 		if at < 1 || strings.HasPrefix(fields[0], "#") {
 			continue
 		}
@@ -83,7 +88,7 @@ func (s *Set) MarkGenerated(attributes string) {
 		}
 		for i := range s.Files {
 			if doublestar.MatchUnvalidated(pattern, s.Files[i].Path) {
-				s.Files[i].Generated = fields[at] == "linguist-generated" || fields[at] == "linguist-generated=true"
+				s.Files[i].Generated = fields[at] == attribute || fields[at] == attribute+"=true"
 			}
 		}
 	}

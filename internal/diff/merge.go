@@ -10,47 +10,54 @@ import (
 // two sides that overlap or touch, and differ, are a conflict: both are kept, between markers.
 func Replay(origin, reviewed, base string) (merged string, conflict bool) {
 	lines := splitLines(origin)
-	ours, theirs := newSide(lines, base), newSide(lines, reviewed)
+	ours := newSide(lines, base)
+	theirs := newSide(lines, reviewed)
 	var out strings.Builder
 	out.Grow(max(len(reviewed), len(base)))
-	write := func(lines []string) {
-		for _, line := range lines {
-			out.WriteString(line)
-		}
-	}
 	done := 0
 	for len(ours.edits)+len(theirs.edits) > 0 {
-		start := min(ours.nextStart(), theirs.nextStart())
-		end, ourStart, theirStart := start, start+ours.shift, start+theirs.shift
-		ourChange, theirChange := false, false
-		for ours.nextStart() <= end || theirs.nextStart() <= end {
-			if ours.nextStart() <= end {
-				end, ourChange = max(end, ours.take()), true
-			} else {
-				end, theirChange = max(end, theirs.take()), true
-			}
-		}
-		write(lines[done:start])
-		ourLines, theirLines := ours.lines[ourStart:end+ours.shift], theirs.lines[theirStart:end+theirs.shift]
+		r := takeRegion(ours, theirs)
+		writeLines(&out, lines[done:r.start])
 		switch {
-		case !ourChange:
-			write(theirLines)
-		case !theirChange, slices.Equal(ourLines, theirLines):
-			write(ourLines)
+		case !r.oursChanged:
+			writeLines(&out, r.theirs)
+		case !r.theirsChanged, slices.Equal(r.ours, r.theirs):
+			writeLines(&out, r.ours)
 		default:
 			conflict = true
-			agreed := 0
-			for _, e := range edits(ourLines, theirLines) { // mark only where the two sides differ
-				write(ourLines[agreed:e.oldStart])
-				write(markConflict(ourLines[e.oldStart:e.oldEnd], theirLines[e.newStart:e.newEnd]))
-				agreed = e.oldEnd
-			}
-			write(ourLines[agreed:])
+			writeConflict(&out, r.ours, r.theirs)
 		}
-		done = end
+		done = r.end
 	}
-	write(lines[done:])
+	writeLines(&out, lines[done:])
 	return out.String(), conflict
+}
+
+// region is a range of the origin's lines that was edited, and what each side has in its place.
+type region struct {
+	start, end                 int
+	ours, theirs               []string
+	oursChanged, theirsChanged bool
+}
+
+// takeRegion takes the next edit of either side, and every edit that overlaps or touches those taken.
+func takeRegion(ours, theirs *side) region {
+	start := min(ours.nextStart(), theirs.nextStart())
+	r := region{start: start, end: start}
+	ourStart := start + ours.shift
+	theirStart := start + theirs.shift
+	for ours.nextStart() <= r.end || theirs.nextStart() <= r.end {
+		if ours.nextStart() <= r.end {
+			r.end = max(r.end, ours.take())
+			r.oursChanged = true
+		} else {
+			r.end = max(r.end, theirs.take())
+			r.theirsChanged = true
+		}
+	}
+	r.ours = ours.lines[ourStart : r.end+ours.shift]
+	r.theirs = theirs.lines[theirStart : r.end+theirs.shift]
+	return r
 }
 
 // side is one descendant of the origin, with the edits that are not merged yet.
@@ -74,17 +81,37 @@ func (s *side) nextStart() int {
 
 func (s *side) take() (end int) {
 	e := s.edits[0]
-	s.edits, s.shift = s.edits[1:], e.newEnd-e.oldEnd
+	s.edits = s.edits[1:]
+	s.shift = e.newEnd - e.oldEnd
 	return e.oldEnd
 }
 
-func markConflict(base, reviewed []string) []string {
-	ended := func(lines []string) string {
-		text := strings.Join(lines, "")
-		if text == "" || strings.HasSuffix(text, "\n") {
-			return text
-		}
-		return text + "\n"
+// writeConflict puts markers only where the two sides differ.
+func writeConflict(out *strings.Builder, base, reviewed []string) {
+	agreed := 0
+	for _, e := range edits(base, reviewed) {
+		writeLines(out, base[agreed:e.oldStart])
+		out.WriteString("<<<<<<< conflict: on the new base\n")
+		out.WriteString(joinWithNewline(base[e.oldStart:e.oldEnd]))
+		out.WriteString("=======\n")
+		out.WriteString(joinWithNewline(reviewed[e.newStart:e.newEnd]))
+		out.WriteString(">>>>>>> conflict: as reviewed\n")
+		agreed = e.oldEnd
 	}
-	return []string{"<<<<<<< conflict: on the new base\n", ended(base), "=======\n", ended(reviewed), ">>>>>>> conflict: as reviewed\n"}
+	writeLines(out, base[agreed:])
+}
+
+func writeLines(out *strings.Builder, lines []string) {
+	for _, line := range lines {
+		out.WriteString(line)
+	}
+}
+
+// joinWithNewline ends the last line if it is not ended, so that a marker can follow.
+func joinWithNewline(lines []string) string {
+	text := strings.Join(lines, "")
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
+	}
+	return text + "\n"
 }

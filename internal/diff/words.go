@@ -21,7 +21,8 @@ func Words(before, after string) (deleted, added []Span) {
 		added = appendSpan(added, Span{newAt[e.newStart], newAt[e.newEnd]})
 		changed += oldAt[e.oldEnd] - oldAt[e.oldStart]
 	}
-	if ink := len(strings.TrimSpace(before)); changed*4 > ink*3 && strings.TrimSpace(before) != strings.TrimSpace(after) {
+	isMostlyChanged := changed*4 > len(strings.TrimSpace(before))*3
+	if isMostlyChanged && strings.TrimSpace(before) != strings.TrimSpace(after) {
 		return nil, nil
 	}
 	return deleted, added
