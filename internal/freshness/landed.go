@@ -13,7 +13,8 @@ import (
 // git would drop those commits and replay the rest.
 func (r *replay) dropLanded(ctx context.Context) error {
 	files := slices.DeleteFunc(slices.Clone(r.then.Files), func(f diff.File) bool {
-		return !r.expected[f.Path].conflict || f.Renamed() || r.source(f) != f.Path || !needsMerge(f, r.base[f.Path])
+		hasMoved := f.Renamed() || r.source(f) != f.Path
+		return hasMoved || !r.expected[f.Path].conflict || !needsMerge(f, r.base[f.Path])
 	})
 	if len(files) == 0 || r.then.Commits == 1 {
 		return nil
@@ -45,7 +46,8 @@ func (r *replay) dropLanded(ctx context.Context) error {
 func (r *replay) afterLanded(file diff.File, versions []diff.Entry) (rest expectation, ok bool) {
 	base := r.base[file.Path]
 	for _, version := range slices.Backward(versions) {
-		first, remainder := diff.File{Path: file.Path, Old: file.Old, New: version}, diff.File{Path: file.Path, Old: version, New: file.New}
+		first := diff.File{Path: file.Path, Old: file.Old, New: version}
+		remainder := diff.File{Path: file.Path, Old: version, New: file.New}
 		if held, err := r.merge(first, base); err == nil && held == (expectation{Entry: base}) {
 			rest, err = r.merge(remainder, base)
 			return rest, err == nil && !rest.conflict

@@ -19,17 +19,23 @@ const (
 // withRenamesOf joins a deletion and an addition that were reviewed, where the pull request now lists
 // them as a rename: past its cap on files, GitHub finds none in the older change.
 func withRenamesOf(now, then *diff.Set) *diff.Set {
-	joined, at := *then, map[string]int{}
+	joined := *then
+	at := map[string]int{}
 	joined.Files = slices.Clone(then.Files)
 	for i, file := range then.Files {
 		at[file.Path] = i
 	}
 	for _, file := range now.Files {
-		from, wasDeleted := at[file.OldPath]
-		to, wasAdded := at[file.Path]
-		if file.Renamed() && wasDeleted && wasAdded && !then.Files[from].New.Exists() && !then.Files[to].Old.Exists() {
-			joined.Files[to] = diff.File{Path: file.Path, OldPath: file.OldPath, Old: then.Files[from].Old, New: then.Files[to].New}
-			joined.Files[from].Path = ""
+		from, hasOldPath := at[file.OldPath]
+		to, hasNewPath := at[file.Path]
+		if !file.Renamed() || !hasOldPath || !hasNewPath {
+			continue
+		}
+		deletion := then.Files[from]
+		addition := then.Files[to]
+		if !deletion.New.Exists() && !addition.Old.Exists() {
+			joined.Files[to] = diff.File{Path: file.Path, OldPath: file.OldPath, Old: deletion.Old, New: addition.New}
+			joined.Files[from].Path = "" // dropped below
 		}
 	}
 	joined.Files = slices.DeleteFunc(joined.Files, func(file diff.File) bool { return file.Path == "" })
@@ -38,7 +44,9 @@ func withRenamesOf(now, then *diff.Set) *diff.Set {
 
 // followRenames finds where the base has put the reviewed files that are no longer at their paths.
 func (r *replay) followRenames(ctx context.Context) error {
-	vanished := slices.DeleteFunc(slices.Clone(r.then.Files), func(f diff.File) bool { return !f.Old.Exists() || r.base[f.OldPath].Exists() })
+	vanished := slices.DeleteFunc(slices.Clone(r.then.Files), func(f diff.File) bool {
+		return !f.Old.Exists() || r.base[f.OldPath].Exists()
+	})
 	if len(vanished) == 0 {
 		return nil
 	}
@@ -81,19 +89,13 @@ func (r *replay) searchRenames(ctx context.Context, vanished []diff.File) error 
 	if err != nil {
 		return err
 	}
-	if vanished = r.takeRenames(vanished, baseFiles); len(vanished) == 0 {
+	vanished = r.takeRenames(vanished, baseFiles)
+	if len(vanished) == 0 {
 		return nil
 	}
 	candidates := slices.DeleteFunc(baseFiles, func(f diff.File) bool { return f.Old.Exists() || !f.New.Mode.IsFile() })
 	exhaustive := len(candidates) <= mostCandidates
-	for _, depth := range []int{1, 2} { // the same name; then, for names such as __init__.py, the same folder too
-		if len(candidates) > mostCandidates {
-			candidates = slices.DeleteFunc(candidates, func(f diff.File) bool {
-				_, touchedNow := r.base[f.Path]
-				return !touchedNow && !slices.ContainsFunc(vanished, func(v diff.File) bool { return slices.Equal(tail(v.OldPath, depth), tail(f.Path, depth)) })
-			})
-		}
-	}
+	candidates = r.narrowCandidates(candidates, vanished)
 	if len(candidates) > mostCandidates {
 		return changes.Unknowable("the base moved too many files to follow " + vanished[0].OldPath)
 	}
@@ -117,9 +119,25 @@ func (r *replay) searchRenames(ctx context.Context, vanished []diff.File) error 
 	return nil
 }
 
-func tail(file string, depth int) []string {
-	parts := strings.Split(file, "/")
-	return parts[max(len(parts)-depth, 0):]
+// narrowCandidates cuts a list that is too long to the files that the pull request touches, and those
+// named like a vanished one. If that leaves too many, as with __init__.py, the folder must match too.
+func (r *replay) narrowCandidates(candidates, vanished []diff.File) []diff.File {
+	for depth := 1; depth <= 2 && len(candidates) > mostCandidates; depth++ {
+		vanishedNames := map[string]bool{}
+		for _, file := range vanished {
+			vanishedNames[lastElements(file.OldPath, depth)] = true
+		}
+		candidates = slices.DeleteFunc(candidates, func(file diff.File) bool {
+			_, isTouched := r.base[file.Path]
+			return !isTouched && !vanishedNames[lastElements(file.Path, depth)]
+		})
+	}
+	return candidates
+}
+
+func lastElements(file string, count int) string {
+	elements := strings.Split(file, "/")
+	return strings.Join(elements[max(len(elements)-count, 0):], "/")
 }
 
 func (r *replay) mostSimilar(file diff.File, candidates []diff.File) (best string) {
@@ -129,8 +147,10 @@ func (r *replay) mostSimilar(file diff.File, candidates []diff.File) (best strin
 		if candidate.New.ID == file.Old.ID {
 			score = 1
 		}
-		if score >= renameSimilarity && (score > bestScore || score == bestScore && path.Base(candidate.Path) == path.Base(file.OldPath)) {
-			best, bestScore = candidate.Path, score
+		winsTie := score == bestScore && path.Base(candidate.Path) == path.Base(file.OldPath)
+		if score >= renameSimilarity && (score > bestScore || winsTie) {
+			best = candidate.Path
+			bestScore = score
 		}
 	}
 	return best
@@ -146,10 +166,13 @@ func (r *replay) joinRenames(files []diff.File) []diff.File {
 		return origins
 	}
 	thenOrigin, nowOrigin := origin(r.then), origin(r.now)
-	byContent, byOrigin := map[diff.OID]int{}, map[string]int{}
+	byContent := map[diff.OID]int{}
+	byOrigin := map[string]int{}
 	for i, file := range files {
 		if file.Old.Exists() && !file.New.Exists() {
-			byContent[file.Old.ID], byOrigin[file.Path], byOrigin[thenOrigin[file.Path]] = i, i, i
+			byContent[file.Old.ID] = i
+			byOrigin[file.Path] = i
+			byOrigin[thenOrigin[file.Path]] = i
 		}
 	}
 	delete(byOrigin, "")
@@ -163,8 +186,10 @@ func (r *replay) joinRenames(files []diff.File) []diff.File {
 			at, found = byContent[target.New.ID]
 		}
 		if source := &files[at]; found && source.Path != "" {
-			target.OldPath, target.Old, target.Conflict = source.Path, source.Old, target.Conflict || source.Conflict
-			source.Path = ""
+			target.OldPath = source.Path
+			target.Old = source.Old
+			target.Conflict = target.Conflict || source.Conflict
+			source.Path = "" // dropped below
 		}
 	}
 	return slices.DeleteFunc(files, func(file diff.File) bool { return file.Path == "" })
