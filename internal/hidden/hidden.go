@@ -25,7 +25,9 @@ const (
 	Danger
 )
 
-func (l Level) String() string { return [...]string{"none", "note", "warning", "danger"}[l] }
+var levelNames = [...]string{None: "none", Note: "note", Warning: "warning", Danger: "danger"}
+
+func (l Level) String() string { return levelNames[l] }
 
 // Class is the way in which a character misleads.
 type Class uint8
@@ -40,9 +42,16 @@ const (
 	LookAlike
 )
 
-func (c Class) String() string {
-	return [...]string{"bidi", "invisible", "control", "byte", "space", "look-alike"}[c]
+var classNames = [...]string{
+	Bidi:        "bidi",
+	Invisible:   "invisible",
+	Control:     "control",
+	InvalidByte: "byte",
+	Space:       "space",
+	LookAlike:   "look-alike",
 }
+
+func (c Class) String() string { return classNames[c] }
 
 // Content tells source code from prose and data, where most oddities are harmless.
 type Content uint8
@@ -53,7 +62,9 @@ const (
 	Text
 )
 
-var textExtensions = strings.Fields(".md .mdx .rst .txt .tex .po .srt .vtt .csv .tsv .jsonl .conllu .vocab .log .pb .onnx")
+var textExtensions = strings.Fields(`
+	.md .mdx .rst .txt .tex .po .srt .vtt
+	.csv .tsv .jsonl .conllu .vocab .log .pb .onnx`)
 
 // ContentOf classifies a file by its name.
 func ContentOf(file string) Content {

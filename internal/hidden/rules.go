@@ -1,119 +1,10 @@
 package hidden
 
 import (
-	"iter"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
-
-// Marks yields the flagged characters of one line, in order. Trailing CRs are not judged.
-func Marks(line string, content Content) iter.Seq[Mark] {
-	return func(yield func(Mark) bool) {
-		line := strings.TrimRight(line, "\r")
-		if Plain(line) {
-			return
-		}
-		s := newScanner(line, content)
-		for offset, column := 0, 1; offset < len(line); column++ {
-			r, size := utf8.DecodeRuneInString(line[offset:])
-			mark := Mark{Offset: offset, Size: size, Column: column, Rune: r}
-			if s.judge(&mark); mark.Level != None && !yield(mark) {
-				return
-			}
-			s.pass(r, offset)
-			offset += size
-		}
-	}
-}
-
-// scanner holds what is known of the whole line, and what has been passed so far.
-type scanner struct {
-	line        string
-	content     Content
-	rightToLeft bool
-	bidi        Level
-	lastInk     int // where the last non-blank character ends
-
-	inComment, inDouble, inSingle, pastIndent, pastForeign bool
-
-	run     run
-	stretch stretch
-}
-
-// run is adjacent invisible characters.
-type run struct {
-	end           int
-	before, after rune
-	flag, message bool
-}
-
-// stretch is a word, in any script.
-type stretch struct {
-	start, end int
-	spoofed    bool
-}
-
-func newScanner(line string, content Content) *scanner {
-	s := &scanner{line: line, content: content}
-	s.rightToLeft = strings.ContainsFunc(line, isRightToLeft)
-	s.lastInk = len(strings.TrimRightFunc(line, unicode.IsSpace))
-	s.bidi = s.bidiLevel()
-	return s
-}
-
-func (s *scanner) pass(r rune, offset int) {
-	switch {
-	case r == '"':
-		s.inDouble = !s.inDouble
-	case r == '\'':
-		s.inSingle = !s.inSingle
-	case r == '#', r == '/' && offset > 0 && s.line[offset-1] == '/':
-		s.inComment = true
-	case r >= 0x400 && !s.pastForeign:
-		s.pastForeign = unicode.IsLetter(r) && !isInvisible(r) && !isLookAlike(r)
-	}
-	s.pastIndent = s.pastIndent || r != ' ' && r != '\t' && !isOddSpace(r)
-}
-
-// bare guesses that this point is live code, not a string, a comment or prose.
-func (s *scanner) bare() bool { return !s.inComment && !s.inDouble && !s.inSingle && !s.pastForeign }
-
-func (s *scanner) level(inCode, inText Level) Level {
-	if s.content == Text {
-		return inText
-	}
-	return inCode
-}
-
-func (s *scanner) neighbours(offset, size int) (before, after rune) {
-	return lastRune(s.line[:offset]), firstRune(s.line[offset+size:])
-}
-
-func (s *scanner) quoted(offset, size int) bool {
-	before, after := s.neighbours(offset, size)
-	return before == after && (before == '"' || before == '\'')
-}
-
-func (s *scanner) judge(m *Mark) {
-	switch r := m.Rune; {
-	case between(r, ' ', '~'):
-	case r == utf8.RuneError && m.Size == 1:
-		m.Rune = rune(s.line[m.Offset])
-		m.Class, m.Level = InvalidByte, s.controlLevel(edge, m.Offset, m.Size)
-	case isControl(r):
-		m.Class, m.Level = Control, s.controlLevel(r, m.Offset, m.Size)
-	case isBidi(r):
-		m.Class, m.Level = Bidi, s.bidi
-	case isInvisible(r):
-		m.Class, m.Level = Invisible, s.invisibleLevel(m)
-	case isOddSpace(r):
-		m.Class, m.Level = Space, s.spaceLevel(m)
-	case isLookAlike(r):
-		m.Class, m.Level = LookAlike, s.lookAlikeLevel(m)
-	}
-}
 
 const bidiSize = 3 // bytes, for every bidi control
 
@@ -162,7 +53,9 @@ var subdivisionFlags = []string{
 func (s *scanner) runAt(start int) run {
 	rest := s.line[start:]
 	text := rest[:len(rest)-len(strings.TrimLeftFunc(rest, isInvisible))]
-	first, alike, length, carriers := firstRune(text), true, 0, 0
+	first := firstRune(text)
+	alike := true
+	var length, carriers int
 	for _, r := range text {
 		alike = alike && r == first
 		length++
@@ -182,7 +75,8 @@ func (s *scanner) invisibleLevel(m *Mark) Level {
 	if m.Offset >= s.run.end {
 		s.run = s.runAt(m.Offset)
 	}
-	r, run := m.Rune, s.run
+	r := m.Rune
+	run := s.run
 	before, after := s.neighbours(m.Offset, m.Size)
 	switch {
 	case run.flag:
@@ -209,7 +103,9 @@ func isSpelling(before, r, after rune) bool {
 		joinsEmoji := r == joiner && (isEmoji(before) || before == emojiStyle) && isEmoji(after)
 		return joinsEmoji || joinsInSpelling(before) || joinsInSpelling(after)
 	case isSelector(r):
-		return before == '©' || before == '®' || before >= 0x2000 && isForeign(before) || r == emojiStyle && after == keycap
+		hasVariants := before == '©' || before == '®' || (before >= 0x2000 && isForeign(before))
+		isKeycap := r == emojiStyle && after == keycap
+		return hasVariants || isKeycap
 	}
 	return false
 }
@@ -218,7 +114,9 @@ func (s *scanner) controlLevel(r rune, offset, size int) Level {
 	switch {
 	case s.content == Text:
 		return Note
-	case isLineBreak(r) && s.inComment && offset+size < s.lastInk, r == escape && rewritesScreen(s.line[offset+size:]):
+	case isLineBreak(r) && s.inComment && offset+size < s.lastInk: // what follows may run as code
+		return Danger
+	case r == escape && rewritesScreen(s.line[offset+size:]):
 		return Danger
 	case r == '\f', s.quoted(offset, size):
 		return Note

@@ -29,7 +29,8 @@ var invisibles = &unicode.RangeTable{
 		{Lo: 0xFFA0, Hi: 0xFFA0, Stride: 1}, {Lo: 0xFFF0, Hi: 0xFFFB, Stride: 1},
 	},
 	R32: []unicode.Range32{
-		{Lo: 0x1BCA0, Hi: 0x1BCA3, Stride: 1}, {Lo: 0x1D173, Hi: 0x1D17A, Stride: 1}, {Lo: 0xE0000, Hi: 0xE0FFF, Stride: 1},
+		{Lo: 0x1BCA0, Hi: 0x1BCA3, Stride: 1}, {Lo: 0x1D173, Hi: 0x1D17A, Stride: 1},
+		{Lo: 0xE0000, Hi: 0xE0FFF, Stride: 1},
 	},
 }
 
@@ -56,13 +57,18 @@ func isLetterOrMark(r rune) bool {
 }
 
 func isControl(r rune) bool {
-	return between(r, 0, 0x1F) && r != '\t' || between(r, 0x7F, 0x9F) || r == 0x2028 || r == 0x2029
+	return (between(r, 0, 0x1F) && r != '\t') || between(r, 0x7F, 0x9F) || r == 0x2028 || r == 0x2029
 }
 
 func isOddSpace(r rune) bool {
-	return r == 0xA0 || r == 0x1680 || between(r, 0x2000, 0x200A) || r == 0x202F || r == 0x205F || r == 0x2800 || r == 0x3000
+	switch r {
+	case 0xA0, 0x1680, 0x202F, 0x205F, 0x2800, 0x3000:
+		return true
+	}
+	return between(r, 0x2000, 0x200A)
 }
 
+// isForeign reports whether r is a visible character outside ASCII.
 func isForeign(r rune) bool {
 	return r >= utf8.RuneSelf && !isInvisible(r) && unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.P, unicode.S)
 }
