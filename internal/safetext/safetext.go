@@ -11,6 +11,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"revq/internal/hidden"
 )
 
@@ -71,7 +73,9 @@ func Runs(marks iter.Seq[hidden.Mark]) iter.Seq[Run] {
 		var run Run
 		for mark := range marks {
 			if run.Class == hidden.Invisible && mark.Class == hidden.Invisible && mark.Offset == run.End {
-				run.End, run.More, run.Level = run.End+mark.Size, run.More+1, max(run.Level, mark.Level)
+				run.End += mark.Size
+				run.More++
+				run.Level = max(run.Level, mark.Level)
 				continue
 			}
 			if run.End > 0 && !yield(run) {
@@ -125,4 +129,12 @@ func JSON(document string) string {
 		out.WriteString(line[done:])
 	}
 	return out.String()
+}
+
+// Width is the number of cells that safe text takes.
+func Width(safe string) int {
+	if hidden.Plain(safe) {
+		return len(safe)
+	}
+	return ansi.StringWidth(safe)
 }

@@ -1,16 +1,11 @@
 package safetext
 
 import (
-	"html"
+	"fmt"
 	"iter"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/charmbracelet/x/ansi"
-
-	"revq/internal/hidden"
 )
 
 // Look is the part of a terminal's state that a stranger may set. Blinking and concealing are not in it.
@@ -30,7 +25,8 @@ func Coloured(line string) iter.Seq2[Look, string] {
 			if text != "" && !yield(look, text) {
 				return
 			}
-			if rest = rest[len(text):]; rest == "" {
+			rest = rest[len(text):]
+			if rest == "" {
 				return
 			}
 			sequence := escapeSequence.FindString(rest)
@@ -57,12 +53,14 @@ func Uncoloured(line string) string {
 	return out.String()
 }
 
+// apply follows the parameters of one SGR ("select graphic rendition") sequence.
 func (l Look) apply(parameters []string) Look {
 	for i := 0; i < len(parameters); i++ {
 		switch code, _ := strconv.Atoi(parameters[i]); {
 		case code == 38 || code == 48:
 			colour, used := extendedColour(parameters[i+1:])
-			if i += used; code == 38 {
+			i += used
+			if code == 38 {
 				l.Foreground = colour
 			} else {
 				l.Background = colour
@@ -87,7 +85,8 @@ func (l Look) attribute(code int) Look {
 	case 2:
 		l.Faint = true
 	case 22:
-		l.Bold, l.Faint = false, false
+		l.Bold = false
+		l.Faint = false
 	case 3, 23:
 		l.Italic = code == 3
 	case 4, 24:
@@ -119,41 +118,7 @@ func extendedColour(parameters []string) (colour string, used int) {
 	case len(parameters) >= 2 && parameters[0] == "5":
 		return strconv.Itoa(int(channel(1))), 2
 	case len(parameters) >= 4 && parameters[0] == "2":
-		rgb := 1<<24 | int64(channel(1))<<16 | int64(channel(2))<<8 | int64(channel(3))
-		return "#" + strconv.FormatInt(rgb, 16)[1:], 4
+		return fmt.Sprintf("#%02x%02x%02x", channel(1), channel(2), channel(3)), 4
 	}
 	return "", len(parameters)
-}
-
-var entity = regexp.MustCompile(`&(amp;)*#?[0-9A-Za-z]+;?`)
-
-// Markdown makes source safe to hand to a renderer, which would turn &#27; into a real escape.
-func Markdown(source string) string {
-	return entity.ReplaceAllStringFunc(Block(source), func(written string) string {
-		meant := html.UnescapeString("&" + strings.ReplaceAll(written[1:], "amp;", ""))
-		if safe := Code(meant); safe != meant {
-			return strings.ReplaceAll(safe, "<", `\<`)
-		}
-		return written
-	})
-}
-
-// WebURL returns the address if it is one that a browser may be given, and "" otherwise.
-func WebURL(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || parsed.Scheme != "https" && parsed.Scheme != "http" {
-		return ""
-	}
-	if address = parsed.String(); !hidden.Plain(address) || strings.ContainsAny(address, " \t") {
-		return ""
-	}
-	return address
-}
-
-// Width is the number of cells that safe text takes.
-func Width(safe string) int {
-	if hidden.Plain(safe) {
-		return len(safe)
-	}
-	return ansi.StringWidth(safe)
 }
