@@ -25,30 +25,39 @@ func errorTiers() []tier {
 		return tier{cause, needles, regexp.MustCompile(pattern)}
 	}
 	return []tier{
-		literal("the runner was lost", "received a shutdown signal", "lost communication with", "pod failed to come online", "No space left on"),
+		literal("the runner was lost",
+			"received a shutdown signal", "lost communication with", "pod failed to come online", "No space left on"),
 		matching("the job timed out", `^##\[error\].*has timed out after`, "has timed out after"),
 		literal("GPU error", "CUDA out of memory", "CUDA error: ", "Watchdog caught collective operation timeout"),
-		matching("build error", `:\d+(:\d+)?: (fatal )?error: |\(\d+(,\d+)?\): (fatal )?error|undefined reference to|\bld(\.\w+)?: error: `, " error", "undefined reference"),
+		matching("build error",
+			`:\d+(:\d+)?: (fatal )?error: |\(\d+(,\d+)?\): (fatal )?error|undefined reference to|\bld(\.\w+)?: error: `,
+			" error", "undefined reference"),
 		literal("crash", "Fatal Python error"),
 		matching(testFailure, `^FAILED .*::|^ERROR \S+\.py|^(FAIL|ERROR): test`, "FAIL", "ERROR"),
 		matching(testFailure, `^\S+:\d+: Failure$|^\[  FAILED  \] `, ": Failure", "[  FAILED  ]"),
-		matching(testFailure, `^\s+\d+ - \S+ \((Failed|Timeout|SEGFAULT|Subprocess aborted)`, "(Failed", "(Timeout", "(SEGFAULT", "(Subprocess"),
-		matching("exception", `^(E +)?[\w.]*(Error|Exception): |^AssertionError$|Check failed: `, "Error", "Exception: ", "Check failed"),
-		matching("error", `^FAILED: |^CMake Error|^\s*(ERROR|error): `, "FAILED: ", "CMake Error", "ERROR: ", "error: "),
+		matching(testFailure, `^\s+\d+ - \S+ \((Failed|Timeout|SEGFAULT|Subprocess aborted)`,
+			"(Failed", "(Timeout", "(SEGFAULT", "(Subprocess"),
+		matching("exception", `^(E +)?[\w.]*(Error|Exception): |^AssertionError$|Check failed: `,
+			"Error", "Exception: ", "Check failed"),
+		matching("error", `^FAILED: |^CMake Error|^\s*(ERROR|error): `,
+			"FAILED: ", "CMake Error", "ERROR: ", "error: "),
 		matching("error", `^##\[error\]`, errorMark),
 	}
 }
 
 func (t tier) matches(line string) bool {
-	if len(t.needles) > 0 && !slices.ContainsFunc(t.needles, func(needle string) bool { return strings.Contains(line, needle) }) {
+	isInLine := func(needle string) bool { return strings.Contains(line, needle) }
+	if len(t.needles) > 0 && !slices.ContainsFunc(t.needles, isInLine) {
 		return false
 	}
 	return t.pattern == nil || t.pattern.MatchString(line)
 }
 
+// errorFinder is shown a log line by line, and keeps the best explanation so far. A line number of -1 is none.
 type errorFinder struct {
 	tiers          []tier
-	best, line     int
+	best           int  // the first tier that has matched, or len(tiers)
+	line           int  // where it first matched
 	exit           int  // the last "Process completed" line
 	reruns         bool // within pytest's RERUNS, which tells of tries that were made up for
 	failures       int  // pytest's FAILURES heading
@@ -58,8 +67,9 @@ type errorFinder struct {
 }
 
 func newErrorFinder(patterns []*regexp.Regexp) *errorFinder {
+	f := &errorFinder{exit: -1, failures: -1, report: -1, assertion: -1}
 	// The prefixes are those of torchrun, Ray and vLLM, ctest, and docker build.
-	f := &errorFinder{exit: -1, failures: -1, report: -1, assertion: -1, workerPrefixes: regexp.MustCompile(`^(\[rank\d+\]: ?|\(\w+ pid=\d+\) |\d+: |#\d+ \d+\.\d+ )+`)}
+	f.workerPrefixes = regexp.MustCompile(`^(\[rank\d+\]: ?|\(\w+ pid=\d+\) |\d+: |#\d+ \d+\.\d+ )+`)
 	for _, pattern := range patterns {
 		f.tiers = append(f.tiers, tier{cause: "error", pattern: pattern})
 	}
@@ -91,7 +101,8 @@ func (f *errorFinder) see(number int, line string) {
 		f.assertion = number
 	}
 	if i := slices.IndexFunc(f.tiers[:f.best], func(t tier) bool { return t.matches(line) }); i >= 0 {
-		f.best, f.line = i, number
+		f.best = i
+		f.line = number
 	}
 }
 

@@ -35,8 +35,10 @@ func (j *Job) statusAttempts(reports []Job) {
 		case last.State == Running:
 			j.Attempts[len(j.Attempts)-1] = report.State
 		case report.State == last.State && report.URL == last.URL && report.URL != "":
+			// The same attempt has reported again.
 		default:
-			j.Attempts, j.Started = append(j.Attempts, report.State), report.Started
+			j.Attempts = append(j.Attempts, report.State)
+			j.Started = report.Started
 		}
 		last = report
 	}
@@ -45,9 +47,10 @@ func (j *Job) statusAttempts(reports []Job) {
 // runAttempts skips the copies that Actions makes, under new ids, of the jobs that a re-run left alone.
 func (j *Job) runAttempts(reports []Job) {
 	j.Attempts = nil
-	for _, report := range slices.CompactFunc(reports, func(a, b Job) bool {
+	isCopy := func(a, b Job) bool {
 		return a.State == b.State && a.Suite == b.Suite && a.Started.Equal(b.Started) && a.Ended.Equal(b.Ended)
-	}) {
+	}
+	for _, report := range slices.CompactFunc(reports, isCopy) {
 		j.Attempts = append(j.Attempts, report.State)
 	}
 }
@@ -63,7 +66,7 @@ func WithBlame(jobs []Job, onBase []string, onOthers [][]string) []Job {
 		}
 		job.Blame = Blame{OnBase: slices.Contains(onBase, job.Title()), Compared: len(onOthers)}
 		for _, failing := range onOthers {
-			job.Blame.Others += one(slices.Contains(failing, job.Title()))
+			job.Blame.Others += countIf(slices.Contains(failing, job.Title()))
 		}
 	}
 	return jobs

@@ -2,7 +2,6 @@
 package ci
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
@@ -97,7 +96,10 @@ func (j Job) Flaky() bool {
 
 // Tries counts the attempts. A job that has reported has had one, even if its history was not read.
 func (j Job) Tries() int {
-	return max(len(j.Attempts), one(j.Source == Actions || j.Source == App || j.Source == Status))
+	if j.Source == Actions || j.Source == App || j.Source == Status {
+		return max(len(j.Attempts), 1)
+	}
+	return len(j.Attempts)
 }
 
 // Duration is how long the job took, or has taken; 0 if that is not known.
@@ -109,119 +111,6 @@ func (j Job) Duration(now time.Time) time.Duration {
 		return 0
 	}
 	return j.Ended.Sub(j.Started)
-}
-
-func olderFirst(a, b Job) int {
-	if a.Started.IsZero() || b.Started.IsZero() || a.Suite == b.Suite {
-		return cmp.Compare(a.ID, b.ID)
-	}
-	return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID))
-}
-
-// supersedes is true of the newer job, except that a run which skips a job, as one set off by a label
-// does, says nothing about it.
-func supersedes(job, other Job) bool {
-	if job.Run != 0 && job.ID == 0 { // it stands for the newest run of a workflow that is named like its job
-		return job.Suite != other.Suite || !other.State.Red()
-	}
-	ran := func(j Job) bool { return j.State != Skipped && j.State != Cancelled }
-	if job.Suite != other.Suite && (job.State == Skipped && ran(other) || other.State == Skipped && ran(job)) {
-		return ran(job)
-	}
-	return olderFirst(job, other) > 0
-}
-
-// Settle turns what GitHub reports into the jobs that count: the newest of each, and one for every
-// required name that never reported, most urgent first.
-func Settle(reported []Job, required []string) []Job {
-	at, names := map[Key]int{}, map[string]bool{}
-	newestSuite := map[string]int64{}
-	for _, job := range reported {
-		newestSuite[job.Origin] = max(newestSuite[job.Origin], job.Suite)
-	}
-	var jobs []Job
-	for _, job := range reported {
-		if job.Source == Actions && job.State == Cancelled && job.Suite < newestSuite[job.Origin] {
-			continue // a run cancelled for a newer one leaves jobs whose matrix names were never filled in
-		}
-		job.Required = job.Required || slices.Contains(required, job.Name)
-		names[job.Name] = true
-		switch i, seen := at[job.Key()]; {
-		case !seen:
-			at[job.Key()] = len(jobs)
-			jobs = append(jobs, job)
-		case supersedes(job, jobs[i]):
-			jobs[i] = job
-		}
-	}
-	for _, name := range required {
-		if !names[name] {
-			names[name] = true
-			jobs = append(jobs, Job{Name: name, Source: Missing, State: Waiting, Required: true, Summary: "required, but never reported"})
-		}
-	}
-	return Sorted(jobs)
-}
-
-// Sorted orders jobs in place, most urgent first.
-func Sorted(jobs []Job) []Job {
-	slices.SortStableFunc(jobs, func(a, b Job) int {
-		return cmp.Or(cmp.Compare(slices.Index(byUrgency, a.State), slices.Index(byUrgency, b.State)),
-			cmp.Compare(a.Workflow, b.Workflow), cmp.Compare(a.Name, b.Name))
-	})
-	return jobs
-}
-
-// Summary is what a row keeps of a commit's jobs.
-type Summary struct {
-	State                           State
-	Total, Red, Running, Waiting    int    `json:",omitempty"`
-	Flaky                           int    `json:",omitempty"`
-	HasHistory                      bool   `json:",omitempty"` // attempts were read, so Flaky is known
-	HasBlame                        bool   `json:",omitempty"` // the base and other pull requests were looked at
-	RequiredRed, RequiredUnfinished int    `json:",omitempty"`
-	Problem                         string `json:",omitempty"` // why some jobs could not be read
-}
-
-// Summarize counts jobs. With a problem, the list is incomplete and only a failure is certain.
-func Summarize(jobs []Job, problem string) Summary {
-	s := Summary{Problem: problem}
-	passed := false
-	for _, job := range jobs {
-		if job.NotCI {
-			continue
-		}
-		s.Total++
-		passed = passed || job.State == Passing
-		s.Red += one(job.State.Red())
-		s.Running += one(job.State == Running)
-		s.Waiting += one(job.State == Waiting)
-		s.Flaky += one(job.Flaky())
-		s.RequiredRed += one(job.Required && job.State.Red())
-		s.RequiredUnfinished += one(job.Required && (job.State == Running || job.State == Waiting))
-	}
-	switch {
-	case s.Red > 0:
-		s.State = Failing
-	case problem != "":
-		s.State = Unknown
-	case s.Running > 0:
-		s.State = Running
-	case s.Waiting > 0:
-		s.State = Waiting
-	case passed:
-		s.State = Passing
-	default:
-		s.State = None
-	}
-	return s
-}
-
-func one(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 // Annotation is a message that a job attached to a line.
