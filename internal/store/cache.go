@@ -6,8 +6,6 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
-
-	sqlitelib "modernc.org/sqlite/lib"
 )
 
 const (
@@ -68,12 +66,6 @@ func (c *cache) openOrRemove() (*sql.DB, error) {
 		c.remove()
 	}
 	return nil, err
-}
-
-func isDamage(err error) bool {
-	return isCode(err, sqlitelib.SQLITE_CORRUPT) ||
-		isCode(err, sqlitelib.SQLITE_NOTADB) ||
-		isCode(err, sqlitelib.SQLITE_ERROR)
 }
 
 func (c *cache) remove() {

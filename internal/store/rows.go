@@ -34,8 +34,9 @@ func (a *account) load(keys []string) []*pr.Pull {
 	found := make([]*pr.Pull, len(keys))
 	var unread []string
 	for i, key := range keys {
-		var known bool
-		if found[i], known = a.rows.byKey[key]; !known {
+		row, known := a.rows.byKey[key]
+		found[i] = row
+		if !known {
 			unread = append(unread, key)
 		}
 	}
@@ -66,7 +67,8 @@ func (s *Store) UpdateRows(refs []pr.Ref, change func(i int, old *pr.Pull) *pr.P
 	a.rows.mu.Lock()
 	for i, old := range a.load(keys) {
 		if row := change(i, old); row != old {
-			a.rows.byKey[keys[i]], changed[keys[i]] = row, row
+			a.rows.byKey[keys[i]] = row
+			changed[keys[i]] = row
 			announced = append(announced, refs[i])
 		}
 	}

@@ -22,7 +22,8 @@ type state struct {
 	db    *sql.DB
 }
 
-var errNoLogin = errors.New("revq has never reached GitHub from here, so it does not know whose work to save; connect once")
+var errNoLogin = errors.New(
+	"revq has never reached GitHub from here, so it does not know whose work to save; connect once")
 
 // open returns nil for a file that does not exist, unless told to create it.
 func (s *state) open(create bool) (*sql.DB, error) {
@@ -48,7 +49,8 @@ func (s *state) open(create bool) (*sql.DB, error) {
 	}
 	_ = db.Close()
 	if err == nil {
-		return nil, fmt.Errorf("%s was written by a newer revq (format %d; this one reads up to %d) and is left untouched; upgrade revq", s.path, version, len(stateSteps))
+		return nil, fmt.Errorf("%s was written by a newer revq (format %d; this one reads up to %d) "+
+			"and is left untouched; upgrade revq", s.path, version, len(stateSteps))
 	}
 	return nil, s.explain(err)
 }
@@ -161,9 +163,11 @@ func (r Records[T]) In(t *Tx, pull string) (values []T) {
 // Put writes a record, which keeps its place in the order.
 func (r Records[T]) Put(t *Tx, pull, id string, value T) {
 	encoded, err := json.Marshal(value)
-	if t.err = cmp.Or(t.err, err); t.err == nil {
+	t.err = cmp.Or(t.err, err)
+	if t.err == nil {
 		_, t.err = t.tx.Exec(`INSERT INTO records (kind, pull, id, written, value) VALUES (?, ?, ?, ?, ?)
-			ON CONFLICT DO UPDATE SET written = excluded.written, value = excluded.value`, string(r), pull, id, time.Now().Unix(), string(encoded))
+			ON CONFLICT DO UPDATE SET written = excluded.written, value = excluded.value`,
+			string(r), pull, id, time.Now().Unix(), string(encoded))
 	}
 }
 

@@ -3,23 +3,12 @@
 package store
 
 import (
-	"context"
-	"database/sql"
-	"errors"
-	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
-
-	"modernc.org/sqlite"
-	sqlitelib "modernc.org/sqlite/lib"
-
-	"revq/internal/pr"
 )
 
 // Dirs are the folders that hold the files of every host.
@@ -64,7 +53,11 @@ func (s *Store) loginFile() string { return filepath.Join(s.dirs.State, "last-lo
 
 func (s *Store) open(login string) error {
 	name := fileName(login) + ".db"
-	a := &account{login: login, cache: &cache{path: filepath.Join(s.dirs.Cache, name)}, state: &state{path: filepath.Join(s.dirs.State, name), login: login}}
+	a := &account{
+		login: login,
+		cache: &cache{path: filepath.Join(s.dirs.Cache, name)},
+		state: &state{path: filepath.Join(s.dirs.State, name), login: login},
+	}
 	if _, err := a.state.open(false); err != nil {
 		return err
 	}
@@ -101,114 +94,4 @@ func (s *Store) Close() {
 		a.cache.close()
 		a.state.close()
 	}
-}
-
-// openDatabase creates the file privately before SQLite can, which gives its journals the same mode.
-func openDatabase(path, synchronous string) (*sql.DB, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	// Only a new file is opened here: closing a descriptor would drop the locks that SQLite holds on it.
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_RDWR, 0o600)
-	if err == nil {
-		err = file.Close()
-	}
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, err
-	}
-	escaped := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
-	return sql.Open("sqlite", "file:"+escaped+"?_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous("+synchronous+")")
-}
-
-// upgrade runs the steps that the file lacks. It touches no file that is ahead of them.
-func upgrade(db *sql.DB, steps []string, first int, args ...any) (found int, err error) {
-	latest := first + len(steps) - 1
-	for range 50 { // two copies that create the file at once can each find it locked
-		if err = db.QueryRow("PRAGMA user_version").Scan(&found); err == nil && found != latest && (found == 0 || found >= first && found < latest) {
-			err = runSteps(db, steps, first, args)
-			found = latest
-		}
-		if !isCode(err, sqlitelib.SQLITE_BUSY) {
-			break
-		}
-		time.Sleep(20 * time.Millisecond)
-	}
-	return found, err
-}
-
-func runSteps(db *sql.DB, steps []string, first int, args []any) error {
-	if _, err := db.Exec("PRAGMA journal_mode = WAL"); err != nil {
-		return err
-	}
-	return inTransaction(db, func(tx *sql.Tx) error {
-		var version int
-		if err := tx.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
-			return err
-		}
-		for version = max(version+1, first); version-first < len(steps); version++ {
-			if _, err := tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", steps[version-first], version), args...); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
-func inTransaction(db *sql.DB, work func(*sql.Tx) error) error {
-	tx, err := db.Begin()
-	if err != nil {
-		return err
-	}
-	if err := work(tx); err != nil {
-		_ = tx.Rollback()
-		return err
-	}
-	return tx.Commit()
-}
-
-func isCode(err error, code int) bool {
-	var failure *sqlite.Error
-	return errors.As(err, &failure) && failure.Code()&0xFF == code
-}
-
-// Change says what is new since the last one. With no Pulls, only a listing or a status is.
-type Change struct{ Pulls map[string]bool }
-
-// Has reports whether anything about this pull request changed.
-func (c Change) Has(ref pr.Ref) bool { return c.Pulls[ref.Key()] }
-
-type feed struct {
-	mu      sync.Mutex
-	pending Change
-	wake    chan struct{}
-}
-
-// Announce tells the reader of Next that something changed.
-func (s *Store) Announce(refs ...pr.Ref) {
-	s.feed.mu.Lock()
-	defer s.feed.mu.Unlock()
-	if s.feed.pending.Pulls == nil {
-		s.feed.pending.Pulls = map[string]bool{}
-	}
-	for _, ref := range refs {
-		s.feed.pending.Pulls[ref.Key()] = true
-	}
-	select {
-	case s.feed.wake <- struct{}{}:
-	default:
-	}
-}
-
-// Next waits for changes, and returns all that have gathered. It has one reader.
-func (s *Store) Next(ctx context.Context) (Change, error) {
-	select {
-	case <-ctx.Done():
-		return Change{}, ctx.Err()
-	case <-s.feed.wake:
-	}
-	s.feed.mu.Lock()
-	defer s.feed.mu.Unlock()
-	change := s.feed.pending
-	s.feed.pending = Change{}
-	return change, nil
 }
