@@ -6,6 +6,8 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/singleflight"
 )
 
 const (
@@ -27,7 +29,10 @@ type cache struct {
 	path    string
 	cap     int64 // 0 for cacheCap
 	written atomic.Int64
-	inUse   sync.Map // key to weak.Pointer; see SharedTable
+
+	// These serve SharedTable.
+	inUse       sync.Map // key to weak.Pointer
+	sharedReads singleflight.Group
 
 	mu      sync.Mutex
 	db      *sql.DB

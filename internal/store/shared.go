@@ -12,17 +12,24 @@ type SharedTable[T any] Table[*T]
 // Get reads one value.
 func (t SharedTable[T]) Get(s *Store, key string) (value *T, ok bool) {
 	c := s.current.Load().cache
+	cacheKey := Table[*T](t).cacheKey(key)
+	result, _, _ := c.sharedReads.Do(cacheKey, func() (any, error) { return t.get(c, key), nil })
+	value = result.(*T)
+	return value, value != nil
+}
+
+func (t SharedTable[T]) get(c *cache, key string) *T {
 	table := Table[*T](t)
 	if pointer, ok := c.inUse.Load(table.cacheKey(key)); ok {
 		if value := pointer.(weak.Pointer[T]).Value(); value != nil {
-			return value, true
+			return value
 		}
 	}
-	value, ok = table.getAll(c, []string{key})[key]
-	if ok {
+	value := table.getAll(c, []string{key})[key]
+	if value != nil {
 		markInUse(c, table.cacheKey(key), value)
 	}
-	return value, ok
+	return value
 }
 
 // Put writes one value.
