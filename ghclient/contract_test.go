@@ -215,7 +215,7 @@ func TestContractOfEveryRequest(t *testing.T) {
 		"BranchAsOf":      func() { _, _ = c.BranchAsOf(ctx, repo, "main", time.Now()) },
 		"PullFiles":       func() { _, _, _ = c.PullFiles(ctx, d.Brief) },
 		"Trees":           func() { _, _ = c.Trees(ctx, repo, []diff.Folder{{Commit: d.Head}}) },
-		"Blobs":           func() { _, _ = c.Blobs(ctx, repo, []diff.OID{d.Head}); _, _ = c.rawBlob(ctx, repo, diff.BlobID("")) },
+		"Blobs":           func() { _, _ = c.Blobs(ctx, repo, []diff.OID{d.Head}); _, _ = c.rawBlob(ctx, repo, diff.BlobID(""), 0) },
 		"Posted":          func() { _, _ = c.Posted(ctx, d.Ref, time.Now()) },
 		"Comment":         func() { _ = c.Comment(ctx, d.Ref, "b") },
 		"Review":          func() { _, _ = c.Review(ctx, d.Ref, d.Head, pr.Approved, "b", []pr.Draft{span}) },
