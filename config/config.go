@@ -4,21 +4,14 @@
 package config
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -28,19 +21,21 @@ import (
 )
 
 const (
-	largestFile = 256 << 10
-	deepest     = 32
-	mostAliases = 200
+	maxFileSize = 256 << 10
+	maxDepth    = 32
+	maxAliases  = 200
 )
 
 // File is a config file, which need not exist.
 type File struct {
 	Path     string
-	Required bool     // it was named, so its absence is a mistake
-	Repos    []string // in place of the file's own
-	// Accepts refuses a pasted address on another GitHub. Check judges what only the UI can.
+	Required bool     // the user named the file, so its absence is an error
+	Repos    []string // replace the file's own repos
+
+	// Accepts refuses a pasted address that is on another GitHub host.
 	Accepts func(host string) error
-	Check   func(settings.Settings) *settings.Mistake
+	// Check validates the settings that only the UI knows, such as keys and colours.
+	Check func(settings.Settings) *settings.Mistake
 }
 
 // Error is a mistake in the file, with its line and its fix.
@@ -106,11 +101,12 @@ func readText(path string) (text string, raw []byte, err error) {
 		return "", nil, err
 	}
 	defer file.Close()
-	if raw, err = io.ReadAll(io.LimitReader(file, largestFile+1)); err != nil {
+	raw, err = io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	if err != nil {
 		return "", nil, err
 	}
-	if len(raw) > largestFile {
-		return "", nil, fmt.Errorf("it is larger than %d KiB, which no config needs; check the path", largestFile>>10)
+	if len(raw) > maxFileSize {
+		return "", nil, fmt.Errorf("it is larger than %d KiB, which no config needs; check the path", maxFileSize>>10)
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
 	return withLF(string(decoded)), raw, err
@@ -144,134 +140,18 @@ func (f File) parse(text string) (s settings.Settings, doc document, err error) 
 	if err != nil {
 		return s, doc, err
 	}
-	s, mistake := f.settle(doc)
-	if mistake == nil && f.Check != nil {
-		mistake = f.Check(s)
-	}
+	s, mistake := f.validate(doc)
 	if mistake != nil {
 		return s, doc, &Error{f.Path, lineOf(tree, mistake.Path), mistake.Problem}
 	}
 	return s, doc, nil
 }
 
-// decode reads one YAML document. The tree is nil if there is none.
-func decode[T any](path, text string, into *T, options ...yaml.DecodeOption) (tree ast.Node, err error) {
-	if line, problem := unreadable(text); problem != "" {
-		return nil, &Error{path, line, problem}
+// validate resolves a document into settings, and runs the caller's Check on them.
+func (f File) validate(doc document) (settings.Settings, *settings.Mistake) {
+	s, mistake := f.resolve(doc)
+	if mistake == nil && f.Check != nil {
+		mistake = f.Check(s)
 	}
-	file, err := parser.ParseBytes([]byte(text), 0)
-	if err == nil {
-		for _, doc := range file.Docs {
-			if _, directive := doc.Body.(*ast.DirectiveNode); doc.Body == nil || directive {
-				continue
-			}
-			if tree != nil {
-				return nil, &Error{path, doc.Body.GetToken().Position.Line, secondDocument}
-			}
-			tree = doc.Body
-		}
-	}
-	if tree != nil {
-		// The parser has refused true duplicates; what is left overrides a key merged in with <<.
-		err = yaml.NodeToValue(tree, into, append(options, yaml.AllowDuplicateMapKey())...)
-	}
-	if failure := yaml.Error(nil); errors.As(err, &failure) {
-		return nil, &Error{path, failure.GetToken().Position.Line, advise(failure.GetMessage())}
-	} else if err != nil {
-		return nil, &Error{path, 0, err.Error()}
-	}
-	return tree, nil
-}
-
-const secondDocument = "a second YAML document starts here; remove the --- before it"
-
-var (
-	oddIndent = regexp.MustCompile(`^[ -]*[\t\x{A0}\x{3000}]\s*[^\s#]`)
-	oddSpace  = regexp.MustCompile(`^[ -]*\w+:[\x{A0}\x{3000}]`)
-	cutSearch = regexp.MustCompile(`^[ -]*search: +[^'"#{][^#]* #\d`)
-)
-
-// unreadable refuses, before any parsing, what is not text, would be misread, or would take a parser too long.
-func unreadable(text string) (line int, problem string) {
-	for i, row := range strings.Split(text, "\n") {
-		switch {
-		case strings.ContainsAny(row, "\x00\uFFFD"):
-			return i + 1, "this is not UTF-8 text; save the file as UTF-8"
-		case oddIndent.MatchString(row) && (row[0] != ' ' || !strings.Contains(row, "\t")):
-			return i + 1, "this line is indented with a tab or a special space; YAML takes only ordinary spaces"
-		case oddSpace.MatchString(row):
-			return i + 1, "the space after the colon is a special one, as pasted from a web page; type an ordinary space"
-		case cutSearch.MatchString(row):
-			return i + 1, "YAML drops the rest of this search from the # on; put the search in single quotes, or a space after a comment's #"
-		}
-	}
-	depth, aliases, documents := 0, 0, 0
-	for _, t := range lexer.Tokenize(text) {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			depth++
-		case token.SequenceEndType, token.MappingEndType:
-			depth--
-		case token.AliasType:
-			aliases++
-		case token.TagType: // the decoder panics on one where a list belongs
-			return t.Position.Line, "YAML takes a leading ! as a type tag, which revq does not use; put the text in single quotes"
-		case token.DocumentHeaderType:
-			documents++
-		case token.MappingValueType:
-			if documents > 1 { // the parser stops without a word at an empty one
-				return t.Position.Line, secondDocument
-			}
-		}
-		if depth > deepest || aliases > mostAliases || t.Type == token.SequenceEntryType && t.Position.Column > 4*deepest {
-			return t.Position.Line, fmt.Sprintf("this nests deeper than %d levels or has over %d aliases, which no config needs", deepest, mostAliases)
-		}
-	}
-	return 0, ""
-}
-
-var (
-	unknownField = regexp.MustCompile(`^unknown field "(.*)"`)
-	wrongKind    = regexp.MustCompile(`^cannot unmarshal (\S+( \{\})?) into Go .* of type (\S+)`)
-)
-
-func advise(message string) string {
-	if match := unknownField.FindStringSubmatch(message); match != nil {
-		if near := nearest(match[1], knownKeys()); near != "" && near != match[1] {
-			return fmt.Sprintf("unknown key %q; did you mean %q?", match[1], near)
-		}
-		return fmt.Sprintf("unknown key %q here; check its indentation, or remove it (docs/configuration.md lists the keys)", match[1])
-	}
-	if match := wrongKind.FindStringSubmatch(message); match != nil {
-		return "this must be " + cmp.Or(map[string]string{"bool": "true or false", "int": "a whole number"}[match[3]], "one piece of text; put it in quotes")
-	}
-	if strings.Contains(message, "already defined") {
-		return message + "; keep one of the two"
-	}
-	if strings.Contains(message, "where mapping is expected") {
-		return "this must hold keys, each with \": \" after it, as in `theme: {mode: dark}` or `- name: Mine`"
-	}
-	if strings.Contains(message, "was used where") {
-		return message + "; a list's items start with \"- \", and a key needs \": \" after it"
-	}
-	return message + "; check the indentation, and put text that holds : # @ * or \" in single quotes"
-}
-
-// lineOf finds the line of a value, or of the nearest thing around it.
-func lineOf(tree ast.Node, path string) int {
-	for tree != nil && path != "" {
-		if located, err := yaml.PathString("$." + path); err == nil {
-			if node, err := located.FilterNode(tree); err == nil && node != nil {
-				return node.GetToken().Position.Line
-			}
-		}
-		path = path[:max(strings.LastIndexAny(path, ".["), 0)]
-	}
-	return 0
-}
-
-func encode[T any](value T) string {
-	var out bytes.Buffer
-	_ = yaml.NewEncoder(&out, yaml.IndentSequence(true), yaml.UseLiteralStyleIfMultiline(true)).Encode(value) // plain strings and lists always encode
-	return out.String()
+	return s, mistake
 }

@@ -13,8 +13,16 @@ var (
 	nowModify      = regexp.MustCompile("^nowModify\\s+[\"`]([-+]?)((?:[\\d.]+[A-Za-z]+)+)[\"`]$")
 	today          = regexp.MustCompile(`^(\.Now\.Format\s+"2006-01-02"|(\.Now|now)\s*\|\s*date\s+"2006-01-02")$`)
 	durationPart   = regexp.MustCompile(`([\d.]+)([A-Za-z]+)`)
-	hoursIn        = map[string]float64{"s": 1.0 / 3600, "m": 1.0 / 60, "h": 1, "d": 24, "D": 24, "w": 168, "W": 168, "mo": 720, "M": 720, "y": 8760, "Y": 8760}
 )
+
+// hoursIn gives the length of each unit that gh-dash's nowModify takes.
+var hoursIn = map[string]float64{
+	"s": 1.0 / 3600, "m": 1.0 / 60, "h": 1,
+	"d": 24, "D": 24,
+	"w": 168, "W": 168,
+	"mo": 720, "M": 720,
+	"y": 8760, "Y": 8760,
+}
 
 // convertFilters turns gh-dash's date templates into relative dates, which stay relative.
 func convertFilters(filters string) (search string, err error) {
