@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"revq/internal/ci"
-	"revq/internal/diff"
 	"revq/internal/pr"
 )
 
@@ -28,8 +27,9 @@ type Rules struct {
 // Way is an Action, ready to apply.
 type Way struct {
 	Action
-	check, suite    *regexp.Regexp
-	command, asking *regexp.Regexp // the bare command, and the command with anything for its jobs
+	check, suite *regexp.Regexp
+	command      *regexp.Regexp // a comment that is the command and nothing else
+	request      *regexp.Regexp // the command, with any text in place of its jobs
 }
 
 type bot struct {
@@ -38,7 +38,8 @@ type bot struct {
 }
 
 func (r *Rules) add(c Convention) {
-	r.signOff, r.mergedLabel = cmp.Or(r.signOff, c.SignOff), cmp.Or(r.mergedLabel, c.MergedLabel)
+	r.signOff = cmp.Or(r.signOff, c.SignOff)
+	r.mergedLabel = cmp.Or(r.mergedLabel, c.MergedLabel)
 	r.releases = append(r.releases, c.ReleaseBranches...)
 	for _, pattern := range c.LogPatterns {
 		r.LogPatterns = append(r.LogPatterns, regexp.MustCompile(pattern))
@@ -49,7 +50,7 @@ func (r *Rules) add(c Convention) {
 			check:   regexp.MustCompile(action.Check),
 			suite:   regexp.MustCompile(action.Suite),
 			command: commandPattern(action),
-			asking:  fill(action.Comment, ".+"),
+			request: commentPattern(action.Comment, ".+"),
 		})
 	}
 	for _, pattern := range c.NotCI {
@@ -67,10 +68,11 @@ func commandPattern(action Action) *regexp.Regexp {
 	if strings.Contains(cmp.Or(action.Join, ","), ",") {
 		jobs = ` ?[\w./-]+( [A-Z(][\w./()-]*)*( ?, ?[\w./-]+( [A-Z(][\w./()-]*)*)* ?`
 	}
-	return fill(action.Comment, jobs)
+	return commentPattern(action.Comment, jobs)
 }
 
-func fill(comment, jobs string) *regexp.Regexp {
+// commentPattern matches a comment's template, and captures what stands for {jobs}.
+func commentPattern(comment, jobs string) *regexp.Regexp {
 	holes := strings.NewReplacer(`\{jobs\}`, "("+jobs+")", `\{sha\}`, `[0-9a-f]{7,40}`)
 	return regexp.MustCompile(`^` + holes.Replace(regexp.QuoteMeta(comment)) + `$`)
 }
@@ -79,7 +81,8 @@ func fill(comment, jobs string) *regexp.Regexp {
 func (r *Rules) show(comment pr.Event) Show {
 	login := strings.TrimSuffix(comment.Actor, "[bot]")
 	for _, rule := range r.bots {
-		if (rule.Login == "" || strings.EqualFold(strings.TrimSuffix(rule.Login, "[bot]"), login)) && rule.body.MatchString(strings.TrimSpace(comment.Text)) {
+		matchesLogin := rule.Login == "" || strings.EqualFold(strings.TrimSuffix(rule.Login, "[bot]"), login)
+		if matchesLogin && rule.body.MatchString(strings.TrimSpace(comment.Text)) {
 			return rule.Show
 		}
 	}
@@ -93,13 +96,11 @@ func (r *Rules) Awaited(way *Way, job string, events []pr.Event, since time.Time
 		if event.Kind != pr.Spoke || !event.At.After(since) {
 			continue
 		}
-		switch match := way.asking.FindStringSubmatch(strings.TrimSpace(event.Text)); {
-		case len(match) == 1:
+		switch match := way.request.FindStringSubmatch(strings.TrimSpace(event.Text)); {
+		case len(match) == 1: // the command takes no job names
 			awaited = true
 		case len(match) > 1:
-			awaited = awaited || slices.ContainsFunc(strings.Split(match[1], cmp.Or(strings.TrimSpace(way.Join), way.Join, ",")), func(name string) bool {
-				return slices.Contains([]string{job, "all"}, strings.TrimSpace(name))
-			})
+			awaited = awaited || way.listsJob(match[1], job)
 		case r.show(event) == ShowAll:
 			awaited = false
 		}
@@ -107,19 +108,41 @@ func (r *Rules) Awaited(way *Way, job string, events []pr.Event, since time.Time
 	return awaited
 }
 
+// listsJob reports whether the job names of a command include this job.
+func (w *Way) listsJob(names, job string) bool {
+	separator := cmp.Or(strings.TrimSpace(w.Join), w.Join, ",")
+	for name := range strings.SplitSeq(names, separator) {
+		if isOneOf(strings.TrimSpace(name), job, "all") {
+			return true
+		}
+	}
+	return false
+}
+
 // Voice says how much a comment deserves to be read.
 func (r *Rules) Voice(comment pr.Event) pr.Voice {
-	switch body, show := strings.TrimSpace(comment.Text), r.show(comment); {
-	case show != "":
-		return map[Show]pr.Voice{ShowAll: pr.Person, ShowLatest: pr.Report, Fold: pr.Chatter}[show]
-	case slices.ContainsFunc(r.ways, func(w *Way) bool {
-		return (w.Kind == Rerun || w.Kind == Start) && w.Comment != "" && w.command.MatchString(body)
-	}):
+	switch r.show(comment) {
+	case ShowAll:
+		return pr.Person
+	case ShowLatest:
+		return pr.Report
+	case Fold:
+		return pr.Chatter
+	}
+	if r.isCICommand(strings.TrimSpace(comment.Text)) {
 		return pr.Command
-	case comment.Bot:
+	}
+	if comment.Bot {
 		return pr.Report
 	}
 	return pr.Person
+}
+
+// isCICommand reports whether a comment only asks a bot to start or re-run CI.
+func (r *Rules) isCICommand(body string) bool {
+	return slices.ContainsFunc(r.ways, func(w *Way) bool {
+		return isOneOf(w.Kind, Rerun, Start) && w.Comment != "" && w.command.MatchString(body)
+	})
 }
 
 // Ways lists the ways to do one kind of thing to a pull request, the preferred one first.
@@ -136,7 +159,8 @@ func (r *Rules) Ways(kind Kind, p *pr.Pull) (ways []*Way) {
 func (b Branches) include(p *pr.Pull) bool {
 	return len(b) == 0 || slices.ContainsFunc(b, func(glob string) bool {
 		if glob == DefaultBranch {
-			return p.Base == p.DefaultBranch || p.DefaultBranch == "" // unknown is no licence to go round the bot
+			// While the default branch is unknown, assume that the bot applies rather than bypass it.
+			return p.Base == p.DefaultBranch || p.DefaultBranch == ""
 		}
 		matches, _ := path.Match(glob, p.Base)
 		return matches
@@ -183,7 +207,9 @@ func (r *Rules) NeedsJobs(p *pr.Pull) bool {
 func (r *Rules) ApplyTo(p *pr.Pull, jobs []ci.Job, areAll bool) []ci.Job {
 	jobs = slices.Clone(jobs)
 	for i, job := range jobs {
-		jobs[i].NotCI = slices.ContainsFunc(r.notCI, func(pattern *regexp.Regexp) bool { return pattern.MatchString(job.Name) })
+		jobs[i].NotCI = slices.ContainsFunc(r.notCI, func(pattern *regexp.Regexp) bool {
+			return pattern.MatchString(job.Name)
+		})
 	}
 	if p.State != pr.Open || !areAll {
 		return jobs
@@ -225,7 +251,7 @@ func (r *Rules) Trailer() pr.Trailer {
 	return pr.Trailer{Name: strings.TrimSuffix(r.signOff.Trailer, ":"), OnceOnly: r.signOff.On == AnyCommit}
 }
 
-// State sees through a bot that lands pull requests by closing them.
+// State is the pull request's state, counting as merged one that a bot landed and then closed.
 func (r *Rules) State(p *pr.Pull) pr.State {
 	if p.State == pr.Closed && p.HasLabel(r.mergedLabel) {
 		return pr.Merged
@@ -239,69 +265,4 @@ func (r *Rules) IsRelease(branch string) bool {
 		matches, _ := path.Match(glob, branch)
 		return matches
 	})
-}
-
-// ByAPI reports whether GitHub's own API does it.
-func (a Action) ByAPI() bool { return a.Comment == "" && a.Label == "" }
-
-// ByLabel reports whether adding the label does it. With a comment as well, the bot adds the label.
-func (a Action) ByLabel() bool { return a.Comment == "" && a.Label != "" }
-
-// Title names what a start starts.
-func (a Action) Title() string { return cmp.Or(a.Name, a.Comment, a.Label) }
-
-// Covers reports whether the way applies to a job.
-func (w *Way) Covers(job ci.Job) bool {
-	return w.check.MatchString(job.Name) || w.check.MatchString(job.Title())
-}
-
-// A check's name is chosen by whoever edits a workflow, and must not smuggle a second command into a comment.
-var safeJobName = regexp.MustCompile(`^\w[\w .,:()+=/-]*$`)
-
-// JobName is what the bot calls a job. It fails for a name that is not safe to put in a comment.
-func (w *Way) JobName(job ci.Job) (string, bool) {
-	name := job.Name
-	if match := w.check.FindStringSubmatch(job.Name); len(match) > 1 {
-		name = match[1]
-	}
-	return name, safeJobName.MatchString(name) && !strings.Contains(name, " /") || !strings.Contains(w.Comment, "{jobs}")
-}
-
-// CheckNeedsNoJobs refuses a comment with {jobs} in it, where there are none to name.
-func (w *Way) CheckNeedsNoJobs() error {
-	if strings.Contains(w.Comment, "{jobs}") {
-		return pr.Refuse("the %s comment %q names no jobs; take {jobs} out of it in the config", w.Kind, w.Comment)
-	}
-	return nil
-}
-
-// Comments writes the comments that ask for these jobs.
-func (w *Way) Comments(names []string, head diff.OID) []string {
-	text := strings.ReplaceAll(w.Comment, "{sha}", string(head))
-	if !strings.Contains(text, "{jobs}") {
-		return []string{text}
-	}
-	var comments []string
-	for chunk := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(names))), cmp.Or(w.Max, len(names), 1)) {
-		comments = append(comments, strings.ReplaceAll(text, "{jobs}", strings.Join(chunk, cmp.Or(w.Join, ", "))))
-	}
-	return comments
-}
-
-// Heeds refuses a user whom the bot would ignore. The caveat is for a list that revq cannot read.
-func (w *Way) Heeds(d *pr.Pull) (caveat string, err error) {
-	writes := !d.Permission.Lacks(pr.Write)
-	switch {
-	case w.ByLabel() && d.Permission.Lacks(pr.Triage):
-		return "", pr.Refuse("this needs the label %q, and you may not set labels in %s", w.Label, d.Ref.Repo)
-	case w.Who == Author && !d.Mine:
-		return "", pr.Refuse("the bot would ignore you: it listens only to the author, %s", d.Author)
-	case w.Who == Writers && !writes:
-		return "", pr.Refuse("the bot would ignore you: it listens only to people who can write to %s", d.Ref.Repo)
-	case w.Who == AuthorOrWriter && !writes && !d.Mine:
-		return "", pr.Refuse("the bot would ignore you: it listens only to the author and to people who can write to %s", d.Ref.Repo)
-	case w.Who == Allowlist:
-		return "the bot listens only to people on its own list, which revq cannot read", nil
-	}
-	return "", nil
 }

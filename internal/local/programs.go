@@ -23,7 +23,9 @@ type Streams struct {
 }
 
 func (s Streams) run(command *exec.Cmd) error {
-	command.Stdin, command.Stdout, command.Stderr = s.In, s.Out, s.Err
+	command.Stdin = s.In
+	command.Stdout = s.Out
+	command.Stderr = s.Err
 	return command.Run()
 }
 
@@ -41,9 +43,17 @@ func Run(own settings.Command, b pr.Brief, clone string, streams Streams) error 
 	if own.Shell != "" {
 		command = exec.Command(own.Shell, "-c", own.Run)
 	}
-	command.Env = append(os.Environ(), "REVQ_REPO="+b.Ref.Repo, "REVQ_NUMBER="+strconv.Itoa(b.Ref.Number), "REVQ_URL="+b.URL,
-		"REVQ_TITLE="+strings.ReplaceAll(b.Title, "\x00", ""), "REVQ_AUTHOR="+b.Author, "REVQ_BRANCH="+b.Branch, "REVQ_BASE="+b.Base,
-		"REVQ_HEAD="+string(b.Head), "REVQ_REPO_PATH="+clone)
+	command.Env = append(os.Environ(),
+		"REVQ_REPO="+b.Ref.Repo,
+		"REVQ_NUMBER="+strconv.Itoa(b.Ref.Number),
+		"REVQ_URL="+b.URL,
+		"REVQ_TITLE="+strings.ReplaceAll(b.Title, "\x00", ""),
+		"REVQ_AUTHOR="+b.Author,
+		"REVQ_BRANCH="+b.Branch,
+		"REVQ_BASE="+b.Base,
+		"REVQ_HEAD="+string(b.Head),
+		"REVQ_REPO_PATH="+clone,
+	)
 	err := streams.run(command)
 	if err != nil {
 		_, _ = fmt.Fprintf(streams.Err, "\nThe command failed (%v). Press enter to return to revq.", err)

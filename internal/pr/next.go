@@ -48,7 +48,8 @@ var stackBranch = regexp.MustCompile(`^gh/[^/]+/\d+/(head|base)$`)
 
 // IsStacked reports whether ghstack made the pull request, so that its base is not where it should land.
 func (d *Detail) IsStacked() bool {
-	return stackBranch.MatchString(d.Branch) || stackBranch.MatchString(d.Base) || strings.Contains(d.Body, "Stack from [ghstack]")
+	hasStackBranch := stackBranch.MatchString(d.Branch) || stackBranch.MatchString(d.Base)
+	return hasStackBranch || strings.Contains(d.Body, "Stack from [ghstack]")
 }
 
 // Turn is who has to act.
@@ -92,11 +93,24 @@ func (d *Detail) Next(viewer string) Step {
 		return Step{Turn: CIsTurn, Note: "it is in the merge queue"}
 	}
 	var step Step
-	block := func(when bool, turn Turn, what string) {
-		if when {
-			step.Turn, step.Blockers = cmp.Or(step.Turn, turn), append(step.Blockers, what)
-		}
+	d.addBlockers(&step, viewer)
+	if len(step.Blockers) == 0 && d.Merge == MergeBlocked {
+		step.block(MaintainersTurn, "blocked by "+d.BlockingRule())
 	}
+	if len(step.Blockers) > 0 {
+		return step
+	}
+	return d.unblocked()
+}
+
+// block adds a blocker. The first one decides whose turn it is.
+func (s *Step) block(turn Turn, what string) {
+	s.Turn = cmp.Or(s.Turn, turn)
+	s.Blockers = append(s.Blockers, what)
+}
+
+// addBlockers adds all that is known to stand in the way of the merge, the most pressing first.
+func (d *Detail) addBlockers(step *Step, viewer string) {
 	author, reviewer := AuthorsTurn, ReviewersTurn
 	if d.Mine {
 		author = YourTurn
@@ -104,23 +118,45 @@ func (d *Detail) Next(viewer string) Step {
 		reviewer = YourTurn
 	}
 	objector, answered := d.objection()
-	block(d.Draft, author, "still a draft")
-	block(objector != "" && !answered, author, objector+" requested changes")
-	block(objector == "" && d.Decision == ReviewRejected, author, "changes were requested")
-	block(d.Merge == MergeConflict, author, "conflicts with "+d.Base)
-	block(objector != "" && answered, reviewer, objector+" requested changes, and it has changed since")
-	block(objector == "" && (d.Decision == ReviewRequired || d.Decision == NoRule && len(d.Requests) > 0), reviewer, "needs a review")
-	block(d.CI.RequiredRed > 0, author, Plural(d.CI.RequiredRed, "required job")+" failing")
-	block(d.Merge == MergeBehind, author, "behind "+d.Base)
-	block(d.Unresolved() > 0, author, Plural(d.Unresolved(), "unresolved thread"))
-	block(d.Unsigned() > 0, author, Plural(d.Unsigned(), "commit")+" without "+d.Trailer.Name)
-	block(slices.ContainsFunc(d.Jobs, func(j ci.Job) bool { return j.Source == ci.Held || j.Source == ci.Gated }), MaintainersTurn, "CI has to be started")
-	block(d.CI.RequiredUnfinished > 0, CIsTurn, Plural(d.CI.RequiredUnfinished, "required job")+" not finished")
-	block(len(step.Blockers) == 0 && d.Merge == MergeBlocked, MaintainersTurn, "blocked by "+d.BlockingRule())
-	if len(step.Blockers) > 0 {
-		return step
+	needsReview := d.Decision == ReviewRequired || (d.Decision == NoRule && len(d.Requests) > 0)
+	needsStart := func(j ci.Job) bool { return j.Source == ci.Held || j.Source == ci.Gated }
+
+	if d.Draft {
+		step.block(author, "still a draft")
 	}
-	return d.unblocked()
+	if objector != "" && !answered {
+		step.block(author, objector+" requested changes")
+	}
+	if objector == "" && d.Decision == ReviewRejected {
+		step.block(author, "changes were requested")
+	}
+	if d.Merge == MergeConflict {
+		step.block(author, "conflicts with "+d.Base)
+	}
+	if objector != "" && answered {
+		step.block(reviewer, objector+" requested changes, and it has changed since")
+	}
+	if objector == "" && needsReview {
+		step.block(reviewer, "needs a review")
+	}
+	if d.CI.RequiredRed > 0 {
+		step.block(author, Plural(d.CI.RequiredRed, "required job")+" failing")
+	}
+	if d.Merge == MergeBehind {
+		step.block(author, "behind "+d.Base)
+	}
+	if count := d.Unresolved(); count > 0 {
+		step.block(author, Plural(count, "unresolved thread"))
+	}
+	if count := d.Unsigned(); count > 0 {
+		step.block(author, Plural(count, "commit")+" without "+d.Trailer.Name)
+	}
+	if slices.ContainsFunc(d.Jobs, needsStart) {
+		step.block(MaintainersTurn, "CI has to be started")
+	}
+	if d.CI.RequiredUnfinished > 0 {
+		step.block(CIsTurn, Plural(d.CI.RequiredUnfinished, "required job")+" not finished")
+	}
 }
 
 // BlockingRule names the rules that may be why GitHub says that the merge is blocked.
@@ -169,9 +205,12 @@ func (d *Detail) unblocked() Step {
 	return step
 }
 
+// awaits reports whether the user's review is stale, or has been asked for.
 func (d *Detail) awaits(viewer string) bool {
-	mine, reviewed := d.ReviewBy(viewer)
-	return reviewed && mine.Stale() || slices.ContainsFunc(d.Requests, func(r Request) bool { return strings.EqualFold(r.Reviewer, viewer) })
+	if mine, reviewed := d.ReviewBy(viewer); reviewed && mine.Stale() {
+		return true
+	}
+	return slices.ContainsFunc(d.Requests, func(r Request) bool { return strings.EqualFold(r.Reviewer, viewer) })
 }
 
 // objection finds a standing request for changes, and whether the author has changed anything since.

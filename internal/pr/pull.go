@@ -170,7 +170,7 @@ type Detail struct {
 	CanPush, CanAutoMerge, HasQueue bool
 	WantsSignOff                    bool          // on commits made through the API
 	Methods                         []MergeMethod // those that the repository and the base's rules allow
-	Rules                           []string      // the base's rules that may block a merge for a reason that revq cannot see
+	Rules                           []string      // those of the base's rules that may block a merge unseen
 	Trailer                         Trailer
 
 	Events      []Event
@@ -230,7 +230,8 @@ func (b Brief) Writable() error {
 // At refuses unless the head is the commit that was shown, which may be abbreviated.
 func (b Brief) At(shown diff.OID) error {
 	if shown == "" || !strings.HasPrefix(string(b.Head), string(shown)) {
-		return Refuse("the head of %s moved from %s to %s; look at the new commits first", b.Ref, shown.Short(), b.Head.Short())
+		return Refuse("the head of %s moved from %s to %s; look at the new commits first",
+			b.Ref, shown.Short(), b.Head.Short())
 	}
 	return nil
 }

@@ -43,7 +43,7 @@ const (
 // Point is a pull request at one time: its head, and what that was to be merged into.
 type Point struct {
 	Head diff.OID `json:"head"`
-	Base string   `json:"base"`           // a commit, or a branch that the pull request has left; "" is the present base
+	Base string   `json:"base"`           // a commit, or a former base branch; "" is the present base
 	Into string   `json:"into,omitempty"` // the base's name, where revq noted it
 
 	When time.Time `json:"when,omitzero"` // set if Base is a branch
@@ -57,7 +57,8 @@ func (b Brief) Point() Point { return Point{Head: b.Head, Base: string(b.BaseCom
 // another base, the same head is another change. A zero point was never shown.
 func (b Brief) Still(shown Point) error {
 	if shown.Into != "" && shown.Into != b.Base && shown.Head == b.Head {
-		return Refuse("the base of %s changed from %s to %s, and its diff with it; look at it again first", b.Ref, shown.Into, b.Base)
+		return Refuse("the base of %s changed from %s to %s, and its diff with it; look at it again first",
+			b.Ref, shown.Into, b.Base)
 	}
 	return b.At(cmp.Or(shown.Head, b.Head))
 }
@@ -112,10 +113,10 @@ func (r Review) Against(head diff.OID) Review {
 
 // Standing finds each reviewer's latest verdict, dismissed ones included. Events are oldest first.
 func Standing(events []Event, head diff.OID) []Review {
-	before := map[ID]Verdict{}
+	verdictBeforeDismissal := map[ID]Verdict{}
 	for _, event := range events {
 		if event.Kind == Dismissed {
-			before[event.Review] = event.Verdict
+			verdictBeforeDismissal[event.Review] = event.Verdict
 		}
 	}
 	var reviews []Review
@@ -125,13 +126,21 @@ func Standing(events []Event, head diff.OID) []Review {
 		}
 		verdict := event.Verdict
 		if event.Dismissed {
-			verdict = before[event.Review]
+			verdict = verdictBeforeDismissal[event.Review]
 		}
 		if verdict != Approved && verdict != ChangesRequested {
 			continue
 		}
 		reviews = slices.DeleteFunc(reviews, func(r Review) bool { return r.Author == event.Actor })
-		reviews = append(reviews, Review{ID: event.Review, Author: event.Actor, Verdict: verdict, Dismissed: event.Dismissed, ByReader: event.ByReader, At: event.At, Of: Point{Head: event.Commit}})
+		reviews = append(reviews, Review{
+			ID:        event.Review,
+			Author:    event.Actor,
+			Verdict:   verdict,
+			Dismissed: event.Dismissed,
+			ByReader:  event.ByReader,
+			At:        event.At,
+			Of:        Point{Head: event.Commit},
+		})
 	}
 	for i, review := range reviews {
 		of := baseAt(review.At, events)
@@ -143,12 +152,13 @@ func Standing(events []Event, head diff.OID) []Review {
 	return reviews
 }
 
-// reviewedHead distrusts the commit that GitHub names: it moves approvals to later heads.
-func reviewedHead(review Review, events []Event) (head, or diff.OID) {
+// reviewedHead works out from the timeline which head was reviewed, since GitHub may move an approval
+// to a later commit. If only a commit's own date contradicts GitHub, altHead is the commit that GitHub names.
+func reviewedHead(review Review, events []Event) (head, altHead diff.OID) {
 	claimed := review.Of.Head
 	var firstPush *Event
 	var latest diff.OID // the last commit that existed at the time
-	pushedLater, datedLater := false, false
+	var pushedLater, datedLater bool
 	for i, event := range events {
 		switch later := event.At.After(review.At); {
 		case event.Kind == ForcePushed && later:
@@ -163,15 +173,15 @@ func reviewedHead(review Review, events []Event) (head, or diff.OID) {
 		}
 	}
 	if !pushedLater { // the author's clock may have been fast
-		or = claimed
+		altHead = claimed
 	}
 	switch {
 	case claimed != "" && !pushedLater && !datedLater:
 		return claimed, ""
 	case firstPush != nil && !firstPush.CommitMade.After(review.At):
-		return firstPush.Before, or
+		return firstPush.Before, altHead
 	case firstPush == nil && claimed != "" && latest != claimed:
-		return latest, or
+		return latest, altHead
 	}
 	return "", ""
 }
@@ -208,81 +218,8 @@ func Requested(reviewers []string, events []Event, created time.Time) []Request 
 // Contributed reports whether someone wrote or pushed any of the commits.
 func Contributed(login string, events []Event) bool {
 	return slices.ContainsFunc(events, func(e Event) bool {
-		return e.Kind == ForcePushed && e.Actor == login || e.Kind == Committed && slices.Contains(e.Writers, login)
+		pushed := e.Kind == ForcePushed && e.Actor == login
+		wrote := e.Kind == Committed && slices.Contains(e.Writers, login)
+		return pushed || wrote
 	})
-}
-
-// Side is a side of a diff.
-type Side string
-
-// The sides.
-const (
-	Left  Side = "LEFT"
-	Right Side = "RIGHT"
-)
-
-// Anchor is where a comment sits. With no Line it is on the whole file; with no StartLine, on one line.
-type Anchor struct {
-	Path      string `json:"path"`
-	Side      Side   `json:"side,omitempty"`
-	Line      int    `json:"line,omitempty"`
-	StartSide Side   `json:"start_side,omitempty"`
-	StartLine int    `json:"start_line,omitempty"`
-}
-
-// First is the anchor's first line.
-func (a Anchor) First() int {
-	if a.StartLine > 0 {
-		return a.StartLine
-	}
-	return a.Line
-}
-
-// Comment is one message of a thread.
-type Comment struct {
-	ID            ID
-	Author, Body  string
-	AuthorID      int64
-	At            time.Time
-	Mine, Pending bool
-}
-
-// Thread is a discussion on a line or a file.
-type Thread struct {
-	ID                 ID
-	Anchor             Anchor // for an outdated thread, where it was
-	Outdated, Resolved bool
-	CanResolve         bool // or reopen
-	Hunk               string
-	Review             ID
-	Comments           []Comment
-}
-
-// WithTalkOf returns a copy whose threads stay on their lines, and say what they do at a later head.
-func (d *Detail) WithTalkOf(later *Detail) *Detail {
-	updated := *d
-	updated.Threads = nil
-	for _, thread := range d.Threads {
-		if now := later.Thread(thread.ID); now != nil {
-			thread.Resolved, thread.CanResolve, thread.Comments = now.Resolved, now.CanResolve, now.Comments
-			updated.Threads = append(updated.Threads, thread)
-		}
-	}
-	return &updated
-}
-
-// PendingReview is the user's review that was begun and not submitted, usually in the browser.
-type PendingReview struct {
-	ID       ID
-	Commit   diff.OID
-	Body     string
-	Comments []PendingComment
-}
-
-// PendingComment is a comment of a pending review.
-type PendingComment struct {
-	ID   ID
-	Path string
-	Line int
-	Body string
 }

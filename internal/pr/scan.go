@@ -20,7 +20,15 @@ const (
 	Complete
 )
 
-func (s ScanStatus) String() string { return [...]string{"unscanned", "partial", "complete"}[s] }
+func (s ScanStatus) String() string {
+	switch s {
+	case Partial:
+		return "partial"
+	case Complete:
+		return "complete"
+	}
+	return "unscanned"
+}
 
 // Where is the part of a pull request that holds a finding.
 type Where string
@@ -60,7 +68,7 @@ type Scan struct {
 	Counts   [hidden.Danger + 1]int `json:",omitzero"`  // by level, listed or not
 	Findings []Finding              `json:",omitempty"` // worst first
 	Gaps     []string               `json:",omitempty"` // what was not scanned, and why
-	Retry    bool                   `json:",omitempty"` // a gap may pass
+	Retry    bool                   `json:",omitempty"` // another try may close a gap
 }
 
 // MaxFindings is how many findings of each level are listed. The rest are counted.
@@ -100,9 +108,11 @@ func (s Scan) Guard() error {
 	case s.Safe():
 		return nil
 	case s.Level() == hidden.Danger:
-		return Refuse("hidden Unicode at %s (%s in all); look at it, then pass --allow-hidden", s.Findings[0], Plural(s.Counts[hidden.Danger], "danger"))
+		return Refuse("hidden Unicode at %s (%s in all); look at it, then pass --allow-hidden",
+			s.Findings[0], Plural(s.Counts[hidden.Danger], "danger"))
 	}
-	return Refuse("the scan for hidden Unicode is not complete (%s); try again, or pass --allow-hidden", cmp.Or(strings.Join(s.Gaps, "; "), "it has not run"))
+	reason := cmp.Or(strings.Join(s.Gaps, "; "), "it has not run")
+	return Refuse("the scan for hidden Unicode is not complete (%s); try again, or pass --allow-hidden", reason)
 }
 
 // ForRow keeps as much as a row needs.
@@ -115,15 +125,18 @@ func (s Scan) ForRow() Scan {
 	return s
 }
 
+// add scans a text, and records each finding at the given place.
 func (s *Scan) add(place Finding, text string, content hidden.Content) {
-	for place.Mark = range hidden.Marks(text, content) {
-		if s.Counts[place.Level]++; s.Counts[place.Level] <= MaxFindings {
+	for mark := range hidden.Marks(text, content) {
+		s.Counts[mark.Level]++
+		if s.Counts[mark.Level] <= MaxFindings {
+			place.Mark = mark
 			s.Findings = append(s.Findings, place)
 		}
 	}
 }
 
-// addName judges a name as code. Unlike a line, it has no line ending to forgive.
+// addName scans a name as code. The space keeps a final CR from passing as a line ending.
 func (s *Scan) addName(place Finding, name string) {
 	if strings.HasSuffix(name, "\r") {
 		name += " "
