@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,28 +17,79 @@ import (
 )
 
 func configCommand(s *session) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "config",
+		Short: "Create, check, find or import the config",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(configInitCommand(s), configImportCommand(s), configCheckCommand(s), configPathCommand(s))
+	return cmd
+}
+
+const forceUsage = "replace the config that is there"
+
+func configInitCommand(s *session) *cobra.Command {
 	var force bool
-	leaf := func(use, short string, args cobra.PositionalArgs, work func(context.Context, []string) error) *cobra.Command {
-		return &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Write a commented config that starts from the repos you review in",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := s.locate(); err != nil {
 				return err
 			}
-			return work(cmd.Context(), args)
-		}}
+			return s.initConfig(cmd.Context(), force)
+		},
 	}
-	create := leaf("init", "Write a commented config that starts from the repos you review in", cobra.NoArgs,
-		func(ctx context.Context, _ []string) error { return s.initConfig(ctx, force) })
-	convert := leaf("import gh-dash [FILE]", "Write a config from gh-dash's", cobra.RangeArgs(1, 2),
-		func(_ context.Context, args []string) error { return s.importConfig(args, force) })
-	for _, cmd := range []*cobra.Command{create, convert} {
-		cmd.Flags().BoolVar(&force, "force", false, "replace the config that is there")
-	}
-	cmd := &cobra.Command{Use: "config", Short: "Create, check, find or import the config", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
-	cmd.AddCommand(create, convert,
-		leaf("check", "Check the config, and show how it was understood", cobra.NoArgs, func(context.Context, []string) error { return s.checkConfig() }),
-		leaf("path", "Print the config's path", cobra.NoArgs, func(context.Context, []string) error { s.out.line(s.file.Path); return nil }),
-	)
+	cmd.Flags().BoolVar(&force, "force", false, forceUsage)
 	return cmd
+}
+
+func configImportCommand(s *session) *cobra.Command {
+	var force bool
+	cmd := &cobra.Command{
+		Use:   "import gh-dash [FILE]",
+		Short: "Write a config from gh-dash's",
+		Args:  cobra.RangeArgs(1, 2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if err := s.locate(); err != nil {
+				return err
+			}
+			return s.importConfig(args, force)
+		},
+	}
+	cmd.Flags().BoolVar(&force, "force", false, forceUsage)
+	return cmd
+}
+
+func configCheckCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use:   "check",
+		Short: "Check the config, and show how it was understood",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if err := s.locate(); err != nil {
+				return err
+			}
+			return s.checkConfig()
+		},
+	}
+}
+
+func configPathCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use:   "path",
+		Short: "Print the config's path",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if err := s.locate(); err != nil {
+				return err
+			}
+			s.out.line(s.file.Path)
+			return nil
+		},
+	}
 }
 
 func (s *session) checkConfig() error {
@@ -65,7 +115,8 @@ func (s *session) initConfig(ctx context.Context, force bool) error {
 	if s.file.Exists() && !force {
 		return fmt.Errorf("%s: %w", s.file.Path, config.ErrExists)
 	}
-	repos, err := s.file.Repos, s.connect(os.Stderr)
+	repos := s.file.Repos
+	err := s.connect(os.Stderr)
 	if len(repos) == 0 && err == nil {
 		repos, err = s.inbox.ReposReviewed(ctx)
 	}
@@ -79,17 +130,29 @@ func (s *session) initConfig(ctx context.Context, force bool) error {
 	return nil
 }
 
+// ghDashPaths lists the files to import, in the order in which they are merged. A clone's own
+// .gh-dash.yml can bind commands, so it is read only if it is the named file.
+func ghDashPaths(named string) []string {
+	// gh-dash looks here on every system.
+	home, _ := os.UserHomeDir()
+	configHome := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
+	global := filepath.Join(configHome, "gh-dash", "config.yml")
+
+	named = cmp.Or(named, os.Getenv("GH_DASH_CONFIG"))
+	if named == "" {
+		return []string{global}
+	}
+	if _, err := os.Stat(global); err != nil {
+		return []string{named}
+	}
+	return []string{global, named}
+}
+
 func (s *session) importConfig(args []string, force bool) error {
 	if args[0] != "gh-dash" {
 		return usageError{errors.New("only gh-dash's config can be imported: `revq config import gh-dash [FILE]`")}
 	}
-	// gh-dash looks here on every system. A clone's own .gh-dash.yml can bind commands, so it is read only if named.
-	home, _ := os.UserHomeDir()
-	global := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "gh-dash", "config.yml")
-	paths := slices.DeleteFunc([]string{global, cmp.Or(cmp.Or(args[1:]...), os.Getenv("GH_DASH_CONFIG"))}, func(path string) bool { return path == "" })
-	if _, absent := os.Stat(global); absent != nil && len(paths) > 1 {
-		paths = paths[1:]
-	}
+	paths := ghDashPaths(cmp.Or(args[1:]...))
 	left, err := s.file.ImportGhDash(paths, force)
 	if err != nil {
 		return err
@@ -103,7 +166,9 @@ func (s *session) importConfig(args []string, force bool) error {
 
 func keysCommand(s *session) *cobra.Command {
 	return &cobra.Command{
-		Use: "keys", Short: "List the keys, with your own, as Markdown", Args: cobra.NoArgs,
+		Use:   "keys",
+		Short: "List the keys, with your own, as Markdown",
+		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if err := s.locate(); err != nil {
 				return err

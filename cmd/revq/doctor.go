@@ -23,30 +23,34 @@ type checkup struct {
 	failure error
 }
 
-func (c *checkup) say(what, state string, problem error) {
-	if c.failure = cmp.Or(c.failure, problem); problem != nil {
-		c.out.line("FAIL  ", what, ": ", problem.Error())
-	} else {
+// report prints the problem if there is one, and otherwise the state.
+func (c *checkup) report(what, state string, problem error) {
+	if problem == nil {
 		c.out.line("ok    ", what, ": ", state)
+		return
 	}
+	c.failure = cmp.Or(c.failure, problem)
+	c.out.line("FAIL  ", what, ": ", problem.Error())
 }
 
 func (c *checkup) warn(what, state string) { c.out.line("note  ", what, ": ", state) }
 
 func doctorCommand(s *session) *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Check the config, disk, token, scopes, limits, repos and terminal", Args: cobra.NoArgs,
+		Use:   "doctor",
+		Short: "Check the config, disk, token, scopes, limits, repos and terminal",
+		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if err := s.locate(); err != nil {
 				return err
 			}
 			c := &checkup{session: s}
 			s.settings, err = s.load()
-			c.say("config", s.file.Path+when(!s.file.Exists(), " (absent, so the defaults apply)"), err)
-			c.say("state", s.dirs.State+" can be written to", store.Probe(s.dirs.State, s.endpoint.Host))
-			c.say("cache", s.dirs.Cache+" can be written to", store.Probe(s.dirs.Cache, s.endpoint.Host))
+			c.report("config", s.file.Path+when(!s.file.Exists(), " (absent, so the defaults apply)"), err)
+			c.report("state", s.dirs.State+" can be written to", store.Probe(s.dirs.State, s.endpoint.Host))
+			c.report("cache", s.dirs.Cache+" can be written to", store.Probe(s.dirs.Cache, s.endpoint.Host))
 			if err := s.connect(os.Stderr); err != nil {
-				c.say("storage", "", err)
+				c.report("storage", "", err)
 			} else {
 				c.github(cmd.Context())
 			}
@@ -59,11 +63,13 @@ func doctorCommand(s *session) *cobra.Command {
 func (c *checkup) github(ctx context.Context) {
 	client := c.session.github
 	login, err := client.Login(ctx)
-	if c.say("token", "signed in to "+c.endpoint.Host+" as "+login, err); err != nil {
+	c.report("token", "signed in to "+c.endpoint.Host+" as "+login, err)
+	if err != nil {
 		return
 	}
 	health, err := client.Health(ctx)
-	if c.say("host", c.endpoint.Host+when(health.Server != "", ", Enterprise Server "+health.Server), err); err != nil {
+	c.report("host", c.endpoint.Host+when(health.Server != "", ", Enterprise Server "+health.Server), err)
+	if err != nil {
 		return
 	}
 	c.scopes(health.Scopes)
@@ -75,10 +81,10 @@ func (c *checkup) github(ctx context.Context) {
 	}
 	repos = slices.Compact(slices.Sorted(slices.Values(repos)))
 	bad, err := client.CheckRepos(ctx, repos)
-	c.say("repos", fmt.Sprintf("%d of %d named can be read", len(repos)-len(bad), len(repos)), err)
+	c.report("repos", fmt.Sprintf("%d of %d named can be read", len(repos)-len(bad), len(repos)), err)
 	for _, repo := range repos {
 		if bad[repo] != nil {
-			c.say("repo", "", bad[repo])
+			c.report("repo", "", bad[repo])
 		}
 	}
 }
@@ -86,25 +92,38 @@ func (c *checkup) github(ctx context.Context) {
 func (c *checkup) scopes(scopes []string) {
 	switch {
 	case len(scopes) == 0:
-		c.warn("scopes", "none are listed, as with a fine-grained token; if it cannot read check runs, CI shows as unknown")
+		c.warn("scopes", "none are listed, as with a fine-grained token; "+
+			"if it cannot read check runs, CI shows as unknown")
 	case !slices.Contains(scopes, "repo"):
-		c.say("scopes", "", errors.New("the repo scope is missing; run `gh auth refresh -s repo`"))
+		c.report("scopes", "", errors.New("the repo scope is missing; run `gh auth refresh -s repo`"))
 	case !slices.ContainsFunc(scopes, func(scope string) bool { return strings.HasSuffix(scope, ":org") }):
 		c.warn("scopes", "without read:org, teams have no names; run `gh auth refresh -s read:org`")
 	default:
-		c.say("scopes", strings.Join(scopes, ", "), nil)
+		c.report("scopes", strings.Join(scopes, ", "), nil)
 	}
 }
 
 func (c *checkup) quota(what string, quota ghclient.Quota) {
 	switch state := fmt.Sprintf("%d of %d left this hour", quota.Left, quota.Limit); {
 	case quota.Limit == 0:
-		c.say(what, "none is set", nil)
+		c.report(what, "none is set", nil)
 	case quota.Left*10 < quota.Limit:
 		c.warn(what, state+"; background refreshes wait until it resets")
 	default:
-		c.say(what, state, nil)
+		c.report(what, state, nil)
 	}
+}
+
+func describeColours(profile termenv.Profile) string {
+	switch profile {
+	case termenv.TrueColor:
+		return "16 million colours"
+	case termenv.ANSI256:
+		return "256 colours"
+	case termenv.ANSI:
+		return "16 colours"
+	}
+	return "no colour"
 }
 
 func (c *checkup) terminal() {
@@ -112,8 +131,8 @@ func (c *checkup) terminal() {
 		c.warn("terminal", "the output is piped, and the UI needs a terminal")
 		return
 	}
-	colours := map[termenv.Profile]string{termenv.TrueColor: "16 million colours", termenv.ANSI256: "256 colours", termenv.ANSI: "16 colours", termenv.Ascii: "no colour"}
-	c.say("terminal", fmt.Sprintf("%s, %d columns, %s", os.Getenv("TERM"), c.out.columns, colours[termenv.EnvColorProfile()]), nil)
+	colours := describeColours(termenv.EnvColorProfile())
+	c.report("terminal", fmt.Sprintf("%s, %d columns, %s", os.Getenv("TERM"), c.out.columns, colours), nil)
 	switch {
 	case local.LocaleIsUTF8():
 	case c.settings.ASCII:

@@ -105,28 +105,86 @@ func orEmpty(items []string) []string { return append([]string{}, items...) }
 
 func rowJSON(p *pr.Pull) pullJSON {
 	return pullJSON{
-		Repo: p.Ref.Repo, Number: p.Ref.Number, URL: p.URL, Title: p.Title, Author: p.Author, State: p.State, Draft: p.Draft, Archived: p.Archived,
-		AutoMerge: p.AutoMerge, Gaps: orEmpty(p.Omissions),
-		Base: p.Base, Branch: p.Branch, Head: p.Head, Labels: orEmpty(p.Labels), UpdatedAt: p.Updated, CI: ciJSON{State: p.CI.State},
-		Hidden: hiddenJSON{
-			Status: p.Hidden.Status.String(), Level: p.Hidden.Level().String(), Omitted: p.Hidden.Omitted(), Gaps: orEmpty(p.Hidden.Gaps),
-			Findings: each(p.Hidden.Findings, func(f pr.Finding) findingJSON {
-				return findingJSON{f.Path, f.Line, f.Column, f.Codepoint(), f.Level.String(), f.Where}
-			}),
-		},
-		Reviews: each(p.Reviews, func(r pr.Review) reviewJSON {
-			return reviewJSON{r.Author, r.Verdict, r.Dismissed, r.Of.Head, r.Freshness, orEmpty(r.ChangedFiles), r.Reason, r.Counts()}
-		}),
-		Requests: each(p.Requests, func(r pr.Request) requestJSON { return requestJSON(r) }),
+		Repo:      p.Ref.Repo,
+		Number:    p.Ref.Number,
+		URL:       p.URL,
+		Title:     p.Title,
+		Author:    p.Author,
+		State:     p.State,
+		Draft:     p.Draft,
+		Archived:  p.Archived,
+		AutoMerge: p.AutoMerge,
+		Gaps:      orEmpty(p.Omissions),
+		Base:      p.Base,
+		Branch:    p.Branch,
+		Head:      p.Head,
+		Labels:    orEmpty(p.Labels),
+		UpdatedAt: p.Updated,
+		Hidden:    newHiddenJSON(p.Hidden),
+		Reviews:   each(p.Reviews, newReviewJSON),
+		Requests:  each(p.Requests, func(r pr.Request) requestJSON { return requestJSON(r) }),
+		CI:        ciJSON{State: p.CI.State},
 	}
 }
 
 func detailJSON(d *pr.Detail, login string) pullJSON {
 	out := rowJSON(&d.Pull)
-	out.Body, out.Next = &d.Body, d.Next(login).String()
-	out.Timeline = each(d.Entries, func(e pr.Entry) entryJSON { return entryJSON{e.Kind, e.Author, e.Summary, e.Count} })
-	out.CI.Jobs = each(d.Jobs, func(j ci.Job) jobJSON {
-		return jobJSON{j.Name, j.Workflow, j.State, j.Tries(), j.Flaky(), j.Required, j.URL, j.Blame.OnBase, j.Blame.Others, j.NotCI}
-	})
+	out.Body = &d.Body
+	out.Next = d.Next(login).String()
+	out.Timeline = each(d.Entries, newEntryJSON)
+	out.CI.Jobs = each(d.Jobs, newJobJSON)
 	return out
+}
+
+func newHiddenJSON(scan pr.Scan) hiddenJSON {
+	return hiddenJSON{
+		Status:   scan.Status.String(),
+		Level:    scan.Level().String(),
+		Findings: each(scan.Findings, newFindingJSON),
+		Omitted:  scan.Omitted(),
+		Gaps:     orEmpty(scan.Gaps),
+	}
+}
+
+func newFindingJSON(f pr.Finding) findingJSON {
+	return findingJSON{
+		Path:      f.Path,
+		Line:      f.Line,
+		Column:    f.Column,
+		Codepoint: f.Codepoint(),
+		Level:     f.Level.String(),
+		Where:     f.Where,
+	}
+}
+
+func newReviewJSON(r pr.Review) reviewJSON {
+	return reviewJSON{
+		Author:       r.Author,
+		State:        r.Verdict,
+		Dismissed:    r.Dismissed,
+		Commit:       r.Of.Head,
+		Freshness:    r.Freshness,
+		ChangedFiles: orEmpty(r.ChangedFiles),
+		Reason:       r.Reason,
+		Counts:       r.Counts(),
+	}
+}
+
+func newEntryJSON(e pr.Entry) entryJSON {
+	return entryJSON{Kind: e.Kind, Author: e.Author, Summary: e.Summary, Count: e.Count}
+}
+
+func newJobJSON(j ci.Job) jobJSON {
+	return jobJSON{
+		Name:        j.Name,
+		Workflow:    j.Workflow,
+		State:       j.State,
+		Attempts:    j.Tries(),
+		Flaky:       j.Flaky(),
+		Required:    j.Required,
+		URL:         j.URL,
+		FailsOnBase: j.Blame.OnBase,
+		FailsOnPRs:  j.Blame.Others,
+		NotCI:       j.NotCI,
+	}
 }

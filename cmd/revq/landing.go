@@ -29,7 +29,9 @@ func (s *session) report(ref pr.Ref, plan landing.Plan, did []string) {
 
 func rerunCommand(s *session) *cobra.Command {
 	return &cobra.Command{
-		Use: "rerun REF [JOB...]", Short: "Run the failed jobs again, or the named ones, the way the repo does it", Args: cobra.MinimumNArgs(1),
+		Use:   "rerun REF [JOB...]",
+		Short: "Run the failed jobs again, or the named ones, the way the repo does it",
+		Args:  cobra.MinimumNArgs(1),
 		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, names []string) error {
 			d, err := s.pulls.Refresh(cmd.Context(), ref)
 			if err != nil {
@@ -53,7 +55,9 @@ func rerunCommand(s *session) *cobra.Command {
 func logsCommand(s *session) *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
-		Use: "logs REF JOB", Short: "Print a job's log around its first real error", Args: cobra.ExactArgs(2),
+		Use:   "logs REF JOB",
+		Short: "Print a job's log around its first real error",
+		Args:  cobra.ExactArgs(2),
 		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, names []string) error {
 			d, err := s.pulls.Refresh(cmd.Context(), ref)
 			if err != nil {
@@ -95,7 +99,9 @@ func (s *session) printLog(log *landing.Log, all bool) {
 		s.out.line(safetext.Uncoloured(line.Text))
 	}
 	if part.End-part.Start < log.Lines {
-		s.notes.line(fmt.Sprintf("Lines %d-%d of %d; %s at line %d. --all prints the rest.", part.Start+1, part.End, log.Lines, cmp.Or(log.Cause, "no known error; it ended"), log.Error+1))
+		cause := cmp.Or(log.Cause, "no known error; it ended")
+		s.notes.line(fmt.Sprintf("Lines %d-%d of %d; %s at line %d. --all prints the rest.",
+			part.Start+1, part.End, log.Lines, cause, log.Error+1))
 	}
 }
 
@@ -103,21 +109,26 @@ func mergeCommand(s *session) *cobra.Command {
 	var guards guardFlags
 	var options landing.MergeOptions
 	cmd := &cobra.Command{
-		Use: "merge REF", Short: "Merge a pull request, the way the repo does it", Args: cobra.ExactArgs(1),
+		Use:   "merge REF",
+		Short: "Merge a pull request, the way the repo does it",
+		Args:  cobra.ExactArgs(1),
 		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, _ []string) error {
 			options.Method = pr.MergeMethod(strings.ToLower(string(options.Method)))
 			if !slices.Contains([]pr.MergeMethod{"", pr.Squash, pr.MergeCommit, pr.Rebase}, options.Method) {
 				return usageError{errors.New("--method must be squash, merge or rebase")}
 			}
-			plan, did, err := s.landing.MergeUnattended(cmd.Context(), ref, diff.OID(guards.head), guards.allowHidden, options)
+			head := diff.OID(guards.head)
+			plan, did, err := s.landing.MergeUnattended(cmd.Context(), ref, head, guards.allowHidden, options)
 			s.report(ref, plan, did)
 			return err
 		}),
 	}
 	guards.add(cmd)
-	cmd.Flags().StringVar((*string)(&options.Method), "method", "", "squash, merge or rebase (default: the repo's usual one)")
-	cmd.Flags().StringVarP(&options.Message, "message", "m", "", "the commit's message; its first line is the title")
-	cmd.Flags().BoolVar(&options.DeleteBranch, "delete-branch", false, "delete the branch afterwards, unless another open pull request uses it")
-	cmd.Flags().BoolVar(&options.Auto, "auto", false, "if it is blocked, enable auto-merge")
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&options.Method), "method", "", "squash, merge or rebase (default: the repo's usual one)")
+	flags.StringVarP(&options.Message, "message", "m", "", "the commit's message; its first line is the title")
+	flags.BoolVar(&options.DeleteBranch, "delete-branch", false,
+		"delete the branch afterwards, unless another open pull request uses it")
+	flags.BoolVar(&options.Auto, "auto", false, "if it is blocked, enable auto-merge")
 	return cmd
 }

@@ -37,8 +37,10 @@ type listFlags struct {
 func listCommand(s *session) *cobra.Command {
 	var f listFlags
 	cmd := &cobra.Command{
-		Use: "list [NAME]", Short: "List a query's pull requests with their signals", Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return s.list(cmd, cmp.Or(args...), f) },
+		Use:   "list [NAME]",
+		Short: "List a query's pull requests with their signals",
+		Args:  cobra.MaximumNArgs(1),
+		RunE:  func(cmd *cobra.Command, args []string) error { return s.list(cmd, cmp.Or(args...), f) },
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			if s.locate() == nil {
 				s.settings, _ = s.load()
@@ -49,7 +51,8 @@ func listCommand(s *session) *cobra.Command {
 	f.add(cmd)
 	cmd.Flags().StringVar(&f.search, "search", "", "search for this `text`, or narrow the named query by it")
 	cmd.Flags().IntVar(&f.limit, "limit", 100, "the most rows to list; 0 is all")
-	cmd.Flags().BoolVar(&f.noScan, "no-scan", false, "make no request for any one pull request: no Unicode scan, no review verdicts")
+	cmd.Flags().BoolVar(&f.noScan, "no-scan", false,
+		"make no request for any one pull request: no Unicode scan, no review verdicts")
 	cmd.Flags().BoolVar(&f.cached, "cached", false, "use no network")
 	return cmd
 }
@@ -58,12 +61,16 @@ func (s *session) queryNames() []string {
 	return each(s.settings.Queries, func(q query.Query) string { return q.Name })
 }
 
+// chooseQuery narrows the named query by a search. With neither, it picks the first query.
 func (s *session) chooseQuery(name, search string) (query.Query, error) {
 	saved := query.Saved{Repos: s.settings.Repos}
 	if name != "" || search == "" {
-		at := slices.IndexFunc(s.settings.Queries, func(q query.Query) bool { return name == "" || strings.EqualFold(q.Name, name) })
+		at := slices.IndexFunc(s.settings.Queries, func(q query.Query) bool {
+			return name == "" || strings.EqualFold(q.Name, name)
+		})
 		if at < 0 {
-			return query.Query{}, fmt.Errorf("no query is called %q; there are: %s", name, strings.Join(s.queryNames(), ", "))
+			names := strings.Join(s.queryNames(), ", ")
+			return query.Query{}, fmt.Errorf("no query is called %q; there are: %s", name, names)
 		}
 		saved = s.settings.Queries[at].Saved
 	}
@@ -94,20 +101,26 @@ func (s *session) list(cmd *cobra.Command, name string, f listFlags) error {
 	}
 	s.explain(q, view, f)
 	if f.wanted() {
-		rows := each(view.Rows, func(row *pr.Pull) pullJSON { return rowJSON(s.pulls.WithStoredWork(row)) })
+		rows := each(view.Rows, func(row *pr.Pull) pullJSON {
+			row = s.pulls.WithStoredWork(row)
+			return rowJSON(row)
+		})
 		return cmp.Or(printJSON(s.out, rows, f.jq), view.Err)
 	}
 	if len(view.Rows) > 0 {
-		s.out.table([]string{"PULL REQUEST", "TITLE", "AUTHOR", "REVIEW", "CI", "UNICODE", "UPDATED"}, each(view.Rows, s.columns), 1)
+		const titleColumn = 1
+		headings := []string{"PULL REQUEST", "TITLE", "AUTHOR", "REVIEW", "CI", "UNICODE", "UPDATED"}
+		s.out.table(headings, each(view.Rows, s.columns), titleColumn)
 	}
 	return view.Err
 }
 
-// explain says on stderr how the rows fall short of the whole truth.
+// explain says on stderr if the list is cut, incomplete or old.
 func (s *session) explain(q query.Query, view inbox.View, f listFlags) {
 	switch {
 	case view.Cut && q.Unbounded() && (f.limit == 0 || f.limit >= inbox.UnboundedCap):
-		s.notes.line(fmt.Sprintf("The list is cut: a query that names no repo, org or person stops at %d of %d.", inbox.UnboundedCap, view.Total))
+		s.notes.line(fmt.Sprintf("The list is cut: a query that names no repo, org or person stops at %d of %d.",
+			inbox.UnboundedCap, view.Total))
 	case view.Cut:
 		s.notes.line(fmt.Sprintf("The list is cut at %d; --limit 0 lists all.", len(view.Rows)))
 	case len(view.Rows) == 0 && view.Err == nil && view.Unjudged == 0 && s.out.columns > 0:
@@ -116,13 +129,26 @@ func (s *session) explain(q query.Query, view inbox.View, f listFlags) {
 	if view.Unjudged > 0 {
 		s.notes.line(pr.Plural(view.Unjudged, "more pull request"), " could not be judged yet, and may match too.")
 	}
-	if (f.cached || view.Err != nil && time.Since(view.SyncedAt) > time.Minute) && !view.SyncedAt.IsZero() {
-		s.notes.line("These rows were listed ", pr.Age(time.Since(view.SyncedAt)), " ago.")
+	if view.SyncedAt.IsZero() {
+		return
+	}
+	age := time.Since(view.SyncedAt)
+	if f.cached || (view.Err != nil && age > time.Minute) {
+		s.notes.line("These rows were listed ", pr.Age(age), " ago.")
 	}
 }
 
 func (s *session) columns(p *pr.Pull) []string {
-	return []string{p.Ref.String(), p.Title, p.Author, p.ReviewStatus(s.pulls.Login(), time.Now()).String(), string(p.CI.State), scanWord(p.Hidden), p.Updated.Local().Format(time.DateOnly)}
+	login := s.pulls.Login()
+	return []string{
+		p.Ref.String(),
+		p.Title,
+		p.Author,
+		p.ReviewStatus(login, time.Now()).String(),
+		string(p.CI.State),
+		scanWord(p.Hidden),
+		p.Updated.Local().Format(time.DateOnly),
+	}
 }
 
 func scanWord(scan pr.Scan) string {

@@ -33,7 +33,8 @@ func run() int {
 	s := &session{out: newPrinter(os.Stdout), notes: newPrinter(os.Stderr)}
 	defer s.close()
 	cmd, err := newRoot(s).ExecuteContextC(ctx)
-	if err = cmp.Or(err, s.out.flush()); err != nil && !s.started {
+	err = cmp.Or(err, s.out.flush())
+	if err != nil && !s.started { // cobra refused the command line
 		err = usageError{fmt.Errorf("%w\nwrite `%s`; `%s --help` says more", err, cmd.UseLine(), cmd.CommandPath())}
 	}
 	if err != nil {
@@ -76,12 +77,21 @@ func newRoot(s *session) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "revq [REF | .]",
 		Short: "Review pull requests across many repositories",
-		Long: "With no argument, revq opens the inbox; with . the inbox of the clone that you are in; with a REF, one pull request.\n" +
+		Long: "With no argument, revq opens the inbox; with . the inbox of the clone that you are in; " +
+			"with a REF, one pull request.\n" +
 			"A REF is owner/repo#123, a pull request's URL or, inside a clone, a number.",
-		Example: "  revq --demo\n  revq apache/mxnet#18703\n  revq list --search 'ci:failing' --json",
-		Version: describeVersion(), Args: cobra.MaximumNArgs(1), SilenceUsage: true, SilenceErrors: true, SuggestionsMinimumDistance: 2,
+		Example: "  revq --demo\n" +
+			"  revq apache/mxnet#18703\n" +
+			"  revq list --search 'ci:failing' --json",
+		Version:                    describeVersion(),
+		Args:                       cobra.MaximumNArgs(1),
+		SilenceUsage:               true,
+		SilenceErrors:              true,
+		SuggestionsMinimumDistance: 2,
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
-			if s.started = true; cmd.HasParent() { // in the UI, ctrl+c may be meant for a program that it has started
+			s.started = true
+			// Only subcommands stop on ctrl+c: in the UI, it may be meant for a program that the UI has started.
+			if cmd.HasParent() {
 				ctx, _ := signal.NotifyContext(cmd.Context(), os.Interrupt)
 				cmd.SetContext(ctx)
 			}
@@ -92,8 +102,10 @@ func newRoot(s *session) *cobra.Command {
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "gh revq"}
 	}
 	flags := root.PersistentFlags()
-	flags.StringVar(&s.configPath, "config", "", "the config `file` (default: $REVQ_CONFIG, else revq/config.yaml in the config folder)")
-	flags.StringArrayVar(&s.repos, "repo", nil, "search this `owner/name` in place of the config's repos; can be repeated")
+	flags.StringVar(&s.configPath, "config", "",
+		"the config `file` (default: $REVQ_CONFIG, else revq/config.yaml in the config folder)")
+	flags.StringArrayVar(&s.repos, "repo", nil,
+		"search this `owner/name` in place of the config's repos; can be repeated")
 	flags.StringVar(&s.apiURL, "api-url", "", "the REST root's `URL`, such as https://HOST/api/v3")
 	flags.BoolVar(&s.demo, "demo", false, "use made-up repositories: no token, no network, none of your data")
 	flags.BoolVar(&s.debug, "debug", false, "log each request, without secrets: to stderr, or from the UI to a file")
@@ -114,7 +126,8 @@ func describeVersion() string {
 			built[setting.Key] = setting.Value
 		}
 	}
-	described := cmp.Or(version, "dev") + ", commit " + cmp.Or(commit, built["vcs.revision"], "unknown (built without git)")
+	revision := cmp.Or(commit, built["vcs.revision"], "unknown (built without git)")
+	described := cmp.Or(version, "dev") + ", commit " + revision
 	if built["vcs.modified"] == "true" {
 		described += ", modified"
 	}

@@ -54,12 +54,11 @@ func (p *printer) block(margin, text string) {
 
 // patch prints a diff. Piped, a CRLF stays one, so that the patch still applies.
 func (p *printer) patch(text string) {
-	colours := map[byte]lipgloss.Color{'+': "2", '-': "1", '@': "6"}
 	for line := range strings.Lines(text) {
 		body, crlf := strings.CutSuffix(strings.TrimSuffix(line, "\n"), "\r")
 		switch safe := safetext.Code(body); {
 		case p.columns > 0:
-			p.write(p.styles.NewStyle().TabWidth(lipgloss.NoTabConversion).Bold(line[0] == 'd').Foreground(colours[line[0]]).Render(safe) + "\n")
+			p.write(p.patchStyle(line[0]).Render(safe) + "\n")
 		case crlf:
 			p.write(safe + "\r\n")
 		default:
@@ -68,7 +67,28 @@ func (p *printer) patch(text string) {
 	}
 }
 
-// table aligns columns on a terminal, where one column gives way. Piped, it has tabs and no headings.
+// patchStyle picks the style of a diff's line by its first character.
+func (p *printer) patchStyle(first byte) lipgloss.Style {
+	const (
+		red   = lipgloss.Color("1")
+		green = lipgloss.Color("2")
+		cyan  = lipgloss.Color("6")
+	)
+	style := p.styles.NewStyle().TabWidth(lipgloss.NoTabConversion)
+	switch first {
+	case '+':
+		return style.Foreground(green)
+	case '-':
+		return style.Foreground(red)
+	case '@':
+		return style.Foreground(cyan)
+	case 'd': // diff --git
+		return style.Bold(true)
+	}
+	return style
+}
+
+// table aligns columns on a terminal, and narrows the stretchy one to fit. Piped, it has tabs and no headings.
 func (p *printer) table(headings []string, rows [][]string, stretchy int) {
 	widths := make([]int, len(headings))
 	if p.columns > 0 {
@@ -107,7 +127,8 @@ func (p *printer) progress(label string, done, total int) {
 		return
 	}
 	filled := cells * done / total
-	p.write(fmt.Sprintf("\r%s [%s%s] %d/%d", label, strings.Repeat("#", filled), strings.Repeat(".", cells-filled), done, total))
+	bar := strings.Repeat("#", filled) + strings.Repeat(".", cells-filled)
+	p.write(fmt.Sprintf("\r%s [%s] %d/%d", label, bar, done, total))
 	if done == total {
 		p.write("\n")
 	}

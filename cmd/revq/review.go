@@ -33,7 +33,8 @@ func (c *commitFlag) String() string { return string(*c) }
 func (c *commitFlag) Type() string   { return "SHA" }
 
 func (c *commitFlag) Set(text string) error {
-	if text = strings.ToLower(text); !commitID.MatchString(text) {
+	text = strings.ToLower(text)
+	if !commitID.MatchString(text) {
 		return errors.New("write a commit's id, or its first 7 or more digits")
 	}
 	*c = commitFlag(text)
@@ -55,38 +56,52 @@ func (f *postFlags) add(cmd *cobra.Command) {
 func verdictCommand(s *session, name, short string, verdict pr.Verdict) *cobra.Command {
 	var f postFlags
 	cmd := &cobra.Command{
-		Use: name + " REF", Short: short, Args: cobra.ExactArgs(1),
+		Use:   name + " REF",
+		Short: short,
+		Args:  cobra.ExactArgs(1),
 		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, _ []string) error {
 			if err := review.CheckBody(f.message); err != nil {
 				return usageError{err}
 			}
-			plan, err := s.reviews.Post(cmd.Context(), review.Order{
-				Ref: ref, Verdict: verdict, Message: f.message, Head: diff.OID(f.head), AllowHidden: f.allowHidden, WithDrafts: f.withDrafts,
-			})
+			order := review.Order{
+				Ref:         ref,
+				Verdict:     verdict,
+				Message:     f.message,
+				Head:        diff.OID(f.head),
+				AllowHidden: f.allowHidden,
+				WithDrafts:  f.withDrafts,
+			}
+			plan, err := s.reviews.Post(cmd.Context(), order)
 			if plan.Command != "" && outbox.IsWaiting(err) {
 				s.notes.line("After the approval, revq will comment: ", plan.Command)
 			}
 			if err != nil {
 				return askForMessage(err)
 			}
-			s.out.line(plan.Pull.Ref.String(), ": ", verdict.Past(), " at ", plan.Pull.Head.Short(), when(len(plan.Drafts) > 0, ", with "+pr.Plural(len(plan.Drafts), "comment")))
-			if plan.Command != "" {
-				s.notes.line("Also commented, for this repository's bot: ", plan.Command)
-			}
-			if len(plan.Lost) > 0 {
-				s.notes.line("Staying behind for want of a place: ", pr.Plural(len(plan.Lost), "draft"), ". Open the pull request to give a new one.")
-			}
-			for _, omission := range plan.Pull.Omissions {
-				s.notes.line("Note: ", omission, ".")
-			}
-			if plan.Pull.AutoMerge && verdict == pr.Approved {
-				s.notes.line("Auto-merge is on, so this approval may have merged it.")
-			}
+			s.printPosted(plan, verdict)
 			return nil
 		}),
 	}
 	f.add(cmd)
 	return cmd
+}
+
+func (s *session) printPosted(plan review.Plan, verdict pr.Verdict) {
+	comments := when(len(plan.Drafts) > 0, ", with "+pr.Plural(len(plan.Drafts), "comment"))
+	s.out.line(plan.Pull.Ref.String(), ": ", verdict.Past(), " at ", plan.Pull.Head.Short(), comments)
+	if plan.Command != "" {
+		s.notes.line("Also commented, for this repository's bot: ", plan.Command)
+	}
+	if len(plan.Lost) > 0 {
+		s.notes.line("Staying behind for want of a place: ", pr.Plural(len(plan.Lost), "draft"),
+			". Open the pull request to give a new one.")
+	}
+	for _, omission := range plan.Pull.Omissions {
+		s.notes.line("Note: ", omission, ".")
+	}
+	if plan.Pull.AutoMerge && verdict == pr.Approved {
+		s.notes.line("Auto-merge is on, so this approval may have merged it.")
+	}
 }
 
 func askForMessage(err error) error {
@@ -99,7 +114,9 @@ func askForMessage(err error) error {
 func commentCommand(s *session) *cobra.Command {
 	var f postFlags
 	cmd := &cobra.Command{
-		Use: "comment REF -m TEXT", Short: "Comment in a pull request's conversation", Args: cobra.ExactArgs(1),
+		Use:   "comment REF -m TEXT",
+		Short: "Comment in a pull request's conversation",
+		Args:  cobra.ExactArgs(1),
 		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, _ []string) error {
 			if err := review.CheckBody(f.message); err != nil || strings.TrimSpace(f.message) == "" {
 				return usageError{askForMessage(cmp.Or(err, review.ErrNeedsMessage))}
@@ -112,7 +129,7 @@ func commentCommand(s *session) *cobra.Command {
 		}),
 	}
 	f.add(cmd)
-	// A comment is no review: these are taken, so that a script can treat the three commands alike, and do nothing.
+	// These two do nothing for a comment. They are accepted so that a script can treat the three commands alike.
 	_ = cmd.Flags().MarkHidden("allow-hidden")
 	_ = cmd.Flags().MarkHidden("with-drafts")
 	cmd.Flags().Lookup("head").Usage = "refuse unless the head is this commit"

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -15,7 +16,9 @@ import (
 
 func syncCommand(s *session) *cobra.Command {
 	return &cobra.Command{
-		Use: "sync", Short: "Send what waits, and fetch what the queries need to be read offline", Args: cobra.NoArgs,
+		Use:   "sync",
+		Short: "Send what waits, and fetch what the queries need to be read offline",
+		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := s.open(); err != nil {
 				return err
@@ -25,10 +28,7 @@ func syncCommand(s *session) *cobra.Command {
 				s.printResult(result)
 			}
 			if err == nil {
-				synced := s.inbox.Sync(cmd.Context(), s.settings.Queries, func(done, total int) { s.notes.progress("Fetching", done, total) })
-				if err = synced.Err; err == nil || synced.Rows > 0 {
-					s.out.line(fmt.Sprintf("%s listed; %d can be read offline.", pr.Plural(synced.Rows, "pull request"), synced.Readable))
-				}
+				err = s.syncQueries(cmd.Context())
 			}
 			unsent, listErr := s.outbox.List()
 			s.printActions(s.notes, unsent)
@@ -40,15 +40,29 @@ func syncCommand(s *session) *cobra.Command {
 	}
 }
 
+// syncQueries fetches what every query needs to be read offline, and says how far it got.
+func (s *session) syncQueries(ctx context.Context) error {
+	progress := func(done, total int) { s.notes.progress("Fetching", done, total) }
+	synced := s.inbox.Sync(ctx, s.settings.Queries, progress)
+	if synced.Err == nil || synced.Rows > 0 {
+		listed := pr.Plural(synced.Rows, "pull request")
+		s.out.line(fmt.Sprintf("%s listed; %d can be read offline.", listed, synced.Readable))
+	}
+	return synced.Err
+}
+
 func outboxCommand(s *session) *cobra.Command {
 	return &cobra.Command{
-		Use: "outbox", Short: "Show what is not yet on GitHub; edit or cancel it with O in the UI", Args: cobra.NoArgs,
+		Use:   "outbox",
+		Short: "Show what is not yet on GitHub; edit or cancel it with O in the UI",
+		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if err := s.open(); err != nil {
 				return err
 			}
 			unsent, err := s.outbox.List()
-			if s.printActions(s.out, unsent); len(unsent) == 0 && err == nil {
+			s.printActions(s.out, unsent)
+			if len(unsent) == 0 && err == nil {
 				s.notes.line("Nothing waits.")
 			}
 			return err

@@ -24,7 +24,8 @@ func (s *session) read(ctx context.Context, ref pr.Ref) (d *pr.Detail, stale, er
 	if err != nil || stale == nil {
 		return d, nil, err
 	}
-	if _, whole := s.pulls.Stored(ref); !whole {
+	_, isComplete := s.pulls.Stored(ref)
+	if !isComplete {
 		return nil, nil, stale
 	}
 	s.notes.line("This copy was stored ", pr.Age(time.Since(d.ReadAt)), " ago: ", stale.Error())
@@ -37,7 +38,9 @@ func (s *session) read(ctx context.Context, ref pr.Ref) (d *pr.Detail, stale, er
 func viewCommand(s *session) *cobra.Command {
 	var f jsonFlags
 	cmd := &cobra.Command{
-		Use: "view REF", Short: "Show one pull request, and record its head as seen", Args: cobra.ExactArgs(1),
+		Use:   "view REF",
+		Short: "Show one pull request, and record its head as seen",
+		Args:  cobra.ExactArgs(1),
 		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, _ []string) error {
 			d, stale, err := s.read(cmd.Context(), ref)
 			if err != nil {
@@ -47,12 +50,14 @@ func viewCommand(s *session) *cobra.Command {
 			for _, gap := range slices.Concat(d.Omissions, d.Gaps) {
 				s.notes.line("revq: ", gap)
 			}
+			login := s.pulls.Login()
 			if f.wanted() {
-				err = printJSON(s.out, detailJSON(d, s.pulls.Login()), f.jq)
+				err = printJSON(s.out, detailJSON(d, login), f.jq)
 			} else {
-				s.printDetail(d)
+				s.printDetail(d, login)
 			}
-			return cmp.Or(err, s.pulls.MarkSeen(d.Brief), stale)
+			seenErr := s.pulls.MarkSeen(d.Brief)
+			return cmp.Or(err, seenErr, stale)
 		}),
 	}
 	f.add(cmd)
@@ -66,7 +71,12 @@ func when(condition bool, text string) string {
 	return ""
 }
 
-func (s *session) printDetail(d *pr.Detail) {
+// joinPresent joins the parts that are not empty with commas.
+func joinPresent(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
+
+func (s *session) printDetail(d *pr.Detail, login string) {
 	field := func(name string, values ...string) {
 		if value := strings.Join(values, ", "); value != "" {
 			s.out.line(name, ":\t", value)
@@ -81,16 +91,16 @@ func (s *session) printDetail(d *pr.Detail) {
 	field("labels", d.Labels...)
 	field("assignees", d.Assignees...)
 	field("milestone", d.Milestone)
-	field("next", d.Next(s.pulls.Login()).String())
+	field("next", d.Next(login).String())
 	field("merge", d.AutoMergeNote())
 	for _, r := range d.Reviews {
-		field("review", r.Author+" "+r.Verdict.Past()+" "+r.Of.Head.Short()+when(r.Dismissed, ", dismissed")+when(r.ByReader, ", cannot write here")+when(r.CoAuthor, ", also wrote or pushed commits"),
-			strings.TrimSuffix(string(r.Freshness)+": "+strings.Join(r.ChangedFiles, " ")+r.Reason, ": "))
+		field("review", describeReview(r))
 	}
 	for _, request := range d.Requests {
 		field("review", request.Reviewer+" has been awaited for "+pr.Age(time.Since(request.Since)))
 	}
-	field("unicode", scanWord(d.Hidden)+when(d.Hidden.Omitted() > 0, fmt.Sprintf(" (%d findings are not listed)", d.Hidden.Omitted())))
+	omitted := d.Hidden.Omitted()
+	field("unicode", scanWord(d.Hidden)+when(omitted > 0, fmt.Sprintf(" (%d findings are not listed)", omitted)))
 	for _, finding := range d.Hidden.Alarms() {
 		field("unicode", finding.Level.String()+" "+finding.String())
 	}
@@ -104,11 +114,29 @@ func (s *session) printDetail(d *pr.Detail) {
 	s.printConversation(d)
 }
 
+func describeReview(r pr.Review) string {
+	grounds := strings.Join(r.ChangedFiles, " ") + r.Reason
+	return joinPresent(
+		r.Author+" "+r.Verdict.Past()+" "+r.Of.Head.Short(),
+		when(r.Dismissed, "dismissed"),
+		when(r.ByReader, "cannot write here"),
+		when(r.CoAuthor, "also wrote or pushed commits"),
+		string(r.Freshness)+when(grounds != "", ": "+grounds),
+	)
+}
+
 func describeJob(job ci.Job) string {
 	took := job.Duration(time.Now()).Round(time.Second)
-	return strings.TrimPrefix(when(job.Required, ", required")+when(job.NotCI, ", not CI")+when(job.Tries() > 1, ", "+pr.Plural(job.Tries(), "attempt"))+when(job.Flaky(), ", flaky")+
-		when(job.Blame.OnBase, ", fails on the base too")+when(job.Blame.Others > 0, ", fails on "+pr.Plural(job.Blame.Others, "other open PR"))+
-		when(took > 0, ", "+took.String())+when(job.URL != "", ", "+job.URL), ", ")
+	return joinPresent(
+		when(job.Required, "required"),
+		when(job.NotCI, "not CI"),
+		when(job.Tries() > 1, pr.Plural(job.Tries(), "attempt")),
+		when(job.Flaky(), "flaky"),
+		when(job.Blame.OnBase, "fails on the base too"),
+		when(job.Blame.Others > 0, "fails on "+pr.Plural(job.Blame.Others, "other open PR")),
+		when(took > 0, took.String()),
+		job.URL,
+	)
 }
 
 // printConversation sets what people wrote behind a bar, so that none of it can pass for a line of revq's.
@@ -119,8 +147,9 @@ func (s *session) printConversation(d *pr.Detail) {
 	for _, entry := range d.Entries {
 		event := d.Events[entry.First]
 		head := event.At.Local().Format("2006-01-02 15:04 ") + entry.Author + " "
+		hasBody := event.Kind == pr.Spoke || event.Kind == pr.Reviewed || event.Kind == pr.Committed
 		switch {
-		case entry.Quiet, event.Kind != pr.Spoke && event.Kind != pr.Reviewed && event.Kind != pr.Committed:
+		case entry.Quiet || !hasBody:
 			s.out.line(head, entry.Summary)
 			continue
 		case event.Kind == pr.Spoke:
@@ -134,7 +163,12 @@ func (s *session) printConversation(d *pr.Detail) {
 	}
 	for _, thread := range d.Threads {
 		for _, comment := range thread.Comments {
-			s.out.line(comment.Author, " on ", thread.Anchor.String(), when(thread.Resolved, ", resolved"), when(thread.Outdated, ", outdated"), when(comment.Pending, ", pending"))
+			s.out.line(comment.Author, " on ", joinPresent(
+				thread.Anchor.String(),
+				when(thread.Resolved, "resolved"),
+				when(thread.Outdated, "outdated"),
+				when(comment.Pending, "pending"),
+			))
 			s.out.block(margin, comment.Body)
 		}
 	}
@@ -143,7 +177,9 @@ func (s *session) printConversation(d *pr.Detail) {
 func diffCommand(s *session) *cobra.Command {
 	var sinceReview bool
 	cmd := &cobra.Command{
-		Use: "diff REF", Short: "Print a pull request's diff, and record its head as seen", Args: cobra.ExactArgs(1),
+		Use:   "diff REF",
+		Short: "Print a pull request's diff, and record its head as seen",
+		Args:  cobra.ExactArgs(1),
 		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, _ []string) error {
 			d, stale, err := s.read(cmd.Context(), ref)
 			if err != nil {
@@ -153,7 +189,9 @@ func diffCommand(s *session) *cobra.Command {
 			if set == nil {
 				return err
 			}
-			return cmp.Or(s.printDiff(set), err, s.pulls.MarkSeen(d.Brief), stale)
+			printErr := s.printDiff(set)
+			seenErr := s.pulls.MarkSeen(d.Brief)
+			return cmp.Or(printErr, err, seenErr, stale)
 		}),
 	}
 	cmd.Flags().BoolVar(&sinceReview, "since-review", false, "only what the author changed since your review")
@@ -185,7 +223,8 @@ func (s *session) printDiff(set *diff.Set) error {
 	var gaps []error
 	for i := range set.Files {
 		file := &set.Files[i]
-		if s.out.patch(file.Git()); file.Gap != "" {
+		s.out.patch(file.Git())
+		if file.Gap != "" {
 			gaps = append(gaps, fmt.Errorf("the content of %q is missing: %s", file.Path, file.Gap))
 		}
 		if file.Conflict {
