@@ -21,16 +21,26 @@ func (c *Client) PastStatuses(ctx context.Context, repo string, commit diff.OID)
 	})
 	jobs := make([]ci.Job, len(statuses))
 	for i, s := range statuses {
-		jobs[i] = ci.Job{Source: ci.Status, ID: s.GetID(), Name: s.GetContext(), State: jobState(s.GetState()), URL: s.GetTargetURL(), Started: s.GetCreatedAt().Time}
+		jobs[i] = ci.Job{
+			Source:  ci.Status,
+			ID:      s.GetID(),
+			Name:    s.GetContext(),
+			State:   jobState(s.GetState()),
+			URL:     s.GetTargetURL(),
+			Started: s.GetCreatedAt().Time,
+		}
 	}
 	return jobs, err
 }
 
 // PastRuns lists every attempt of every check run of a commit, and the ids of those with annotations.
-func (c *Client) PastRuns(ctx context.Context, repo string, commit diff.OID) (jobs []ci.Job, annotated []int64, err error) {
+func (c *Client) PastRuns(
+	ctx context.Context, repo string, commit diff.OID,
+) (jobs []ci.Job, annotated []int64, err error) {
 	owner, name := ownerAndName(repo)
 	runs, err := pages(ctx, c, func(page github.ListOptions) ([]*github.CheckRun, *github.Response, error) {
-		list, reply, err := c.rest.Checks.ListCheckRunsForRef(ctx, owner, name, string(commit), &github.ListCheckRunsOptions{Filter: github.String("all"), ListOptions: page})
+		options := &github.ListCheckRunsOptions{Filter: new("all"), ListOptions: page}
+		list, reply, err := c.rest.Checks.ListCheckRunsForRef(ctx, owner, name, string(commit), options)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -38,8 +48,14 @@ func (c *Client) PastRuns(ctx context.Context, repo string, commit diff.OID) (jo
 	})
 	for _, run := range runs {
 		jobs = append(jobs, ci.Job{
-			Source: ci.App, ID: run.GetID(), Suite: run.GetCheckSuite().GetID(), Name: run.GetName(), Summary: run.GetOutput().GetSummary(),
-			State: jobState(cmp.Or(run.GetConclusion(), run.GetStatus())), Started: run.GetStartedAt().Time, Ended: run.GetCompletedAt().Time,
+			Source:  ci.App,
+			ID:      run.GetID(),
+			Suite:   run.GetCheckSuite().GetID(),
+			Name:    run.GetName(),
+			Summary: run.GetOutput().GetSummary(),
+			State:   jobState(cmp.Or(run.GetConclusion(), run.GetStatus())),
+			Started: run.GetStartedAt().Time,
+			Ended:   run.GetCompletedAt().Time,
 		})
 		if run.GetOutput().GetAnnotationsCount() > 0 {
 			annotated = append(annotated, run.GetID())
@@ -56,7 +72,13 @@ func (c *Client) Annotations(ctx context.Context, repo string, job ci.Job) ([]ci
 	})
 	annotations := make([]ci.Annotation, len(found))
 	for i, a := range found {
-		annotations[i] = ci.Annotation{Job: job.Name, Path: a.GetPath(), Line: a.GetEndLine(), Message: a.GetMessage(), Failure: a.GetAnnotationLevel() == "failure"}
+		annotations[i] = ci.Annotation{
+			Job:     job.Name,
+			Path:    a.GetPath(),
+			Line:    a.GetEndLine(),
+			Message: a.GetMessage(),
+			Failure: a.GetAnnotationLevel() == "failure",
+		}
 	}
 	return annotations, err
 }

@@ -31,9 +31,11 @@ func isTooLarge(err error) bool {
 	return errors.As(err, &failure) && failure.Fault == Overloaded && !failure.silent
 }
 
-// timed makes one request for a number of items, and learns the pace from it. The request says how
-// many items came; 0 teaches nothing.
-func (c *Client) timed(ctx context.Context, kind itemKind, asked int, request func(context.Context) (int, error)) error {
+// timedRequest makes one request, and says how many items came. If it says 0, its time is not learnt from.
+type timedRequest func(context.Context) (items int, err error)
+
+// timed makes one request for a number of items, and learns the pace from it.
+func (c *Client) timed(ctx context.Context, kind itemKind, asked int, request timedRequest) error {
 	ctx, took := withStopwatch(ctx)
 	items, err := request(ctx)
 	switch {
@@ -55,7 +57,7 @@ func (c *Client) readPage(ctx context.Context, kind itemKind, most int, request 
 		return c.timed(ctx, kind, size, func(ctx context.Context) (int, error) {
 			items, err := request(ctx, size)
 			if items < size {
-				items = 0 // most of a short page's time is not its items'
+				items = 0 // a short page's time is mostly overhead, and would make each item look slow
 			}
 			return items, err
 		})

@@ -52,7 +52,9 @@ func (d Delay) String() string {
 // Delay is the most pressing delay at this moment. It never waits.
 func (c *Client) Delay() Delay {
 	now := time.Now()
-	delays := slices.Concat([]Delay{{Background: true}}, c.guard.budget.delays(c.endpoint.Host, now), c.retries.delays(now))
+	delays := []Delay{{Kind: NoDelay, Background: true}}
+	delays = append(delays, c.guard.budget.delays(c.endpoint.Host, now)...)
+	delays = append(delays, c.retries.delays(now)...)
 	return slices.MaxFunc(delays, func(a, b Delay) int {
 		if a.Background != b.Background {
 			if a.Background {

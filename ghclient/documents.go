@@ -38,7 +38,8 @@ var definitions = sync.OnceValue(func() map[string][]string {
 // mention a missing name.
 func document(definition string, missing []string) string {
 	var out strings.Builder
-	for queue, i := []string{definition}, 0; i < len(queue); i++ {
+	queue := []string{definition}
+	for i := 0; i < len(queue); i++ { // the queue grows as fragments are found
 		for _, line := range definitions()[queue[i]] {
 			if isOptionalFor(line, missing...) {
 				continue
@@ -48,17 +49,23 @@ func document(definition string, missing []string) string {
 					queue = append(queue, "fragment "+match[1])
 				}
 			}
-			line, times, _ := strings.Cut(strings.TrimSuffix(strings.TrimSpace(line), optionalMark), " # repeat ")
-			count, _ := strconv.Atoi(times)
-			if count == 0 {
-				out.WriteString(line + "\n")
-			}
-			for n := range count {
-				out.WriteString(strings.ReplaceAll(line, "_N", "_"+strconv.Itoa(n)) + "\n")
-			}
+			writeLine(&out, line)
 		}
 	}
 	return out.String()
+}
+
+// writeLine writes a line without its marks, as many times as it asks for.
+func writeLine(out *strings.Builder, line string) {
+	line = strings.TrimSuffix(strings.TrimSpace(line), optionalMark)
+	line, times, _ := strings.Cut(line, " # repeat ")
+	count, _ := strconv.Atoi(times)
+	if count == 0 {
+		out.WriteString(line + "\n")
+	}
+	for n := range count {
+		out.WriteString(strings.ReplaceAll(line, "_N", "_"+strconv.Itoa(n)) + "\n")
+	}
 }
 
 func isOptionalFor(line string, names ...string) bool {

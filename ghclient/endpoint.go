@@ -1,6 +1,7 @@
 package ghclient
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
@@ -21,16 +22,18 @@ type Endpoint struct {
 // Locate reads a REST root. Given none, it uses the host that gh would.
 func Locate(apiURL string) (Endpoint, error) {
 	if apiURL == "" {
-		host, _ := auth.DefaultHost()
-		if apiURL = "https://api." + auth.NormalizeHostname(host); auth.IsEnterprise(host) {
-			apiURL = "https://" + host + "/api/v3"
-		}
+		apiURL = defaultAPIURL()
 	}
 	root, err := url.Parse(strings.TrimRight(apiURL, "/") + "/")
-	if err != nil || root.Host == "" || root.User != nil || root.RawQuery != "" || root.Scheme != "https" && root.Scheme != "http" {
-		return Endpoint{}, fmt.Errorf("the API address must look like https://api.github.com or https://HOST/api/v3")
+	if err != nil || !isPlainWebURL(root) {
+		return Endpoint{}, errors.New("the API address must look like https://api.github.com or https://HOST/api/v3")
 	}
-	e := Endpoint{Host: strings.ToLower(root.Host), Loopback: isLoopback(root.Hostname()), rest: root, graphql: root.JoinPath("graphql")}
+	e := Endpoint{
+		Host:     strings.ToLower(root.Host),
+		Loopback: isLoopback(root.Hostname()),
+		rest:     root,
+		graphql:  root.JoinPath("graphql"),
+	}
 	if root.Scheme == "http" && !e.Loopback {
 		return Endpoint{}, fmt.Errorf("plain http would expose the token: use https://%s", root.Host)
 	}
@@ -40,6 +43,19 @@ func Locate(apiURL string) (Endpoint, error) {
 		e.Host = strings.TrimPrefix(e.Host, "api.")
 	}
 	return e, nil
+}
+
+func defaultAPIURL() string {
+	host, _ := auth.DefaultHost()
+	if auth.IsEnterprise(host) {
+		return "https://" + host + "/api/v3"
+	}
+	return "https://api." + auth.NormalizeHostname(host)
+}
+
+func isPlainWebURL(address *url.URL) bool {
+	isWeb := address.Scheme == "https" || address.Scheme == "http"
+	return isWeb && address.Host != "" && address.User == nil && address.RawQuery == ""
 }
 
 func isLoopback(hostname string) bool {
@@ -68,12 +84,14 @@ func (e Endpoint) Token() (string, error) {
 	}
 	select {
 	case token := <-found:
-		if token = strings.TrimSpace(token); token == "" {
+		token = strings.TrimSpace(token)
+		if token == "" {
 			return "", &Error{Fault: SignedOut, message: "not signed in to " + e.Host, advice: e.signInAdvice()}
 		}
 		return token, nil
 	case <-time.After(keyringPatience):
-		return "", &Error{Fault: SignedOut, message: "gh did not hand over the token", advice: "unlock your keyring, or " + e.signInAdvice()}
+		advice := "unlock your keyring, or " + e.signInAdvice()
+		return "", &Error{Fault: SignedOut, message: "gh did not hand over the token", advice: advice}
 	}
 }
 

@@ -56,16 +56,24 @@ var stateChanges = map[string]string{
 	"AddedToMergeQueueEvent": "added this to the merge queue",
 }
 
-var verdicts = map[string]pr.Verdict{"APPROVED": pr.Approved, "CHANGES_REQUESTED": pr.ChangesRequested, "COMMENTED": pr.Commented}
+var verdicts = map[string]pr.Verdict{
+	"APPROVED":          pr.Approved,
+	"CHANGES_REQUESTED": pr.ChangesRequested,
+	"COMMENTED":         pr.Commented,
+}
 
+// eventsOf converts the items that revq shows, and gives each dismissed review the verdict that it had.
 func eventsOf(nodes []eventNode) []pr.Event {
-	events, dismissed := make([]pr.Event, 0, len(nodes)), map[pr.ID]pr.Verdict{}
+	events := make([]pr.Event, 0, len(nodes))
+	dismissed := map[pr.ID]pr.Verdict{}
 	for i := range nodes {
-		if event := nodes[i].event(); event.Kind != "" {
-			events = append(events, event)
-			if event.Kind == pr.Dismissed {
-				dismissed[event.Review] = event.Verdict
-			}
+		event := nodes[i].event()
+		if event.Kind == "" {
+			continue
+		}
+		events = append(events, event)
+		if event.Kind == pr.Dismissed {
+			dismissed[event.Review] = event.Verdict
 		}
 	}
 	for i := range events {
@@ -82,57 +90,105 @@ func (n *eventNode) event() pr.Event {
 	e := pr.Event{Actor: who.name(), Bot: who.Type == "Bot", At: n.CreatedAt}
 	switch n.Type {
 	case "IssueComment":
-		e.Kind, e.Text = pr.Spoke, n.Body
+		e.Kind = pr.Spoke
+		e.Text = n.Body
 	case "PullRequestReview":
 		if n.ReviewState != "PENDING" {
-			e.Kind, e.At, e.Text, e.Review = pr.Reviewed, n.SubmittedAt, n.Body, n.ID
-			e.Verdict, e.Dismissed, e.Commit, e.CommitMade = verdicts[n.ReviewState], n.ReviewState == "DISMISSED", n.Reviewed.Oid, n.Reviewed.CommittedDate
-			e.ByReader = n.AuthorCanPushToRepository != nil && !*n.AuthorCanPushToRepository
+			n.fillReview(&e)
 		}
 	case "PullRequestCommit":
 		return n.Commit.event()
 	case "HeadRefForcePushedEvent":
-		e.Kind, e.Before, e.Commit, e.CommitMade = pr.ForcePushed, n.BeforeCommit.Oid, n.AfterCommit.Oid, n.BeforeCommit.CommittedDate
+		e.Kind = pr.ForcePushed
+		e.Before = n.BeforeCommit.Oid
+		e.Commit = n.AfterCommit.Oid
+		e.CommitMade = n.BeforeCommit.CommittedDate
 	case "BaseRefForcePushedEvent":
-		e.Kind, e.Before = pr.BaseForcePushed, cmp.Or(n.BeforeCommit.Oid, lostCommit)
+		e.Kind = pr.BaseForcePushed
+		e.Before = cmp.Or(n.BeforeCommit.Oid, lostCommit)
 	case "ReviewDismissedEvent":
-		e.Kind, e.Review, e.From, e.Text, e.Verdict = pr.Dismissed, n.Review.ID, n.Review.Author.name(), n.DismissalMessage, verdicts[n.PreviousReviewState]
+		e.Kind = pr.Dismissed
+		e.Review = n.Review.ID
+		e.From = n.Review.Author.name()
+		e.Text = n.DismissalMessage
+		e.Verdict = verdicts[n.PreviousReviewState]
 	case "ReviewRequestedEvent":
-		e.Kind, e.Text = pr.ReviewRequested, n.RequestedReviewer.reviewerName()
+		e.Kind = pr.ReviewRequested
+		e.Text = n.RequestedReviewer.reviewerName()
 	case "BaseRefChangedEvent", "AutomaticBaseChangeSucceededEvent":
-		e.Kind, e.From, e.Text = pr.Retargeted, n.PreviousRefName, n.CurrentRefName
+		e.Kind = pr.Retargeted
+		e.From = n.PreviousRefName
+		e.Text = n.CurrentRefName
 	case "RenamedTitleEvent":
-		e.Kind, e.From, e.Text = pr.Retitled, n.PreviousTitle, n.CurrentTitle
+		e.Kind = pr.Retitled
+		e.From = n.PreviousTitle
+		e.Text = n.CurrentTitle
 	case "CrossReferencedEvent":
-		if source := n.Source; source.Number > 0 {
-			e.Kind, e.Link = pr.Referenced, &pr.Link{
-				Ref: pr.Ref{Repo: source.Repository.NameWithOwner, Number: source.Number}, Title: source.Title,
-				State: pr.State(strings.ToLower(source.PullState + source.IssueState)), IsPull: source.PullState != "",
-			}
+		if n.Source.Number > 0 {
+			e.Kind = pr.Referenced
+			e.Link = n.link()
 		}
 	case "ReferencedEvent":
-		e.Kind, e.Commit, e.Text = pr.Referenced, n.SubjectCommit.Oid, n.SubjectCommit.Message
+		e.Kind = pr.Referenced
+		e.Commit = n.SubjectCommit.Oid
+		e.Text = n.SubjectCommit.Message
 	case "MergedEvent":
-		e.Kind, e.Commit, e.Text = pr.Landed, n.SubjectCommit.Oid, n.MergeRefName
+		e.Kind = pr.Landed
+		e.Commit = n.SubjectCommit.Oid
+		e.Text = n.MergeRefName
 	case "HeadRefDeletedEvent":
-		e.Kind, e.Text = pr.BranchDeleted, n.HeadRefName
+		e.Kind = pr.BranchDeleted
+		e.Text = n.HeadRefName
 	case "LabeledEvent", "UnlabeledEvent":
-		e.Kind, e.Text, e.Undone = pr.Labelled, n.Label.Name, n.Type == "UnlabeledEvent"
+		e.Kind = pr.Labelled
+		e.Text = n.Label.Name
+		e.Undone = n.Type == "UnlabeledEvent"
 	case "AssignedEvent", "UnassignedEvent":
-		e.Kind, e.Text, e.Undone = pr.Assigned, n.Assignee.name(), n.Type == "UnassignedEvent"
+		e.Kind = pr.Assigned
+		e.Text = n.Assignee.name()
+		e.Undone = n.Type == "UnassignedEvent"
 	default:
-		if e.Text = stateChanges[n.Type]; e.Text != "" {
+		if text, ok := stateChanges[n.Type]; ok {
 			e.Kind = pr.StateChanged
+			e.Text = text
 		}
 	}
 	return e
 }
 
-// lostCommit stands for one that GitHub has collected: no comparison with it can succeed.
+func (n *eventNode) fillReview(e *pr.Event) {
+	e.Kind = pr.Reviewed
+	e.At = n.SubmittedAt
+	e.Text = n.Body
+	e.Review = n.ID
+	e.Verdict = verdicts[n.ReviewState]
+	e.Dismissed = n.ReviewState == "DISMISSED"
+	e.Commit = n.Reviewed.Oid
+	e.CommitMade = n.Reviewed.CommittedDate
+	e.ByReader = n.AuthorCanPushToRepository != nil && !*n.AuthorCanPushToRepository
+}
+
+func (n *eventNode) link() *pr.Link {
+	source := n.Source
+	return &pr.Link{
+		Ref:    pr.Ref{Repo: source.Repository.NameWithOwner, Number: source.Number},
+		Title:  source.Title,
+		State:  pr.State(strings.ToLower(cmp.Or(source.PullState, source.IssueState))),
+		IsPull: source.PullState != "",
+	}
+}
+
+// lostCommit stands for a commit that GitHub has garbage-collected: no comparison with it can succeed.
 const lostCommit diff.OID = "0000000000000000000000000000000000000000"
 
 func (n commitNode) event() pr.Event {
-	e := pr.Event{Kind: pr.Committed, At: n.CommittedDate, Commit: n.Oid, Text: n.Message, IsMerge: len(n.Parents.Nodes) > 1}
+	e := pr.Event{
+		Kind:    pr.Committed,
+		At:      n.CommittedDate,
+		Commit:  n.Oid,
+		Text:    n.Message,
+		IsMerge: len(n.Parents.Nodes) > 1,
+	}
 	if len(n.Parents.Nodes) > 0 {
 		e.Before = n.Parents.Nodes[0].Oid
 	}

@@ -60,25 +60,32 @@ func (c *Client) PullFiles(ctx context.Context, pull pr.Brief) (files []diff.Fil
 	listed := make([][]*github.CommitFile, pullFileCap/filesPerPage)
 	fetch := func(page int) (last int, err error) {
 		err = c.retry(ctx, 2, func() error {
-			found, reply, err := c.rest.PullRequests.ListFiles(ctx, owner, name, pull.Ref.Number, &github.ListOptions{Page: page, PerPage: filesPerPage})
-			if err == nil {
-				listed[page-1], last = found, min(reply.LastPage, len(listed))
+			options := &github.ListOptions{Page: page, PerPage: filesPerPage}
+			found, reply, err := c.rest.PullRequests.ListFiles(ctx, owner, name, pull.Ref.Number, options)
+			if err != nil {
+				return err
 			}
-			return err
+			listed[page-1] = found
+			last = min(reply.LastPage, len(listed))
+			return nil
 		})
 		return last, err
 	}
 	last, err := fetch(1)
 	group := pool.New().WithErrors().WithFirstError()
 	for page := 2; page <= last; page++ {
-		group.Go(func() error { _, err := fetch(page); return err })
+		group.Go(func() error {
+			_, err := fetch(page)
+			return err
+		})
 	}
-	if err = cmp.Or(err, group.Wait()); err != nil {
+	if err := cmp.Or(err, group.Wait()); err != nil {
 		return nil, false, err
 	}
 	now, _, err := c.Pulses(ctx, []pr.ID{pull.ID})
 	if err == nil && (len(now) != 1 || !now[0].SameCommits(pull)) {
-		err = &Error{Fault: Unsteady, message: "the pull request was pushed to while its files were read", advice: "refresh"}
+		const message = "the pull request was pushed to while its files were read"
+		err = &Error{Fault: Unsteady, message: message, advice: "refresh"}
 	}
 	all := slices.Concat(listed...)
 	return filesOf(all), len(all) >= pullFileCap, err
@@ -89,7 +96,13 @@ var ownPatchStatuses = []string{"added", "removed", "modified", "renamed", "chan
 func filesOf(listed []*github.CommitFile) []diff.File {
 	var files []diff.File
 	for _, f := range listed {
-		file := diff.File{Path: f.GetFilename(), OldPath: f.GetFilename(), New: diff.Entry{ID: diff.OID(f.GetSHA())}, Added: f.GetAdditions(), Deleted: f.GetDeletions()}
+		file := diff.File{
+			Path:    f.GetFilename(),
+			OldPath: f.GetFilename(),
+			New:     diff.Entry{ID: diff.OID(f.GetSHA())},
+			Added:   f.GetAdditions(),
+			Deleted: f.GetDeletions(),
+		}
 		switch f.GetStatus() {
 		case "renamed":
 			file.OldPath = f.GetPreviousFilename()

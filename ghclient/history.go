@@ -29,11 +29,15 @@ func (c *Client) BranchAsOf(ctx context.Context, repo, branch string, when time.
 			}]
 		}
 	}
-	found, err := query(ctx, c, "Branch", repoVariables(repo, variables{"branch": branch, "ref": "refs/heads/" + branch}), &data)
-	if err = cmp.Or(err, found.where(func(p problem) bool { return !p.touches("refUpdateRule") && !p.touches(toldElsewhere...) }).first()); err != nil {
+	values := repoVariables(repo, variables{"branch": branch, "ref": "refs/heads/" + branch})
+	found, err := query(ctx, c, "Branch", values, &data)
+	matters := func(p problem) bool { return !p.touches("refUpdateRule") && !p.touches(toldElsewhere...) }
+	if err := cmp.Or(err, found.where(matters).first()); err != nil {
 		return "", err
 	}
-	if rule := data.Repository.Ref.RefUpdateRule; branch == data.Repository.DefaultBranchRef.Name || rule != nil && !rule.AllowsForcePushes {
+	rule := data.Repository.Ref.RefUpdateRule
+	forbidsRewrites := rule != nil && !rule.AllowsForcePushes
+	if branch == data.Repository.DefaultBranchRef.Name || forbidsRewrites {
 		return branch, nil
 	}
 	// The branch's own pull request records its rewrites, and keeps its last commit once it is deleted.
@@ -55,14 +59,16 @@ func (c *Client) BranchAsOf(ctx context.Context, repo, branch string, when time.
 // are not one line of at most 100, or if GitHub no longer has them.
 func (c *Client) Steps(ctx context.Context, repo string, from, to diff.OID) (steps []diff.OID, err error) {
 	owner, name := ownerAndName(repo)
+	firstPage := &github.ListOptions{Page: 1, PerPage: 100}
 	var comparison *github.CommitsComparison
 	err = c.retry(ctx, 2, func() (err error) {
-		comparison, _, err = c.rest.Repositories.CompareCommits(ctx, owner, name, string(from), string(to), &github.ListOptions{Page: 1, PerPage: 100})
+		comparison, _, err = c.rest.Repositories.CompareCommits(ctx, owner, name, string(from), string(to), firstPage)
 		return err
 	})
 	if Is(err, Missing, Rejected) || isTooLarge(err) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	for _, commit := range comparison.Commits {

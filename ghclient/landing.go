@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/google/go-github/v62/github"
@@ -78,7 +77,11 @@ func (c *Client) Merge(ctx context.Context, pull pr.Brief, method pr.MergeMethod
 
 // AutoMerge has GitHub merge once nothing blocks. The message is as for Merge.
 func (c *Client) AutoMerge(ctx context.Context, pull pr.Brief, method pr.MergeMethod, message string) error {
-	input := variables{"pullRequestId": pull.ID, "expectedHeadOid": pull.Head, "mergeMethod": strings.ToUpper(string(method))}
+	input := variables{
+		"pullRequestId":   pull.ID,
+		"expectedHeadOid": pull.Head,
+		"mergeMethod":     strings.ToUpper(string(method)),
+	}
 	headline, body := splitMessage(message)
 	if headline != "" {
 		input["commitHeadline"] = headline
@@ -99,7 +102,8 @@ func (c *Client) OpenFor(ctx context.Context, repo, branch string) (numbers []in
 	owner, name := ownerAndName(repo)
 	for _, filter := range []github.PullRequestListOptions{{Base: branch}, {Head: owner + ":" + branch}} {
 		pulls, err := pages(ctx, c, func(page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
-			filter.State, filter.ListOptions = "open", page
+			filter.State = "open"
+			filter.ListOptions = page
 			return c.rest.PullRequests.List(ctx, owner, name, &filter)
 		})
 		if err != nil {
@@ -123,85 +127,4 @@ func (c *Client) DeleteBranch(ctx context.Context, repo, branch string) error {
 		return nil
 	}
 	return err
-}
-
-// UpdateBranch merges the base into the branch, provided that the head has not moved.
-func (c *Client) UpdateBranch(ctx context.Context, pull pr.Brief) error {
-	owner, name := ownerAndName(pull.Ref.Repo)
-	options := &github.PullRequestBranchUpdateOptions{ExpectedHeadSHA: new(string(pull.Head))}
-	return c.write(ctx, func() error {
-		return errorOf(c.rest.PullRequests.UpdateBranch(ctx, owner, name, pull.Ref.Number, options))
-	})
-}
-
-// SetDraft makes a pull request a draft, or ready for review.
-func (c *Client) SetDraft(ctx context.Context, pull pr.ID, draft bool) error {
-	return c.do(ctx, either(draft, "MarkDraft", "MarkReady"), variables{"pullRequestId": pull})
-}
-
-// SetOpen closes or reopens.
-func (c *Client) SetOpen(ctx context.Context, ref pr.Ref, open bool) error {
-	owner, name := ownerAndName(ref.Repo)
-	edit := &github.PullRequest{State: new(either(open, "open", "closed"))}
-	return c.write(ctx, func() error { return errorOf(c.rest.PullRequests.Edit(ctx, owner, name, ref.Number, edit)) })
-}
-
-// SetLabel adds or removes a label.
-func (c *Client) SetLabel(ctx context.Context, ref pr.Ref, label string, present bool) error {
-	owner, name := ownerAndName(ref.Repo)
-	return c.write(ctx, func() error {
-		if present {
-			// go-github sends a bare list, which GitHub's schema no longer has.
-			return c.sendREST(ctx, http.MethodPost, fmt.Sprintf("repos/%s/issues/%d/labels", ref.Repo, ref.Number), variables{"labels": []string{label}})
-		}
-		_, err := c.rest.Issues.RemoveLabelForIssue(ctx, owner, name, ref.Number, url.PathEscape(label)) // go-github does not escape it
-		return err
-	})
-}
-
-// SetAssignee adds or removes an assignee.
-func (c *Client) SetAssignee(ctx context.Context, ref pr.Ref, login string, present bool) error {
-	owner, name := ownerAndName(ref.Repo)
-	set := c.rest.Issues.RemoveAssignees
-	if present {
-		set = c.rest.Issues.AddAssignees
-	}
-	return c.write(ctx, func() error { return errorOf(set(ctx, owner, name, ref.Number, []string{login})) })
-}
-
-// SetReviewer makes or withdraws a request for a review by a login or an org/team.
-func (c *Client) SetReviewer(ctx context.Context, ref pr.Ref, reviewer string, present bool) error {
-	request := variables{"reviewers": []string{reviewer}}
-	if _, team, isTeam := strings.Cut(reviewer, "/"); isTeam {
-		// GitHub's schema requires the list that go-github leaves out when it is empty.
-		request = variables{"reviewers": []string{}, "team_reviewers": []string{team}}
-	}
-	path := fmt.Sprintf("repos/%s/pulls/%d/requested_reviewers", ref.Repo, ref.Number)
-	return c.write(ctx, func() error {
-		return c.sendREST(ctx, either(present, http.MethodPost, http.MethodDelete), path, request)
-	})
-}
-
-// Labels lists a repository's labels.
-func (c *Client) Labels(ctx context.Context, repo string) (names []string, err error) {
-	owner, name := ownerAndName(repo)
-	labels, err := pages(ctx, c, func(page github.ListOptions) ([]*github.Label, *github.Response, error) {
-		return c.rest.Issues.ListLabels(ctx, owner, name, &page)
-	})
-	for _, label := range labels {
-		names = append(names, label.GetName())
-	}
-	return names, err
-}
-
-// People lists who can be assigned, or asked for a review, in a repository.
-func (c *Client) People(ctx context.Context, repo string) (logins []string, err error) {
-	owner, name := ownerAndName(repo)
-	users, err := pages(ctx, c, func(page github.ListOptions) ([]*github.User, *github.Response, error) {
-		return c.rest.Issues.ListAssignees(ctx, owner, name, &page)
-	})
-	for _, user := range users {
-		logins = append(logins, user.GetLogin())
-	}
-	return logins, err
 }

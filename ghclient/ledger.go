@@ -206,12 +206,16 @@ func (l *ledger) holdFor(api api, urgency Urgency, now time.Time) hold {
 		}
 		return 1
 	}
+	anyTime := timeOf(func(*expense) bool { return true })
+	ownTime := timeOf(func(e *expense) bool { return e.urgency == urgency })
+	graphTime := timeOf(func(e *expense) bool { return e.api == graphAPI })
+
 	held := hold{until: l.hourly[api].freeAt(allowed.hourShare, now)}
 	held = held.or(l.minuteHold(allowed.minuteShare*float64(pointsPerMinute[api]), requests))
-	held = held.or(l.minuteHold(allowed.totalTime.Seconds(), timeOf(func(*expense) bool { return true })))
-	held = held.or(l.minuteHold(allowed.ownTime.Seconds(), timeOf(func(e *expense) bool { return e.urgency == urgency })))
+	held = held.or(l.minuteHold(allowed.totalTime.Seconds(), anyTime))
+	held = held.or(l.minuteHold(allowed.ownTime.Seconds(), ownTime))
 	if api == graphAPI {
-		held = held.or(l.minuteHold(allowed.graphTime.Seconds(), timeOf(func(e *expense) bool { return e.api == api })))
+		held = held.or(l.minuteHold(allowed.graphTime.Seconds(), graphTime))
 	}
 	return held
 }

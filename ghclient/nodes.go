@@ -63,10 +63,21 @@ type briefNode struct {
 
 func (n briefNode) brief() pr.Brief {
 	return pr.Brief{
-		ID: n.ID, Ref: pr.Ref{Repo: n.Repository.NameWithOwner, Number: n.Number}, URL: n.URL, Title: n.Title, Author: n.Author.name(),
-		State: pr.State(strings.ToLower(n.State)), Draft: n.IsDraft, Archived: n.Repository.IsArchived,
-		Base: n.BaseRefName, Branch: n.HeadRefName, BaseCommit: n.BaseRefOid, Head: n.HeadRefOid, Created: n.CreatedAt, Updated: n.UpdatedAt,
-		FileCount: n.ChangedFiles,
+		ID:         n.ID,
+		Ref:        pr.Ref{Repo: n.Repository.NameWithOwner, Number: n.Number},
+		URL:        n.URL,
+		Title:      n.Title,
+		Author:     n.Author.name(),
+		State:      pr.State(strings.ToLower(n.State)),
+		Draft:      n.IsDraft,
+		Archived:   n.Repository.IsArchived,
+		Base:       n.BaseRefName,
+		Branch:     n.HeadRefName,
+		BaseCommit: n.BaseRefOid,
+		Head:       n.HeadRefOid,
+		Created:    n.CreatedAt,
+		Updated:    n.UpdatedAt,
+		FileCount:  n.ChangedFiles,
 	}
 }
 

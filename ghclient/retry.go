@@ -21,7 +21,7 @@ func (c *Client) read(ctx context.Context, try func() error) error {
 // retry repeats a request while it may yet succeed. One that GitHub finds too large has its own
 // number of tries: more if it shrinks, and one if the caller has another way.
 func (c *Client) retry(ctx context.Context, tooLargeTries int, try func() error) error {
-	err := settle(ctx, try())
+	err := unwrapFailure(ctx, try())
 	for tries := 1; isWorthRetrying(ctx, err); tries++ {
 		most := readTries
 		if isTooLarge(err) {
@@ -33,7 +33,7 @@ func (c *Client) retry(ctx context.Context, tooLargeTries int, try func() error)
 		unlist := c.retries.add(UrgencyOf(ctx), err)
 		err = sleep(ctx, firstBackoff<<(tries-1))
 		if err == nil {
-			err = settle(ctx, try())
+			err = unwrapFailure(ctx, try())
 		}
 		unlist()
 	}
@@ -60,18 +60,23 @@ func (c *Client) write(ctx context.Context, try func() error) error {
 	if errors.As(err, new(*github.AcceptedError)) {
 		return nil
 	}
-	return settle(ctx, err)
+	return unwrapFailure(ctx, err)
 }
 
+// restPage asks for one page of a REST list.
+type restPage[T any] func(github.ListOptions) ([]T, *github.Response, error)
+
 // pages reads a REST list to its end.
-func pages[T any](ctx context.Context, c *Client, get func(github.ListOptions) ([]T, *github.Response, error)) (all []T, err error) {
+func pages[T any](ctx context.Context, c *Client, get restPage[T]) (all []T, err error) {
 	for page := 1; page > 0 && err == nil; {
 		err = c.read(ctx, func() error {
 			items, reply, err := get(github.ListOptions{Page: page, PerPage: 100})
-			if err == nil {
-				all, page = append(all, items...), reply.NextPage
+			if err != nil {
+				return err
 			}
-			return err
+			all = append(all, items...)
+			page = reply.NextPage
+			return nil
 		})
 	}
 	return all, err

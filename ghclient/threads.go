@@ -33,13 +33,15 @@ type threadNode struct {
 func (n *threadNode) anchor() pr.Anchor {
 	a := pr.Anchor{Path: n.Path, Side: n.DiffSide, Line: n.Line, StartSide: n.StartDiffSide, StartLine: n.StartLine}
 	if n.Line == 0 {
-		a.Line, a.StartLine = n.OriginalLine, n.OriginalStartLine
+		a.Line = n.OriginalLine
+		a.StartLine = n.OriginalStartLine
 	}
 	switch {
 	case n.SubjectType == "FILE":
 		return pr.Anchor{Path: n.Path}
 	case a.StartSide == "", a.StartSide == a.Side && a.StartLine == a.Line: // a one-line thread has a startLine too
-		a.StartSide, a.StartLine = "", 0
+		a.StartSide = ""
+		a.StartLine = 0
 	}
 	return a
 }
@@ -66,12 +68,23 @@ func threadsOf(nodes []threadNode) (threads []pr.Thread) {
 		}
 		first := node.Comments.Nodes[0]
 		thread := pr.Thread{
-			ID: node.ID, Anchor: node.anchor(), Outdated: node.IsOutdated, Resolved: node.IsResolved,
-			CanResolve: node.ViewerCanResolve || node.ViewerCanUnresolve, Hunk: lastLines(first.DiffHunk), Review: first.PullRequestReview.ID,
+			ID:         node.ID,
+			Anchor:     node.anchor(),
+			Outdated:   node.IsOutdated,
+			Resolved:   node.IsResolved,
+			CanResolve: node.ViewerCanResolve || node.ViewerCanUnresolve,
+			Hunk:       lastLines(first.DiffHunk),
+			Review:     first.PullRequestReview.ID,
 		}
 		for _, n := range node.Comments.Nodes {
 			thread.Comments = append(thread.Comments, pr.Comment{
-				ID: n.ID, Author: n.Author.name(), AuthorID: n.Author.DatabaseID, Body: n.Body, At: n.CreatedAt, Mine: n.ViewerDidAuthor, Pending: n.State == "PENDING",
+				ID:       n.ID,
+				Author:   n.Author.name(),
+				AuthorID: n.Author.DatabaseID,
+				Body:     n.Body,
+				At:       n.CreatedAt,
+				Mine:     n.ViewerDidAuthor,
+				Pending:  n.State == "PENDING",
 			})
 		}
 		threads = append(threads, thread)
@@ -103,7 +116,8 @@ func (c *Client) pending(ctx context.Context, reviews connection[pendingNode]) (
 	skipped, err := node.Comments.finish(ctx, c, pendingCommentsQuery, node.ID)
 	review := &pr.PendingReview{ID: node.ID, Commit: node.Reviewed.Oid, Body: node.Body}
 	for _, n := range node.Comments.Nodes {
-		review.Comments = append(review.Comments, pr.PendingComment{ID: n.ID, Path: n.Path, Line: n.OriginalLine, Body: n.Body})
+		comment := pr.PendingComment{ID: n.ID, Path: n.Path, Line: n.OriginalLine, Body: n.Body}
+		review.Comments = append(review.Comments, comment)
 	}
 	return review, cmp.Or(err, skipped.first()) // a comment that cannot be read would be published unseen
 }

@@ -114,7 +114,11 @@ func (g *guard) inspect(request *http.Request, reply *http.Response, api api, ou
 	}
 	restWriteSucceeded := api == restAPI && request.Method != http.MethodGet && reply.StatusCode == http.StatusOK
 	if restWriteSucceeded && !strings.Contains(reply.Header.Get("Content-Type"), "json") {
-		return &Error{Fault: Unsteady, message: "something other than GitHub answered", advice: "check the network, which may want you to sign in"}
+		return &Error{
+			Fault:   Unsteady,
+			message: "something other than GitHub answered",
+			advice:  "check the network, which may want you to sign in",
+		}
 	}
 	if reply.StatusCode < http.StatusBadRequest {
 		if api == restAPI {
@@ -127,7 +131,8 @@ func (g *guard) inspect(request *http.Request, reply *http.Response, api api, ou
 	case failure.Fault == SignedOut && ours:
 		g.token.refuse(failure)
 	case failure.Fault == SignedOut:
-		failure.Fault, failure.advice = Forbidden, ""
+		failure.Fault = Forbidden // another host refused, so the token is not at fault
+		failure.advice = ""
 	case failure.Fault == Limited:
 		g.budget.pause(api, failure.until)
 	}
@@ -146,7 +151,8 @@ func (g *guard) trace(request *http.Request, reply *http.Response, took time.Dur
 		outcome = fmt.Sprintf("%d left=%q", reply.StatusCode, reply.Header.Get("X-RateLimit-Remaining"))
 	}
 	operation, _ := request.Context().Value(operationKey{}).(string)
-	g.debug.Println(request.Method, request.URL.Host+request.URL.EscapedPath(), operation, outcome, took.Round(time.Millisecond))
+	address := request.URL.Host + request.URL.EscapedPath()
+	g.debug.Println(request.Method, address, operation, outcome, took.Round(time.Millisecond))
 }
 
 // watchedBody gives up on a reply that falls silent, however long a steady one takes.
