@@ -15,17 +15,17 @@ import (
 type importer struct {
 	file File
 	doc  document
-	left []string
+	skipped []string
 }
 
-func (m *importer) leave(format string, values ...any) {
-	m.left = append(m.left, fmt.Sprintf(format, values...))
+func (m *importer) skip(format string, values ...any) {
+	m.skipped = append(m.skipped, fmt.Sprintf(format, values...))
 }
 
 // ImportGhDash writes a config from gh-dash's files, each merged over those before it. It returns
 // what it could not carry over.
 func (f File) ImportGhDash(paths []string, force bool) (left []string, err error) {
-	d := dash{RepoPaths: map[string]string{}, Keybindings: map[string][]dashBinding{}}
+	d := dashConfig{RepoPaths: map[string]string{}, Keybindings: map[string][]dashBinding{}}
 	d.Defaults.Layout.Prs = map[string]dashColumn{}
 	seen := map[string]bool{}
 	for _, path := range paths {
@@ -37,9 +37,9 @@ func (f File) ImportGhDash(paths []string, force bool) (left []string, err error
 	m.sections(d)
 	m.paths(d.RepoPaths)
 	m.bindings(d.Keybindings)
-	m.rest(d)
+	m.otherSettings(d)
 	const header = "# Imported from gh-dash. `revq config check` finds mistakes.\n"
-	return m.left, f.create(header+encode(m.doc), force)
+	return m.skipped, f.create(header+encode(m.doc), force)
 }
 
 // try keeps a change only if the config is still valid with it.
@@ -57,7 +57,7 @@ func (m *importer) try(change func(*document)) error {
 	return nil
 }
 
-func (m *importer) sections(d dash) {
+func (m *importer) sections(d dashConfig) {
 	if d.Pulls == nil {
 		d.Pulls = []dashSection{
 			{Title: "My Pull Requests", Filters: "is:open author:@me"},
@@ -78,9 +78,9 @@ func (m *importer) sections(d dash) {
 		}
 		switch {
 		case err != nil:
-			m.leave("the section %q: %v", name, err)
+			m.skip("the section %q: %v", name, err)
 		case !query.NamesState(search):
-			m.leave("the closed pull requests of %q: a search that names no state means is:open in revq", name)
+			m.skip("the closed pull requests of %q: a search that names no state means is:open in revq", name)
 		}
 	}
 }
@@ -128,7 +128,7 @@ func (m *importer) paths(paths map[string]string) {
 			dir = strings.TrimSuffix(dir, "/*") + "/{repo}"
 		}
 		if err := m.try(func(doc *document) { doc.RepoPaths[repo] = dir }); err != nil {
-			m.leave("the repo path %q: %v", key, err)
+			m.skip("the repo path %q: %v", key, err)
 		}
 	}
 }
@@ -181,13 +181,13 @@ func (m *importer) bindings(groups map[string][]dashBinding) {
 				err = m.try(func(doc *document) { doc.Keys[action] = keys })
 			}
 			if err != nil {
-				m.leave("the %s key %q: %v", group, binding.Key, err)
+				m.skip("the %s key %q: %v", group, binding.Key, err)
 			}
 		}
 	}
 }
 
-func (m *importer) rest(d dash) {
+func (m *importer) otherSettings(d dashConfig) {
 	const dashUsualMinutes = 30
 	if minutes := d.Defaults.Minutes; minutes > 0 && minutes != dashUsualMinutes {
 		m.doc.Refresh = fmt.Sprint(minutes, "m")
@@ -210,7 +210,7 @@ func (m *importer) rest(d dash) {
 		{d.Defaults.Comment != "", "prApproveComment: an approval has no text unless you write one"},
 	} {
 		if item.present {
-			m.leave("%s", item.what)
+			m.skip("%s", item.what)
 		}
 	}
 }

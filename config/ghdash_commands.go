@@ -23,9 +23,9 @@ func (m *importer) command(binding dashBinding) {
 		err = m.bind(settings.Command{Key: binding.Key, Name: name, Shell: shell, Run: script})
 	}
 	if err != nil {
-		m.leave("the command %q: %v", name, err)
+		m.skip("the command %q: %v", name, err)
 	} else if doubt := cmp.Or(shellDoubt, quotingDoubt); doubt != "" {
-		m.leave("the exact meaning of the command %q: %s", name, doubt)
+		m.skip("the exact meaning of the command %q: %s", name, doubt)
 	}
 }
 
@@ -42,7 +42,7 @@ func (m *importer) bind(command settings.Command) (err error) {
 			continue
 		}
 		if key != wanted {
-			m.leave("the key %q, which revq uses; its command is on %s", wanted, cmp.Or(key, "the : palette"))
+			m.skip("the key %q, which revq uses; its command is on %s", wanted, cmp.Or(key, "the : palette"))
 		}
 		return nil
 	}

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// dash is the part of gh-dash's config that revq can use, or can say that it cannot.
-type dash struct {
+// dashConfig is the part of gh-dash's config that revq can use, or can say that it cannot.
+type dashConfig struct {
 	Include       []string                 `yaml:"include"`
 	Pulls         []dashSection            `yaml:"prSections"`
 	Issues        []dashSection            `yaml:"issuesSections"`
@@ -56,7 +56,7 @@ type dashBinding struct {
 }
 
 // read merges a file over its includes, and both over what was read before.
-func (d *dash) read(path string, seen map[string]bool) error {
+func (d *dashConfig) read(path string, seen map[string]bool) error {
 	path, _ = filepath.Abs(path)
 	if seen[path] {
 		return nil
@@ -66,7 +66,7 @@ func (d *dash) read(path string, seen map[string]bool) error {
 	if err != nil {
 		return &Error{path, 0, "gh-dash's config cannot be read (" + err.Error() + "); name the file after `gh-dash`"}
 	}
-	var own dash
+	var own dashConfig
 	if _, err := decode(path, text, &own); err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (d *dash) read(path string, seen map[string]bool) error {
 	return nil
 }
 
-func (d *dash) merge(over dash) {
+func (d *dashConfig) merge(over dashConfig) {
 	if over.Pulls != nil {
 		d.Pulls = over.Pulls
 	}
