@@ -260,7 +260,8 @@ func TestContractOfEveryRequest(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(calls)) {
 		calls[name]()
 	}
-	calledAbove, requestless := []string{"StartReview", "SubmitReview"}, []string{"Address", "BatchSizes", "Delay", "Paused", "SignInAgain"}
+	calledAbove := []string{"StartReview", "SubmitReview"}
+	requestless := []string{"Address", "BatchSizes", "Credential", "Delay", "Now", "Paused", "SignInAgain"}
 	for method := range reflect.TypeOf(c).Methods() {
 		if calls[method.Name] == nil && !slices.Contains(append(calledAbove, requestless...), method.Name) {
 			t.Errorf("Client.%s is not held against the schemas; add it above", method.Name)
