@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// longestWait is how long a request that someone is waiting for sits out a rate limit. Past it, it fails.
-const longestWait = time.Minute + time.Second
+// maxRateLimitWait is how long a request that someone is waiting for sits out a rate limit. Past it, it fails.
+const maxRateLimitWait = time.Minute + time.Second
 
 // budget hands out turns to send a request: the most urgent first, each within its allowance.
 type budget struct {
@@ -64,20 +64,20 @@ func (b *budget) admit(now time.Time) {
 	slices.SortStableFunc(b.waiting, func(x, y *turn) int {
 		return slices.Index(mostUrgentFirst, x.urgency) - slices.Index(mostUrgentFirst, y.urgency)
 	})
-	var still []*turn
+	var stillWaiting []*turn
 	var wakeAt time.Time
 	for _, t := range b.waiting {
 		if b.decide(t, now) {
 			close(t.decided)
 			continue
 		}
-		still = append(still, t)
+		stillWaiting = append(stillWaiting, t)
 		resumes := later(t.heldUntil, b.pausedUntil[t.api])
 		if resumes.After(now) && (wakeAt.IsZero() || resumes.Before(wakeAt)) {
 			wakeAt = resumes
 		}
 	}
-	b.waiting = still
+	b.waiting = stillWaiting
 	if b.alarm != nil {
 		b.alarm.Stop()
 	}
@@ -89,7 +89,7 @@ func (b *budget) admit(now time.Time) {
 // decide admits or refuses a turn, and reports whether it did either.
 func (b *budget) decide(t *turn, now time.Time) bool {
 	paused := b.pausedUntil[t.api]
-	if isAwaited(t.urgency) && paused.Sub(now) > longestWait {
+	if isAwaited(t.urgency) && paused.Sub(now) > maxRateLimitWait {
 		t.refusal = &Error{Fault: Limited, message: limitReached, until: paused}
 		return true
 	}

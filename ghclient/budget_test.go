@@ -97,8 +97,8 @@ func TestBackgroundWorkLeavesTheLastTenth(t *testing.T) {
 
 func TestAHeldRequestIsSaidToBeHeldAndCanBeAbandoned(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := &Client{guard: &guard{}}
-		b := &c.guard.budget
+		c := &Client{transport: &transport{}}
+		b := &c.transport.budget
 		spend(t, b, Soon, 55*time.Second, limitHeaders)
 		ctx, abandon := WithAbandon(WithUrgency(t.Context(), Soon))
 		result := make(chan error)

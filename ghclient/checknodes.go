@@ -122,15 +122,29 @@ type jobNode struct {
 
 func (n jobNode) job() ci.Job {
 	if n.Type == "StatusContext" {
-		job := ci.Job{Source: ci.Status, Name: n.Context, State: jobState(n.State), URL: n.TargetURL, Summary: n.Description, Required: n.IsRequired, Ended: n.CreatedAt}
+		job := ci.Job{
+			Source:   ci.Status,
+			Name:     n.Context,
+			State:    jobState(n.State),
+			URL:      n.TargetURL,
+			Summary:  n.Description,
+			Required: n.IsRequired,
+			Ended:    n.CreatedAt,
+		}
 		if job.State == ci.Running {
 			job.Started = n.CreatedAt
 		}
 		return job
 	}
 	job := n.CheckSuite.suite().Job()
-	job.ID, job.Name, job.State, job.Required = n.DatabaseID, n.Name, jobState(cmp.Or(n.Conclusion, n.Status)), n.IsRequired
-	job.Started, job.Ended, job.URL, job.Summary = n.StartedAt, n.CompletedAt, n.DetailsURL, n.Title
+	job.ID = n.DatabaseID
+	job.Name = n.Name
+	job.State = jobState(cmp.Or(n.Conclusion, n.Status))
+	job.Required = n.IsRequired
+	job.Started = n.StartedAt
+	job.Ended = n.CompletedAt
+	job.URL = n.DetailsURL
+	job.Summary = n.Title
 	return job
 }
 

@@ -156,7 +156,8 @@ func (c *Client) pageChecks(ctx context.Context, ref pr.Ref, commit string, chec
 	suites := &checks.CheckSuites
 	for suites.PageInfo.HasNextPage && err == nil {
 		err = c.readPage(ctx, checkContexts, checksPerPage, func(ctx context.Context, size int) (int, error) {
-			page, err := readPage(ctx, "CommitSuites", variables{"size": size, "after": cursor(suites.PageInfo.EndCursor)})
+			values := variables{"size": size, "after": cursor(suites.PageInfo.EndCursor)}
+			page, err := readPage(ctx, "CommitSuites", values)
 			if err != nil {
 				return 0, err
 			}
@@ -179,7 +180,7 @@ func (c *Client) FailingOnBranch(ctx context.Context, repo, branch string) ([]st
 // FailingOnPulls names the failing jobs of each of the 50 open pull requests that were updated last.
 func (c *Client) FailingOnPulls(ctx context.Context, repo string) (map[pr.ID][]string, error) {
 	var data struct {
-		Repository struct{ PullRequests connection[pulseNode] }
+		Repository struct{ PullRequests connection[fingerprintNode] }
 	}
 	if _, err := query(ctx, c, "Neighbours", repoVariables(repo, variables{}), &data); err != nil {
 		return nil, err

@@ -32,11 +32,11 @@ type Options struct {
 
 // Client is safe for concurrent use.
 type Client struct {
-	endpoint Endpoint
-	options  Options
-	http     *http.Client
-	rest     *github.Client
-	guard    *guard
+	endpoint  Endpoint
+	options   Options
+	http      *http.Client
+	rest      *github.Client
+	transport *transport
 
 	pace       pace
 	retries    retryList
@@ -55,8 +55,8 @@ type Client struct {
 func New(endpoint Endpoint, options Options) *Client {
 	c := &Client{endpoint: endpoint, options: options}
 	c.pace.store = options.Pace
-	c.guard = newGuard(endpoint, options, &c.sso)
-	c.http = &http.Client{Transport: c.guard, CheckRedirect: checkRedirect}
+	c.transport = newTransport(endpoint, options, &c.sso)
+	c.http = &http.Client{Transport: c.transport, CheckRedirect: checkRedirect}
 	c.rest = github.NewClient(c.http)
 	c.rest.BaseURL = endpoint.rest
 	return c
@@ -110,7 +110,7 @@ func (c *Client) sawLogin(login string) error {
 
 // SignInAgain looks for the token anew, if the last one was refused.
 func (c *Client) SignInAgain() {
-	if c.guard.token.forget() {
+	if c.transport.token.forget() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.login = ""
@@ -137,8 +137,8 @@ func (c *Client) Health(ctx context.Context) (health Health, err error) {
 		}
 		return err
 	})
-	health.REST = c.guard.budget.quota(restAPI)
-	health.Graph = c.guard.budget.quota(graphAPI)
+	health.REST = c.transport.budget.quota(restAPI)
+	health.Graph = c.transport.budget.quota(graphAPI)
 	return health, err
 }
 

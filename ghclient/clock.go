@@ -20,4 +20,4 @@ func (c *serverClock) now() time.Time {
 }
 
 // Now is GitHub's time, to within a second or two. Before its first reply, it is this machine's.
-func (c *Client) Now() time.Time { return c.guard.clock.now() }
+func (c *Client) Now() time.Time { return c.transport.clock.now() }

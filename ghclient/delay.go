@@ -53,7 +53,7 @@ func (d Delay) String() string {
 func (c *Client) Delay() Delay {
 	now := time.Now()
 	delays := []Delay{{Kind: NoDelay, Background: true}}
-	delays = append(delays, c.guard.budget.delays(c.endpoint.Host, now)...)
+	delays = append(delays, c.transport.budget.delays(c.endpoint.Host, now)...)
 	delays = append(delays, c.retries.delays(now)...)
 	return slices.MaxFunc(delays, func(a, b Delay) int {
 		if a.Background != b.Background {
@@ -69,7 +69,7 @@ func (c *Client) Delay() Delay {
 // Paused says when held work resumes, and whether it is GitHub that stopped it or revq's own
 // allowance. The time is zero while nothing is held back.
 func (c *Client) Paused() (until time.Time, byGitHub bool) {
-	for _, delay := range c.guard.budget.delays(c.endpoint.Host, time.Now()) {
+	for _, delay := range c.transport.budget.delays(c.endpoint.Host, time.Now()) {
 		if delay.Kind == RateLimited {
 			return delay.Until, true
 		}

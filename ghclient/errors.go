@@ -60,11 +60,11 @@ func Is(err error, faults ...Fault) bool {
 
 // IsTransient reports whether the same request may succeed later.
 func IsTransient(err error) bool {
-	return Is(err, Offline, Unsteady, Overloaded, Limited) || isCutOff(err)
+	return Is(err, Offline, Unsteady, Overloaded, Limited) || isCancelled(err)
 }
 
-// isCutOff reports whether revq stopped waiting, which says nothing of what GitHub did.
-func isCutOff(err error) bool {
+// isCancelled reports whether revq stopped waiting, which says nothing of what GitHub did.
+func isCancelled(err error) bool {
 	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
 
@@ -75,7 +75,7 @@ func Passing(err error) bool { return IsTransient(err) }
 func StopsAll(err error) bool {
 	var failure *Error
 	isSilence := errors.As(err, &failure) && failure.silent
-	return isSilence || Is(err, Offline, SignedOut, Limited) || isCutOff(err)
+	return isSilence || Is(err, Offline, SignedOut, Limited) || isCancelled(err)
 }
 
 // Uncertain reports whether a write that failed like this may have been applied all the same.
@@ -84,7 +84,7 @@ func Uncertain(err error) bool {
 	if errors.As(err, &failure) {
 		return failure.Fault <= Overloaded && !failure.unsent
 	}
-	return isCutOff(err)
+	return isCancelled(err)
 }
 
 // unwrapFailure strips the wrappers of net/http and go-github. An error of no known kind is taken for a broken reply.

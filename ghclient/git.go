@@ -120,15 +120,19 @@ func filesOf(listed []*github.CommitFile) []diff.File {
 }
 
 // objects looks up git objects by expression, a document's worth of aliases to a request. An absent one is nil.
-func objects[T any](ctx context.Context, c *Client, operation, repo string, kind itemKind, expressions []string) (map[string]*T, error) {
+func objects[T any](
+	ctx context.Context, c *Client, operation, repo string, kind itemKind, expressions []string,
+) (map[string]*T, error) {
 	aliases := kind.most
 	all := make(map[string]*T, len(expressions))
 	var mu sync.Mutex
 	fetch := func(ctx context.Context, batch []string) error {
 		values := repoVariables(repo, variables{})
 		for n := range aliases {
-			values[fmt.Sprint("on_", n)], values[alias(n)] = n < len(batch), ""
-			if n < len(batch) {
+			isUsed := n < len(batch)
+			values[fmt.Sprint("on_", n)] = isUsed
+			values[alias(n)] = ""
+			if isUsed {
 				values[alias(n)] = batch[n]
 			}
 		}

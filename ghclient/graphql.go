@@ -54,14 +54,14 @@ func post[T any](ctx context.Context, c *Client, kind, operation string, values 
 	}
 	if reply.Errors.isRateLimit(header) {
 		failure := limitError(header)
-		c.guard.budget.pause(graphAPI, failure.until)
+		c.transport.budget.pause(graphAPI, failure.until)
 		return nil, failure
 	}
 	if len(reply.Data) == 0 || string(reply.Data) == "null" {
 		if c.learnMissing(reply.Errors, missing) {
 			return post(ctx, c, kind, operation, values, data)
 		}
-		return nil, cmp.Or[error](reply.Errors.first(), &Error{Fault: Unsteady, message: "GitHub's reply was empty", advice: "try again"})
+		return nil, cmp.Or(reply.Errors.first(), errEmptyReply)
 	}
 	var envelope struct {
 		Viewer    struct{ Login string }
@@ -72,7 +72,7 @@ func post[T any](ctx context.Context, c *Client, kind, operation string, values 
 		return nil, err
 	}
 	if envelope.RateLimit.Cost > 1 {
-		c.guard.budget.charge(graphAPI, UrgencyOf(ctx), envelope.RateLimit.Cost-1)
+		c.transport.budget.charge(graphAPI, UrgencyOf(ctx), envelope.RateLimit.Cost-1)
 	}
 	if err := c.sawLogin(envelope.Viewer.Login); err != nil {
 		return nil, localError{err}
@@ -85,12 +85,17 @@ type graphReply struct {
 	Errors problems
 }
 
-func (c *Client) exchange(ctx context.Context, operation, text string, values variables) (decoded graphReply, header http.Header, err error) {
+// exchange sends a document and decodes the reply, without judging it.
+func (c *Client) exchange(
+	ctx context.Context, operation, text string, values variables,
+) (graphReply, http.Header, error) {
+	var decoded graphReply
 	body, err := json.Marshal(variables{"operationName": operation, "query": text, "variables": values})
 	if err != nil {
 		return decoded, nil, localError{err}
 	}
-	request, err := http.NewRequestWithContext(context.WithValue(ctx, operationKey{}, operation), http.MethodPost, c.endpoint.graphql.String(), bytes.NewReader(body))
+	ctx = context.WithValue(ctx, operationKey{}, operation)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.graphql.String(), bytes.NewReader(body))
 	if err != nil {
 		return decoded, nil, localError{err}
 	}
@@ -101,7 +106,8 @@ func (c *Client) exchange(ctx context.Context, operation, text string, values va
 		return decoded, nil, err
 	}
 	defer reply.Body.Close()
-	return decoded, reply.Header, json.NewDecoder(reply.Body).Decode(&decoded)
+	err = json.NewDecoder(reply.Body).Decode(&decoded)
+	return decoded, reply.Header, err
 }
 
 // ask makes one attempt at a query, and fails on a problem that another attempt might not have.
@@ -110,8 +116,10 @@ func ask[T any](ctx context.Context, c *Client, operation string, values variabl
 	return found, cmp.Or(err, found.transient())
 }
 
-func query[T any](ctx context.Context, c *Client, operation string, values variables, data *T) (found problems, err error) {
-	err = c.read(ctx, func() error {
+// query is ask, with retries.
+func query[T any](ctx context.Context, c *Client, operation string, values variables, data *T) (problems, error) {
+	var found problems
+	err := c.read(ctx, func() (err error) {
 		found, err = ask(ctx, c, operation, values, data)
 		return err
 	})
@@ -130,7 +138,10 @@ func (c *Client) mutate(ctx context.Context, operation string, input variables) 
 	return data.Result.Made.ID, err
 }
 
-var errGone error = &Error{Fault: Missing, message: "GitHub no longer has it", advice: "refresh"}
+var (
+	errGone       error = &Error{Fault: Missing, message: "GitHub no longer has it", advice: "refresh"}
+	errEmptyReply error = &Error{Fault: Unsteady, message: "GitHub's reply was empty", advice: "try again"}
+)
 
 func repoVariables(repo string, more variables) variables {
 	more["owner"], more["name"] = ownerAndName(repo)

@@ -31,7 +31,7 @@ func (c *Client) BranchAsOf(ctx context.Context, repo, branch string, when time.
 	}
 	values := repoVariables(repo, variables{"branch": branch, "ref": "refs/heads/" + branch})
 	found, err := query(ctx, c, "Branch", values, &data)
-	matters := func(p problem) bool { return !p.touches("refUpdateRule") && !p.touches(toldElsewhere...) }
+	matters := func(p problem) bool { return !p.touches("refUpdateRule") && !p.touches(explainedElsewhere...) }
 	if err := cmp.Or(err, found.where(matters).first()); err != nil {
 		return "", err
 	}

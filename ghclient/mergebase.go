@@ -8,8 +8,8 @@ import (
 	"revq/internal/diff"
 )
 
-// mostAncestors bounds the search for a merge base, over both histories.
-const mostAncestors = 5000
+// maxAncestors bounds the search for a merge base, over both histories.
+const maxAncestors = 5000
 
 var errNoMergeBase = &Error{
 	Fault:   Rejected,
@@ -61,7 +61,7 @@ func (c *Client) readAncestors(ctx context.Context, repo string, a *ancestry) er
 func (c *Client) compareByCommits(ctx context.Context, repo, base string, head diff.OID) (*diff.Set, error) {
 	ours := &ancestry{tip: string(head), commits: unread[commitNode]()}
 	theirs := &ancestry{tip: base, commits: unread[commitNode]()}
-	for len(ours.commits.Nodes)+len(theirs.commits.Nodes) < mostAncestors {
+	for len(ours.commits.Nodes)+len(theirs.commits.Nodes) < maxAncestors {
 		set, behind := firstShared(ours, theirs)
 		if set != nil {
 			set.To = head

@@ -81,7 +81,7 @@ func (n briefNode) brief() pr.Brief {
 	}
 }
 
-type pulseNode struct {
+type fingerprintNode struct {
 	briefNode
 	ReviewDecision, Mergeable, MergeStateStatus string
 	IsInMergeQueue                              bool
@@ -92,7 +92,7 @@ type pulseNode struct {
 	Tip connection[struct{ Commit checksNode }]
 }
 
-func (n *pulseNode) tip() *checksNode {
+func (n *fingerprintNode) tip() *checksNode {
 	if len(n.Tip.Nodes) == 0 {
 		return &checksNode{}
 	}
@@ -100,7 +100,7 @@ func (n *pulseNode) tip() *checksNode {
 }
 
 // pulse leaves mergeability out of the digest: it flickers whenever the base moves.
-func (n *pulseNode) pulse() pr.Pull {
+func (n *fingerprintNode) pulse() pr.Pull {
 	p := pr.Pull{Brief: n.brief(), Queued: n.IsInMergeQueue, Merge: n.mergeState(), Decision: n.decision()}
 	if request := n.AutoMergeRequest; request != nil {
 		p.AutoMerge = true
@@ -119,7 +119,7 @@ func digest(text string) string {
 }
 
 // decision reads a word that it does not know as one that still asks for a review.
-func (n *pulseNode) decision() pr.Decision {
+func (n *fingerprintNode) decision() pr.Decision {
 	switch n.ReviewDecision {
 	case "":
 		return pr.NoRule
@@ -143,7 +143,7 @@ func permissionOf(word string) pr.Permission {
 	return pr.UnknownPermission
 }
 
-func (n *pulseNode) mergeState() pr.MergeState {
+func (n *fingerprintNode) mergeState() pr.MergeState {
 	if n.Mergeable == "CONFLICTING" {
 		return pr.MergeConflict
 	}
@@ -161,7 +161,7 @@ func (n *pulseNode) mergeState() pr.MergeState {
 }
 
 type signalsNode struct {
-	pulseNode
+	fingerprintNode
 	Additions, Deletions      int
 	ViewerDidAuthor           bool
 	Labels                    connection[struct{ Name string }]

@@ -9,7 +9,7 @@ import (
 )
 
 func TestUnknownWordsAreNeverTheSafeOne(t *testing.T) {
-	node := &pulseNode{ReviewDecision: "WAIVED", MergeStateStatus: "NEARLY"}
+	node := &fingerprintNode{ReviewDecision: "WAIVED", MergeStateStatus: "NEARLY"}
 	if p := node.pulse(); p.Decision != pr.ReviewRequired || p.Merge != pr.MergeUnknown {
 		t.Errorf("got the decision %q and the merge state %q", p.Decision, p.Merge)
 	}

@@ -102,7 +102,7 @@ func (ps problems) isRateLimit(header http.Header) bool {
 		if strings.HasPrefix(p.Type, "RATE_LIMIT") || header.Get("Retry-After") != "" {
 			return true
 		}
-		return len(p.Path) == 0 && speaksOfLimit(p.Message) // one with a path may be quoting a stranger's text
+		return len(p.Path) == 0 && mentionsRateLimit(p.Message) // one with a path may be quoting a stranger's text
 	})
 }
 
@@ -121,13 +121,13 @@ var partNames = map[string]string{
 }
 
 // Where these are null, revq already says that the commit is lost or that the team has no name.
-var toldElsewhere = []string{"requestedReviewer", "subjectCommit", "reviewed", "beforeCommit", "afterCommit"}
+var explainedElsewhere = []string{"requestedReviewer", "subjectCommit", "reviewed", "beforeCommit", "afterCommit"}
 
 // omissions says which parts of a pull request were left out, once each. The paths start at the pull request.
 func (ps problems) omissions() (lines []string) {
 	told := map[string]bool{}
 	for _, p := range ps {
-		if len(p.Path) == 0 || p.touches(toldElsewhere...) {
+		if len(p.Path) == 0 || p.touches(explainedElsewhere...) {
 			continue
 		}
 		field := p.steps()[0]

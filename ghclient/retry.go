@@ -45,7 +45,7 @@ func isWorthRetrying(ctx context.Context, err error) bool {
 	if !errors.As(err, &failure) || !IsTransient(err) {
 		return false
 	}
-	return !isAwaited(UrgencyOf(ctx)) || time.Until(failure.until) <= longestWait
+	return !isAwaited(UrgencyOf(ctx)) || time.Until(failure.until) <= maxRateLimitWait
 }
 
 // write tries once. Whether a failure may be repeated is the outbox's decision.

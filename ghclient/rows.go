@@ -109,7 +109,7 @@ func (c *Client) FirstRows(ctx context.Context, text string) ([]*pr.Detail, erro
 // Brief, Pulse and Merge are filled. Those that GitHub says are gone are listed apart.
 func (c *Client) Pulses(ctx context.Context, ids []pr.ID) (pulses []pr.Pull, gone []pr.ID, err error) {
 	read := func(ctx context.Context, ids []pr.ID) error {
-		var data struct{ Nodes []*pulseNode }
+		var data struct{ Nodes []*fingerprintNode }
 		found, err := ask(ctx, c, "Pulses", variables{"ids": ids}, &data)
 		if err != nil {
 			return err

@@ -93,24 +93,35 @@ func (c *Client) CheckRepos(ctx context.Context, repos []string) (map[string]err
 		values := variables{}
 		for n := range aliases {
 			owner, name := ownerAndName(repos[min(n, len(repos)-1)])
-			values[fmt.Sprint("on_", n)], values[fmt.Sprint("owner_", n)], values[fmt.Sprint("name_", n)] = n < len(repos), owner, name
+			values[fmt.Sprint("on_", n)] = n < len(repos)
+			values[fmt.Sprint("owner_", n)] = owner
+			values[fmt.Sprint("name_", n)] = name
 		}
 		var data map[string]struct{ NameWithOwner string }
 		found, err := ask(ctx, c, "Repos", values, &data)
+		if err != nil {
+			return err
+		}
 		for n, repo := range repos {
-			problem := found.under(alias(n)).first()
-			switch name := data[alias(n)].NameWithOwner; {
-			case err != nil, strings.EqualFold(name, repo):
-			case name != "":
-				bad[repo] = fmt.Errorf("%s is now called %s; use the new name, since search does not follow renames", repo, name)
-			case Is(problem, Missing):
-				bad[repo] = fmt.Errorf("%s does not exist, or the token may not read it; fix the name or remove it", repo)
-			default:
-				bad[repo] = fmt.Errorf("%s: %w", repo, cmp.Or(problem, errors.New("GitHub gave no reason")))
+			presentName := data[alias(n)].NameWithOwner
+			if !strings.EqualFold(presentName, repo) {
+				bad[repo] = repoError(repo, presentName, found.under(alias(n)).first())
 			}
 		}
-		return err
+		return nil
 	}
 	err := batcher[string]{kind: repoNames, read: read}.run(ctx, c, repos)
 	return bad, err
+}
+
+// repoError says why a repository was not found under the name that was asked for.
+func repoError(repo, presentName string, problem error) error {
+	switch {
+	case presentName != "":
+		return fmt.Errorf("%s is now called %s; use the new name, since search does not follow renames",
+			repo, presentName)
+	case Is(problem, Missing):
+		return fmt.Errorf("%s does not exist, or the token may not read it; fix the name or remove it", repo)
+	}
+	return fmt.Errorf("%s: %w", repo, cmp.Or(problem, errors.New("GitHub gave no reason")))
 }

@@ -11,21 +11,21 @@ import (
 	"time"
 )
 
-func (g *guard) statusError(reply *http.Response) *Error {
+func (t *transport) statusError(reply *http.Response) *Error {
 	const longestErrorBody = 64 << 10
 	body, _ := io.ReadAll(io.LimitReader(reply.Body, longestErrorBody))
-	words := errorWords(body)
+	words := errorMessage(body)
 	status := reply.StatusCode
 	if words == "" {
 		words = http.StatusText(status)
 	}
 	e := &Error{Fault: Rejected, message: fmt.Sprintf("GitHub said: %s (%d)", words, status)}
 	_, authorize, needsSSO := strings.Cut(reply.Header.Get("X-GitHub-SSO"), "url=")
-	limited := reply.Header.Get("Retry-After") != "" || speaksOfLimit(words)
+	limited := reply.Header.Get("Retry-After") != "" || mentionsRateLimit(words)
 	switch {
 	case status == http.StatusUnauthorized:
 		e.Fault = SignedOut
-		e.advice = "the token has expired or was revoked: " + g.endpoint.signInAdvice()
+		e.advice = "the token has expired or was revoked: " + t.endpoint.signInAdvice()
 	case status == http.StatusTooManyRequests, status == http.StatusForbidden && limited:
 		return limitError(reply.Header)
 	case status == http.StatusForbidden && needsSSO:
@@ -62,7 +62,7 @@ func scopeAdvice(words string, header http.Header) string {
 
 const limitReached = "GitHub's rate limit is reached"
 
-func speaksOfLimit(words string) bool {
+func mentionsRateLimit(words string) bool {
 	words = strings.ToLower(words)
 	return strings.Contains(words, "rate limit") || strings.Contains(words, "abuse")
 }
@@ -87,8 +87,8 @@ func untilReset(header http.Header) time.Duration {
 	return time.Unix(reset, 0).Sub(now)
 }
 
-// errorWords reads a REST error, whose details are strings or objects.
-func errorWords(body []byte) string {
+// errorMessage reads a REST error, whose details are strings or objects.
+func errorMessage(body []byte) string {
 	var reply struct {
 		Message string
 		Errors  []json.RawMessage
@@ -96,12 +96,12 @@ func errorWords(body []byte) string {
 	_ = json.Unmarshal(body, &reply) // a gateway's error is HTML
 	words := []string{reply.Message}
 	for _, raw := range reply.Errors {
-		words = append(words, detailWords(raw))
+		words = append(words, detailMessage(raw))
 	}
 	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), ": ")
 }
 
-func detailWords(raw json.RawMessage) string {
+func detailMessage(raw json.RawMessage) string {
 	var text string
 	if json.Unmarshal(raw, &text) == nil {
 		return text

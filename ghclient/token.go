@@ -50,7 +50,7 @@ func fingerprint(token string) string {
 
 // Credential is the token's fingerprint, or "" if no token was found. It makes no request.
 func (c *Client) Credential() string {
-	cache := &c.guard.token
+	cache := &c.transport.token
 	_, _ = cache.get() // the next request reports any failure
 	cache.mu.Lock()
 	defer cache.mu.Unlock()

@@ -14,12 +14,12 @@ import (
 
 const (
 	silenceLimit = 15 * time.Second // GitHub gives up on a request after 10 s
-	longestReply = 1 << 30
+	maxReplySize = 1 << 30
 )
 
-// guard is the transport under both APIs: it adds the token, waits for a turn, and turns every
+// transport is the transport under both APIs: it adds the token, waits for a turn, and turns every
 // failure into an *Error.
-type guard struct {
+type transport struct {
 	endpoint   Endpoint
 	next       http.RoundTripper
 	token      tokenCache
@@ -29,28 +29,28 @@ type guard struct {
 	partialSSO *atomic.Bool
 }
 
-func newGuard(endpoint Endpoint, options Options, partialSSO *atomic.Bool) *guard {
-	g := &guard{endpoint: endpoint, next: options.Transport, partialSSO: partialSSO}
-	g.token.find = options.Token
-	if g.next == nil {
+func newTransport(endpoint Endpoint, options Options, partialSSO *atomic.Bool) *transport {
+	t := &transport{endpoint: endpoint, next: options.Transport, partialSSO: partialSSO}
+	t.token.find = options.Token
+	if t.next == nil {
 		network := http.DefaultTransport.(*http.Transport).Clone()
 		slots := allowances[Now].inFlight
 		network.MaxIdleConnsPerHost = slots[restAPI] + slots[graphAPI]
-		g.next = network
+		t.next = network
 	}
 	if options.Debug != nil {
-		g.debug = log.New(options.Debug, "", log.Ltime|log.Lmicroseconds)
+		t.debug = log.New(options.Debug, "", log.Ltime|log.Lmicroseconds)
 	}
-	return g
+	return t
 }
 
-func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
-	ours := request.URL.Scheme == g.endpoint.rest.Scheme && strings.EqualFold(request.URL.Host, g.endpoint.rest.Host)
+func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	ours := request.URL.Scheme == t.endpoint.rest.Scheme && strings.EqualFold(request.URL.Host, t.endpoint.rest.Host)
 	api := restAPI
-	if ours && request.URL.Path == g.endpoint.graphql.Path {
+	if ours && request.URL.Path == t.endpoint.graphql.Path {
 		api = graphAPI
 	}
-	turn, token, err := g.awaitTurn(request.Context(), api)
+	turn, token, err := t.awaitTurn(request.Context(), api)
 	if err != nil {
 		return nil, err
 	}
@@ -65,25 +65,25 @@ func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
 	if ours {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
-	reply, err := g.next.RoundTrip(request)
+	reply, err := t.next.RoundTrip(request)
 	took := turn.answered()
 	noteServerTime(ctx, took)
-	g.trace(request, reply, took)
+	t.trace(request, reply, took)
 	if err != nil {
 		silent := ctx.Err() != nil
 		_ = watch.Close()
 		if silent {
-			return nil, silenceError(g.endpoint.Host)
+			return nil, silenceError(t.endpoint.Host)
 		}
 		return nil, networkError(request.URL.Host, err)
 	}
-	watch.body = http.MaxBytesReader(nil, reply.Body, longestReply)
+	watch.body = http.MaxBytesReader(nil, reply.Body, maxReplySize)
 	reply.Body = watch
 	if ours {
-		g.budget.observe(api, reply.Header, took)
-		g.clock.observe(reply.Header)
+		t.budget.observe(api, reply.Header, took)
+		t.clock.observe(reply.Header)
 	}
-	if err := g.inspect(request, reply, api, ours); err != nil {
+	if err := t.inspect(request, reply, api, ours); err != nil {
 		_ = watch.Close()
 		return nil, err
 	}
@@ -92,15 +92,15 @@ func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // awaitTurn looks for the token twice: first so that a slow keyring is not counted as the server's
 // time, and again since it may have been refused during the wait.
-func (g *guard) awaitTurn(ctx context.Context, api api) (*turn, string, error) {
-	if _, err := g.token.get(); err != nil {
+func (t *transport) awaitTurn(ctx context.Context, api api) (*turn, string, error) {
+	if _, err := t.token.get(); err != nil {
 		return nil, "", err
 	}
-	turn, err := g.budget.acquire(ctx, api)
+	turn, err := t.budget.acquire(ctx, api)
 	if err != nil {
 		return nil, "", err
 	}
-	token, err := g.token.get()
+	token, err := t.token.get()
 	if err != nil {
 		turn.release()
 		return nil, "", err
@@ -108,9 +108,9 @@ func (g *guard) awaitTurn(ctx context.Context, api api) (*turn, string, error) {
 	return turn, token, nil
 }
 
-func (g *guard) inspect(request *http.Request, reply *http.Response, api api, ours bool) error {
+func (t *transport) inspect(request *http.Request, reply *http.Response, api api, ours bool) error {
 	if strings.HasPrefix(reply.Header.Get("X-GitHub-SSO"), "partial-results") {
-		g.partialSSO.Store(true)
+		t.partialSSO.Store(true)
 	}
 	restWriteSucceeded := api == restAPI && request.Method != http.MethodGet && reply.StatusCode == http.StatusOK
 	if restWriteSucceeded && !strings.Contains(reply.Header.Get("Content-Type"), "json") {
@@ -126,15 +126,15 @@ func (g *guard) inspect(request *http.Request, reply *http.Response, api api, ou
 		}
 		return nil
 	}
-	failure := g.statusError(reply)
+	failure := t.statusError(reply)
 	switch {
 	case failure.Fault == SignedOut && ours:
-		g.token.refuse(failure)
+		t.token.refuse(failure)
 	case failure.Fault == SignedOut:
 		failure.Fault = Forbidden // another host refused, so the token is not at fault
 		failure.advice = ""
 	case failure.Fault == Limited:
-		g.budget.pause(api, failure.until)
+		t.budget.pause(api, failure.until)
 	}
 	return failure
 }
@@ -142,8 +142,8 @@ func (g *guard) inspect(request *http.Request, reply *http.Response, api api, ou
 type operationKey struct{}
 
 // trace leaves out headers, bodies and query strings, which is where secrets are.
-func (g *guard) trace(request *http.Request, reply *http.Response, took time.Duration) {
-	if g.debug == nil {
+func (t *transport) trace(request *http.Request, reply *http.Response, took time.Duration) {
+	if t.debug == nil {
 		return
 	}
 	outcome := "no reply"
@@ -152,7 +152,7 @@ func (g *guard) trace(request *http.Request, reply *http.Response, took time.Dur
 	}
 	operation, _ := request.Context().Value(operationKey{}).(string)
 	address := request.URL.Host + request.URL.EscapedPath()
-	g.debug.Println(request.Method, address, operation, outcome, took.Round(time.Millisecond))
+	t.debug.Println(request.Method, address, operation, outcome, took.Round(time.Millisecond))
 }
 
 // watchedBody gives up on a reply that falls silent, however long a steady one takes.
