@@ -39,7 +39,7 @@ type command struct {
 	*pipeline
 	startedAt time.Time
 	rowErr    error // the first
-	hopeless  bool  // a failure would be shared by any other request
+	aborted   bool  // a failure would be shared by any other request
 }
 
 func (s *Service) newCommand(ctx context.Context) *command {
@@ -69,7 +69,7 @@ func (c *command) drive(plan func()) {
 
 func (c *command) note(err error) {
 	c.rowErr = cmp.Or(c.rowErr, err)
-	c.hopeless = c.hopeless || ghclient.StopsAll(err)
+	c.aborted = c.aborted || ghclient.StopsAll(err)
 }
 
 // list reads pages until a pass has this many rows in order; 0 reads them all. It reports whether pages are left.
@@ -82,7 +82,7 @@ func (c *command) list(ps *pass, rows int) (hasMore bool) {
 		}
 	})
 	_, err := ps.outcome()
-	c.hopeless = c.hopeless || ghclient.StopsAll(err)
+	c.aborted = c.aborted || ghclient.StopsAll(err)
 	return hasMore && c.ctx.Err() == nil
 }
 
@@ -93,12 +93,18 @@ func (c *command) complete(keys []string, need query.Need, detail bool, progress
 			if progress != nil {
 				progress()
 			}
-			if c.hopeless {
+			if c.aborted {
 				return
 			}
 			var wants []want
 			for _, row := range c.rows(part) {
-				wants = append(wants, want{key: row.Ref.Key(), row: row, need: need, freshAfter: c.startedAt, detail: detail})
+				wants = append(wants, want{
+					key:        row.Ref.Key(),
+					row:        row,
+					need:       need,
+					freshAfter: c.startedAt,
+					detail:     detail,
+				})
 			}
 			c.startRows(commandLane, wants)
 		})
@@ -145,10 +151,13 @@ func (s *Service) Fetch(ctx context.Context, q query.Query, limit int, depth Dep
 		c.complete(shown, depth.limit(query.NeedsDiffs), false, nil)
 	}
 	view.Rows = s.rows(shown)
-	view.Cut = view.Cut || (stopsEarly && isEnough && len(done) < max(len(c.keysToShow(ps)), view.Total))
+	if stopsEarly && isEnough {
+		listed := max(len(c.keysToShow(ps)), view.Total)
+		view.Cut = view.Cut || len(done) < listed
+	}
 	_, listErr := ps.outcome()
 	view.Err = errors.Join(listErr, c.rowErr)
-	s.View(q)
+	s.View(q) // stores the query's Front for the next start
 	return view
 }
 
@@ -241,7 +250,7 @@ func (s *Service) Sync(ctx context.Context, queries []query.Query, progress func
 		}
 	})
 	for _, q := range queries {
-		s.View(q)
+		s.View(q) // stores the query's Front for the next start
 	}
 	_, readable := c.countDetails(wanted)
 	return Synced{Rows: len(all), Readable: readable, Err: errors.Join(append(problems, c.rowErr)...)}

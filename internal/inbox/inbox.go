@@ -124,13 +124,20 @@ func (s *Service) View(q query.Query) View {
 	l := s.listing(q)
 	view := s.viewOf(q, l, l.Keys)
 	if !view.SyncedAt.IsZero() {
-		s.keepFront(q, view)
+		s.storeFront(q, view)
 	}
 	return view
 }
 
 func (s *Service) viewOf(q query.Query, l *listing, keys []string) View {
-	view := View{Total: l.Total, Cut: l.Cut, SyncedAt: l.SyncedAt, Err: l.err, Loading: l.loading || l.SyncedAt.IsZero() && l.err == nil}
+	awaitsFirstListing := l.SyncedAt.IsZero() && l.err == nil
+	view := View{
+		Total:    l.Total,
+		Cut:      l.Cut,
+		SyncedAt: l.SyncedAt,
+		Err:      l.err,
+		Loading:  l.loading || awaitsFirstListing,
+	}
 	from := query.Viewpoint{Login: s.store.Login(), Now: time.Now()}
 	for _, row := range s.rows(keys) {
 		switch q.Judge(row, from) {
@@ -145,14 +152,16 @@ func (s *Service) viewOf(q query.Query, l *listing, keys []string) View {
 	return view
 }
 
-func (s *Service) keepFront(q query.Query, view View) {
+func (s *Service) storeFront(q query.Query, view View) {
 	const tallestScreen = 50
 	view.Rows = slices.Clone(view.Rows[:min(len(view.Rows), tallestScreen)])
 	s.mu.Lock()
 	last := s.fronts[q.Identity()]
 	s.fronts[q.Identity()] = view
 	s.mu.Unlock()
-	if last.Count != view.Count || last.Unjudged != view.Unjudged || !last.SyncedAt.Equal(view.SyncedAt) || !slices.Equal(last.Rows, view.Rows) {
+	sameCounts := last.Count == view.Count && last.Unjudged == view.Unjudged
+	isUnchanged := sameCounts && last.SyncedAt.Equal(view.SyncedAt) && slices.Equal(last.Rows, view.Rows)
+	if !isUnchanged {
 		frontTable.Put(s.store, q.Identity(), view)
 	}
 }

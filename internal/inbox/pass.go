@@ -91,7 +91,7 @@ func (s *Service) startPass(q query.Query, options passOptions) *pass {
 	}
 	perSearch := q.ScopesPerSearch()
 	searches := (len(q.Scopes()) + perSearch - 1) / perSearch
-	for _, part := range deal(q.Scopes(), searches) {
+	for _, part := range distribute(q.Scopes(), searches) {
 		p.walks = append(p.walks, &walk{slice: query.Slice{Scopes: part}})
 	}
 	if !options.topOnly {
@@ -100,8 +100,8 @@ func (s *Service) startPass(q query.Query, options passOptions) *pass {
 	return p
 }
 
-// deal shares scopes out evenly. No scopes are one share.
-func deal(scopes []string, shares int) [][]string {
+// distribute shares scopes out evenly. No scopes are one share.
+func distribute(scopes []string, shares int) [][]string {
 	parts := make([][]string, max(min(shares, len(scopes)), 1))
 	for i, scope := range scopes {
 		parts[i%len(parts)] = append(parts[i%len(parts)], scope)
@@ -255,7 +255,7 @@ func (p *pass) advance(w *walk, page ghclient.Page, took time.Duration) {
 	case canSplit && (!p.inOrder || (wantsAll && isQuick && len(w.slice.Scopes) > 1)):
 		p.split(w)
 	case isCapped:
-		p.passCap(w, page)
+		p.continuePastCap(w, page)
 	case w.cursor == "":
 		w.done = true
 		p.catchUp(w)
@@ -287,13 +287,13 @@ func (p *pass) split(w *walk) {
 	if len(w.slice.Scopes) < 2*shares {
 		shares = len(w.slice.Scopes)
 	}
-	for _, part := range deal(w.slice.Scopes, shares) {
+	for _, part := range distribute(w.slice.Scopes, shares) {
 		p.walks = append(p.walks, &walk{slice: query.Slice{Scopes: part, Stable: true}})
 	}
 }
 
-// passCap goes on past search's last result, with a new search from that result's time.
-func (p *pass) passCap(w *walk, page ghclient.Page) {
+// continuePastCap goes on past search's last result, with a new search from that result's time.
+func (p *pass) continuePastCap(w *walk, page ghclient.Page) {
 	var position time.Time
 	if len(page.Pulls) > 0 {
 		position = p.query.Position(w.slice, page.Pulls[len(page.Pulls)-1])

@@ -16,9 +16,9 @@ import (
 const (
 	// A step may leave its row still due once, as when it changed under the request. After that it
 	// rests as if it had failed.
-	restAfterSuccess = time.Second
-	restAfterFailure = 5 * time.Second // and twice as long each time
-	longestRest      = 160 * time.Second
+	backoffAfterSuccess = time.Second
+	backoffAfterFailure = 5 * time.Second // and twice as long each time
+	maxBackoff          = 160 * time.Second
 	// A command gives a step a second run, for a row that changed under the first.
 	commandRuns = 2
 )
@@ -142,9 +142,9 @@ func (p *pipeline) mayStart(t task, l *lane) bool {
 	if p.forCommand {
 		return a.failures == 0 && a.runs < commandRuns
 	}
-	rest := restAfterSuccess
+	rest := backoffAfterSuccess
 	if a.setbacks() > 0 {
-		rest = restAfter(a.setbacks())
+		rest = backoffAfter(a.setbacks())
 	}
 	readyAt := a.endedAt.Add(rest)
 	if !readyAt.After(p.now) {
@@ -157,8 +157,8 @@ func (p *pipeline) mayStart(t task, l *lane) bool {
 	return false
 }
 
-func restAfter(failures int) time.Duration {
-	return min(restAfterFailure<<min(failures-1, 8), longestRest)
+func backoffAfter(failures int) time.Duration {
+	return min(backoffAfterFailure<<min(failures-1, 8), maxBackoff)
 }
 
 // isPending reports whether a row has a step that is running, or that could start.

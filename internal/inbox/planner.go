@@ -15,7 +15,7 @@ const (
 	idleCheck      = 5 * time.Second
 	screenPoll     = 30 * time.Second
 	runningPoll    = time.Minute
-	restPoll       = 5 * time.Minute
+	idlePoll       = 5 * time.Minute
 	pollSpacing    = 600 * time.Millisecond // for each row of a rotation
 	selectedDetail = 2 * time.Minute        // resolving a thread changes nothing that a poll sees
 	// What has just arrived may bring more rows on screen, and the UI takes a moment to say so.
@@ -63,7 +63,8 @@ func (p *planner) plan(d demand) Progress {
 	}
 	p.startRows(screenLane, p.screenWants())
 	isLongSearch := p.now.Sub(p.turnAt) > searchHeadStart
-	searchYields := isLongSearch && p.isBusy(nextLane) // or it would take each bit of allowance that comes free
+	// A long search gives way to the next rank, or it would take each bit of allowance that comes free.
+	searchYields := isLongSearch && p.isBusy(nextLane)
 	if hasQuery && !searchYields {
 		p.planSearch(current)
 	}
@@ -190,7 +191,8 @@ func (p *planner) planSearch(q query.Query) {
 		return
 	}
 	from := query.Viewpoint{Login: p.store.Login(), Now: p.now}
-	rows := slices.DeleteFunc(p.rows(p.listing(q).Keys), func(row *pr.Pull) bool { return q.Judge(row, from) == query.No })
+	isRuledOut := func(row *pr.Pull) bool { return q.Judge(row, from) == query.No }
+	rows := slices.DeleteFunc(p.rows(p.listing(q).Keys), isRuledOut)
 	isUnjudged := func(row *pr.Pull) bool { return q.Judge(row, from) == query.Unjudged }
 	if slices.ContainsFunc(rows, isUnjudged) {
 		slices.SortFunc(rows, q.Sort.Compare(p.now))
@@ -199,7 +201,11 @@ func (p *planner) planSearch(q query.Query) {
 	var wants []want
 	for _, row := range rows {
 		// Most filters match few rows, so several are read for each that is lacking.
-		const perLacking, least, most = 3, 12, 60
+		const (
+			perLacking = 3
+			least      = 12
+			most       = 60
+		)
 		if lacking == 0 || len(wants) >= min(max(perLacking*lacking, least), most) {
 			break
 		}
@@ -244,7 +250,7 @@ func (p *planner) planBesideSearch() {
 		if full := p.listingState(q).full; full != nil && len(keys) <= longListing {
 			p.startPages(nextLane, full)
 		}
-		p.startRows(nextLane, p.wantsOf(keys[:min(len(keys), screenful)], query.NeedsSignals, restPoll))
+		p.startRows(nextLane, p.wantsOf(keys[:min(len(keys), screenful)], query.NeedsSignals, idlePoll))
 	}
 }
 
@@ -267,8 +273,9 @@ func (p *planner) planBackground() {
 			near = union(near, keys[:min(len(keys), screenful)])
 		}
 	}
-	p.startRows(backgroundLane, p.wantsOf(near, query.NeedsSignals, restPoll))
-	slices.SortStableFunc(queries, func(a, b query.Query) int { return len(p.listing(a).Keys) - len(p.listing(b).Keys) })
+	p.startRows(backgroundLane, p.wantsOf(near, query.NeedsSignals, idlePoll))
+	shortestFirst := func(a, b query.Query) int { return len(p.listing(a).Keys) - len(p.listing(b).Keys) }
+	slices.SortStableFunc(queries, shortestFirst)
 	var tops []string
 	isFirstListing := false
 	for _, q := range queries {
@@ -310,10 +317,12 @@ func (p *planner) backgroundWants(queries []query.Query, keys []string) []want {
 			needs[key] = max(needs[key], need)
 		}
 	}
-	wants := p.wantsOf(keys, query.NeedsSignals, max(restPoll, time.Duration(len(keys))*pollSpacing))
+	wants := p.wantsOf(keys, query.NeedsSignals, max(idlePoll, time.Duration(len(keys))*pollSpacing))
 	running := 0
 	for _, w := range wants {
-		running += min(w.row.CI.Running, 1)
+		if w.row.CI.Running > 0 {
+			running++
+		}
 	}
 	runningAge := max(runningPoll, time.Duration(running)*2*pollSpacing)
 	for i := range wants {
@@ -328,7 +337,7 @@ func (p *planner) backgroundWants(queries []query.Query, keys []string) []want {
 
 // sweep forgets the rows that have left every query, so that memory stays flat.
 func (p *planner) sweep(listed []string) {
-	if p.now.Sub(p.sweptAt) < restPoll {
+	if p.now.Sub(p.sweptAt) < idlePoll {
 		return
 	}
 	p.sweptAt = p.now

@@ -7,7 +7,8 @@ import (
 	"revq/internal/query"
 )
 
-// A long list is read whole this seldom for each of its pages. In between, only its top is.
+// listSpacing is the time between whole listings of a long list, for each of its pages. In between,
+// only its first page is read.
 const listSpacing = 30 * time.Second
 
 // listingState is when a running UI last listed a query, and what is under way.
@@ -68,7 +69,8 @@ func (s *listingState) unlessFinished(ps *pass) *pass {
 func (p *planner) startDuePass(q query.Query, onScreen bool) *listingState {
 	state := p.listingState(q)
 	stored := p.listing(q)
-	if retryAt := state.failedAt.Add(restAfter(max(state.failures, 1))); state.failures > 0 && retryAt.After(p.now) {
+	retryAt := state.failedAt.Add(backoffAfter(max(state.failures, 1)))
+	if state.failures > 0 && retryAt.After(p.now) {
 		p.wakeBy(retryAt)
 		if onScreen {
 			p.failure = Failure{Err: stored.err, RetryAt: retryAt}
@@ -109,7 +111,9 @@ func (p *planner) planVisibleListing(q query.Query) {
 		return
 	}
 	ordered, bounded := state.full.orderedRows()
-	isLacking := bounded && (ordered == 0 || (state.full.inOrder && q.Needs() == query.NeedsNothing && ordered < p.reach()))
+	everyRowShows := state.full.inOrder && q.Needs() == query.NeedsNothing
+	screenIsShort := everyRowShows && ordered < p.reach()
+	isLacking := bounded && (ordered == 0 || screenIsShort)
 	if isLacking || len(state.full.openWalks()) == 0 {
 		p.startPages(screenLane, state.full)
 	}

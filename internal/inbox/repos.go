@@ -20,6 +20,7 @@ func (s *Service) ReposReviewed(ctx context.Context) ([]string, error) {
 			counts[brief.Ref.Repo]++
 		}
 	}
-	repos := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	busiestFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
+	repos := slices.SortedFunc(maps.Keys(counts), busiestFirst)
 	return repos[:min(len(repos), most)], nil
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"revq/ghclient"
 	"revq/internal/pr"
 	"revq/internal/query"
 )
@@ -49,11 +48,11 @@ func (p *pipeline) isDue(s step, w want) bool {
 	isRead := row.Pulse != ""
 	switch s {
 	case signalsStep:
-		return !isRead || (pollIsNoUse(row) && p.isStale(w))
+		return !isRead || (needsFullRead(row) && p.isStale(w))
 	case jobsStep:
 		return isRead && row.NeedsJobs
 	case pollStep:
-		return isRead && !pollIsNoUse(row) && p.isStale(w)
+		return isRead && !needsFullRead(row) && p.isStale(w)
 	case scanStep:
 		return w.need >= query.NeedsDiffs && row.Hidden.IsDue()
 	case judgeStep:
@@ -84,8 +83,8 @@ func (p *pipeline) needsJudging(w want) bool {
 	return p.pulls.NeedsJudging(w.row)
 }
 
-// pollIsNoUse is true of a row that has surely changed, and of one whose changes a poll cannot see.
-func pollIsNoUse(row *pr.Pull) bool { return row.CI.Running > 0 || row.CIDigest == "" }
+// needsFullRead is true of a row that has surely changed, and of one whose changes a poll cannot see.
+func needsFullRead(row *pr.Pull) bool { return row.CI.Running > 0 || row.CIDigest == "" }
 
 func versionOf(row *pr.Pull) string { return row.Pulse + row.CIDigest + row.CIRules }
 
@@ -147,48 +146,4 @@ func judgeFailure(p *pr.Pull) error {
 		}
 	}
 	return nil
-}
-
-// lane is how work is started: how urgently, in what batches, and how much of it at once.
-type lane struct {
-	urgency     ghclient.Urgency
-	rows        int // in a batch, if the pace allows as many
-	checks      int // in a batch of jobs, likewise
-	batchSlots  int // for listings and the batched steps
-	singleSlots int // for the others
-}
-
-var (
-	// Small batches go side by side, and each is shown as it arrives.
-	screenLane = &lane{urgency: ghclient.Soon, rows: 6, checks: 100, batchSlots: 7, singleSlots: 16}
-	// A command waits for all of its rows, so fewer and larger requests serve it better.
-	commandLane = &lane{urgency: ghclient.Bulk, rows: ghclient.BatchSize, checks: 400, batchSlots: 6, singleSlots: 8}
-	// It looks for the rows that a query with revq's own qualifiers still lacks to fill the screen.
-	searchLane     = &lane{urgency: ghclient.Next, rows: 12, checks: 200, batchSlots: 6, singleSlots: 8}
-	nextLane       = &lane{urgency: ghclient.Next, rows: ghclient.BatchSize, checks: 400, batchSlots: 3, singleSlots: 2}
-	backgroundLane = &lane{urgency: ghclient.Later, rows: ghclient.BatchSize, checks: 400, batchSlots: 4, singleSlots: 3}
-)
-
-var mostUrgentFirst = []*lane{screenLane, commandLane, searchLane, nextLane, backgroundLane}
-
-// capacity is how much a batch of a step may hold.
-func (l *lane) capacity(s step, sizes ghclient.BatchSizes) int {
-	switch s {
-	case signalsStep:
-		return min(l.rows, sizes.Rows)
-	case pollStep:
-		return min(l.rows, sizes.Polls)
-	case jobsStep:
-		return min(l.checks, sizes.Checks)
-	}
-	return 1
-}
-
-// weight is how much of a batch's capacity a row takes.
-func (s step) weight(row *pr.Pull) int {
-	if s == jobsStep {
-		const ownCost = 16 // what reading the row costs, as a number of checks
-		return row.CI.Total + ownCost
-	}
-	return 1
 }

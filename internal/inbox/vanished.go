@@ -55,7 +55,7 @@ func (p *pass) removeVanished(ctx context.Context) (func(*listing), error) {
 	vanished := slices.DeleteFunc(slices.Clone(p.known), func(key string) bool { return p.found[key] })
 	unreadable, err := p.checkRepos(ctx, vanished)
 	vanished = slices.DeleteFunc(vanished, func(key string) bool { return unreadable[repoOf(key)] })
-	doubted := p.doubt(ctx, vanished)
+	doubted := p.keepUnchanged(ctx, vanished)
 	gone := map[string]bool{}
 	for _, key := range vanished {
 		gone[key] = !slices.Contains(doubted, key)
@@ -84,8 +84,8 @@ func reposOf(keys []string) map[string]bool {
 	return repos
 }
 
-// checkRepos asks about the named repositories that gave no rows, since search drops one that it
-// cannot read without a word. It returns those that are not known to be readable, in lower case.
+// checkRepos asks about the named repositories that gave no rows, since search silently drops one
+// that it cannot read. It returns those that are not known to be readable, in lower case.
 func (p *pass) checkRepos(ctx context.Context, vanished []string) (unreadable map[string]bool, err error) {
 	const recheckAfter = 24 * time.Hour
 	gaveRows := reposOf(p.keys)
@@ -111,12 +111,13 @@ func (p *pass) checkRepos(ctx context.Context, vanished []string) (unreadable ma
 	return unreadable, errors.Join(problems...)
 }
 
-// doubt reads vanished rows by id, and keeps for one more listing those that have not changed:
+// keepUnchanged reads vanished rows by id, and keeps for one more listing those that have not changed:
 // GitHub's index lags, and pages shift while they are read.
-func (p *pass) doubt(ctx context.Context, vanished []string) (doubted []string) {
+func (p *pass) keepUnchanged(ctx context.Context, vanished []string) (doubted []string) {
 	const most = 4 * ghclient.BatchSize
 	before := p.listing(p.query)
-	vanished = slices.DeleteFunc(slices.Clone(vanished), func(key string) bool { return slices.Contains(before.Doubted, key) })
+	wasDoubted := func(key string) bool { return slices.Contains(before.Doubted, key) }
+	vanished = slices.DeleteFunc(slices.Clone(vanished), wasDoubted)
 	if p.cut || p.query.Volatile() || len(vanished) > most {
 		return nil
 	}

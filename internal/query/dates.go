@@ -7,7 +7,10 @@ import (
 	"time"
 )
 
-var datePattern = regexp.MustCompile(`^([<>]=?)?(\*|\d{4}(-\d\d){0,2}(T[\d:.+Z-]+)?)(\.\.(\*|\d{4}(-\d\d){0,2}(T[\d:.+Z-]+)?))?$`)
+const dateOrStar = `(\*|\d{4}(-\d\d){0,2}(T[\d:.+Z-]+)?)`
+
+// datePattern matches a date, a comparison with one, or a range of two.
+var datePattern = regexp.MustCompile(`^([<>]=?)?` + dateOrStar + `(\.\.` + dateOrStar + `)?$`)
 
 func lowerBound(dates string) string {
 	from, _, _ := strings.Cut(strings.TrimLeft(dates, ">="), "..")
@@ -44,13 +47,27 @@ func resolveDates(value string, now time.Time) string {
 	})
 }
 
+const (
+	oneDay = 24 * time.Hour
+	// maxSpan keeps a span from overflowing a time.Duration.
+	maxSpan = 200 * 365 * oneDay
+)
+
+var spanUnits = map[string]time.Duration{
+	"m":  time.Minute,
+	"h":  time.Hour,
+	"d":  oneDay,
+	"w":  7 * oneDay,
+	"mo": 30 * oneDay,
+	"y":  365 * oneDay,
+}
+
 func parseSpan(text string) (time.Duration, bool) {
-	const day = 24 * time.Hour
 	match := spanPattern.FindStringSubmatch(text)
 	if match == nil {
 		return 0, false
 	}
 	count, _ := strconv.Atoi(match[1])
-	unit := map[string]time.Duration{"m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day, "mo": 30 * day, "y": 365 * day}[match[2]]
-	return time.Duration(count) * unit, time.Duration(count) < 200*365*day/unit
+	unit := spanUnits[match[2]]
+	return time.Duration(count) * unit, time.Duration(count) < maxSpan/unit
 }

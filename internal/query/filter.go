@@ -82,7 +82,9 @@ func (f Filter) judgeFields(p *pr.Pull, from Viewpoint) Answer {
 		if t.key == "label" && !p.Loaded() {
 			return Unjudged
 		}
-		if slices.ContainsFunc(fields[t.key](p), func(text string) bool { return strings.Contains(strings.ToLower(text), t.value) }) == t.negated {
+		holdsValue := func(text string) bool { return strings.Contains(strings.ToLower(text), t.value) }
+		matches := slices.ContainsFunc(fields[t.key](p), holdsValue)
+		if matches == t.negated {
 			return No
 		}
 	}

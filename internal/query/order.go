@@ -75,10 +75,15 @@ const (
 )
 
 // Columns lists every column.
-var Columns = []Column{ColumnPull, ColumnTitle, ColumnAuthor, ColumnBase, ColumnLabels, ColumnReview, ColumnCI, ColumnFlags, ColumnSize, ColumnAge}
+var Columns = []Column{
+	ColumnPull, ColumnTitle, ColumnAuthor, ColumnBase, ColumnLabels,
+	ColumnReview, ColumnCI, ColumnFlags, ColumnSize, ColumnAge,
+}
 
 // DefaultColumns are shown by a query that names none.
-var DefaultColumns = []Column{ColumnPull, ColumnTitle, ColumnAuthor, ColumnReview, ColumnCI, ColumnFlags, ColumnSize, ColumnAge}
+var DefaultColumns = []Column{
+	ColumnPull, ColumnTitle, ColumnAuthor, ColumnReview, ColumnCI, ColumnFlags, ColumnSize, ColumnAge,
+}
 
 // Defaults are the queries of a user who has saved none.
 func Defaults(repos []string) []Saved {
@@ -97,7 +102,8 @@ func Defaults(repos []string) []Saved {
 		queries = append(queries, Saved{Name: "All open"})
 	}
 	for i := range queries {
-		queries[i].Search, queries[i].Repos = strings.TrimSpace(queries[i].Search+" archived:false"), repos
+		queries[i].Search = strings.TrimSpace(queries[i].Search + " archived:false")
+		queries[i].Repos = repos
 	}
 	return queries
 }

@@ -57,9 +57,13 @@ type qualifier struct {
 }
 
 var qualifiers = map[string]qualifier{
-	"hidden":  {usage: "danger|warning", need: needs(NeedsDiffs, "danger", "warning"), judge: judgeHidden},
-	"stale":   {usage: "any|mine|rebased|changed", need: needs(NeedsDiffs, "rebased", "changed"), judge: judgeStale},
-	"ci":      {usage: "failing|running|waiting|passing|none|flaky", need: needs(NeedsHistory, "flaky"), judge: judgeCI},
+	"hidden": {usage: "danger|warning", need: needs(NeedsDiffs, "danger", "warning"), judge: judgeHidden},
+	"stale":  {usage: "any|mine|rebased|changed", need: needs(NeedsDiffs, "rebased", "changed"), judge: judgeStale},
+	"ci": {
+		usage: "failing|running|waiting|passing|none|flaky",
+		need:  needs(NeedsHistory, "flaky"),
+		judge: judgeCI,
+	},
 	"merge":   {usage: "ready|conflict|blocked", need: needs(NeedsSignals), judge: judgeMerge},
 	"waiting": {usage: ">3d|<12h", valid: validWait, need: needs(NeedsSignals), judge: judgeWait},
 }
@@ -81,12 +85,14 @@ func judgeHidden(value string, p *pr.Pull, _ Viewpoint) Answer {
 
 func judgeStale(value string, p *pr.Pull, from Viewpoint) Answer {
 	best := answer(false, p.Loaded())
+	onlyMine := from.mine || value == "mine"
 	for _, review := range p.Reviews {
-		switch {
-		case from.mine && !strings.EqualFold(review.Author, from.Login), value == "mine" && !strings.EqualFold(review.Author, from.Login):
-		case value == "any", value == "mine":
+		if onlyMine && !strings.EqualFold(review.Author, from.Login) {
+			continue
+		}
+		if value == "any" || value == "mine" {
 			best = max(best, answer(review.Stale(), true))
-		default:
+		} else {
 			best = max(best, answer(string(review.Freshness) == value, review.Freshness != pr.Unknown))
 		}
 	}
@@ -102,7 +108,7 @@ func judgeCI(value string, p *pr.Pull, _ Viewpoint) Answer {
 
 func judgeMerge(value string, p *pr.Pull, _ Viewpoint) Answer {
 	state := p.Merge
-	if state == pr.MergeBehind || state == pr.MergeReady && p.Draft {
+	if state == pr.MergeBehind || (state == pr.MergeReady && p.Draft) {
 		state = pr.MergeBlocked
 	}
 	return answer(string(state) == value, state != pr.MergeUnknown || p.State != pr.Open)
@@ -116,7 +122,9 @@ func validWait(value string) bool {
 func judgeWait(value string, p *pr.Pull, from Viewpoint) Answer {
 	limit, _ := parseSpan(strings.TrimLeft(value, "<>="))
 	waited := p.Waited(from.Now)
-	return answer(waited > 0 && (waited < limit) == strings.HasPrefix(value, "<"), p.Loaded())
+	wantsShorter := strings.HasPrefix(value, "<")
+	isShorter := waited < limit
+	return answer(waited > 0 && isShorter == wantsShorter, p.Loaded())
 }
 
 func (t token) checkOwn() error {

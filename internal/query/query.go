@@ -30,14 +30,14 @@ type Query struct {
 	conditions []term // for revq to apply
 }
 
-const longestSearch = 16 << 10
+const maxSearchLength = 16 << 10
 
 // Parse checks a saved query. Beside a GroupError it returns a query that can be shown, and finds nothing.
 func Parse(saved Saved) (Query, error) {
 	q := Query{Saved: saved}
 	switch {
-	case len(saved.Search) > longestSearch:
-		return q, fmt.Errorf("the search is longer than %d bytes; put its repositories under repos", longestSearch)
+	case len(saved.Search) > maxSearchLength:
+		return q, fmt.Errorf("the search is longer than %d bytes; put its repositories under repos", maxSearchLength)
 	case strings.Count(saved.Search, `"`)%2 != 0:
 		return q, errors.New(`the search has a " that is never closed`)
 	}
@@ -48,7 +48,7 @@ func Parse(saved Saved) (Query, error) {
 			err = q.add(t, hasPlainScope)
 		}
 	}
-	if err == nil && q.operators() > mostOperators {
+	if err == nil && q.operators() > maxOperators {
 		err = GroupError("GitHub takes only five of OR and NOT in a search; write label:a,b for a choice of labels, " +
 			"or save two queries")
 	}
@@ -186,7 +186,11 @@ func (q Query) implies(test func(token) bool) bool {
 	return slices.ContainsFunc(q.remote, func(t term) bool { return t.implies(test) })
 }
 
-var people = strings.Fields("author assignee mentions commenter involves reviewed-by review-requested user-review-requested team-review-requested team")
+// people are the qualifiers that name a person or a team.
+var people = []string{
+	"author", "assignee", "mentions", "commenter", "involves", "reviewed-by",
+	"review-requested", "user-review-requested", "team-review-requested", "team",
+}
 
 // Unbounded reports whether the query names no repo, org or person, and so could match all of GitHub.
 func (q Query) Unbounded() bool {
@@ -200,8 +204,13 @@ func (q Query) Volatile() bool {
 }
 
 func (t token) namesState() bool {
-	states := []string{"open", "closed", "merged", "unmerged"}
-	return t.key == "closed" || t.key == "merged" || (t.key == "is" || t.key == "state") && slices.Contains(states, strings.ToLower(t.value))
+	switch t.key {
+	case "closed", "merged":
+		return true
+	case "is", "state":
+		return slices.Contains([]string{"open", "closed", "merged", "unmerged"}, strings.ToLower(t.value))
+	}
+	return false
 }
 
 func (q Query) onlyOpen() bool {

@@ -20,8 +20,8 @@ type Slice struct {
 func (q Query) IsAdvanced() bool { return slices.ContainsFunc(q.remote, term.isGroup) }
 
 const (
-	mostScopes    = 50
-	mostOperators = 5 // of AND, OR and NOT in one search: GitHub's limit
+	mostScopes   = 50
+	maxOperators = 5 // of AND, OR and NOT in one search: GitHub's limit
 )
 
 // ScopesPerSearch is how many scopes one search can take. The advanced syntax needs an OR between each two.
@@ -29,7 +29,7 @@ func (q Query) ScopesPerSearch() int {
 	if !q.IsAdvanced() {
 		return mostScopes
 	}
-	return 1 + max(mostOperators-q.operators(), 0)
+	return 1 + max(maxOperators-q.operators(), 0)
 }
 
 // operators counts those that GitHub is sent, apart from any between the scopes.
