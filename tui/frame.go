@@ -2,10 +2,7 @@ package tui
 
 import (
 	"fmt"
-	"strings"
-	"time"
-	"unicode"
-	"unicode/utf8"
+	"slices"
 
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
@@ -13,22 +10,27 @@ import (
 
 const leastWidth, leastHeight = 30, 8
 
-// draw makes the frame at the end of each Update, so that View only returns it.
-func (m *model) draw() {
+// render lays out and draws the frame at the end of each Update, so that View only returns it.
+func (m *model) render() {
 	defer m.markdown.trim()
 	if m.width < leastWidth || m.height < leastHeight {
-		lines := ui.Text(ui.Warn, fmt.Sprintf("Too small: revq needs %dx%d.", leastWidth, leastHeight)).Wrap(m.width)
-		m.frame = ui.Render(ui.Fill(lines, m.height), m.width, m.theme)
+		warning := ui.Text(ui.Warn, fmt.Sprintf("Too small: revq needs %dx%d.", leastWidth, leastHeight))
+		m.frame = ui.Render(ui.Fill(warning.Wrap(m.width), m.height), m.width, m.theme)
 		return
 	}
-	foot := []ui.Line{m.drawFooter()}
-	for _, line := range []ui.Line{m.drawDelay(), m.status} {
-		if line.Width() > 0 {
-			wrapped := line.Wrap(m.width - 2)
-			foot = append(ui.Prefix(ui.Space(1), wrapped[:min(len(wrapped), m.height/4)]), foot...)
-		}
+	const footerRows = 1
+	notes := slices.Concat(m.wrapNote(m.status), m.wrapNote(m.drawDelay()))
+	screens := m.renderStack(len(m.stack)-1, m.height-len(notes)-footerRows)
+	m.frame = ui.Render(slices.Concat(screens, notes, []ui.Line{m.drawFooter()}), m.width, m.theme)
+}
+
+// wrapNote gives a note above the footer at most a quarter of the screen.
+func (m *model) wrapNote(note ui.Line) []ui.Line {
+	if note.Width() == 0 {
+		return nil
 	}
-	m.frame = ui.Render(append(m.drawStack(len(m.stack)-1, m.height-len(foot)), foot...), m.width, m.theme)
+	wrapped := note.Wrap(m.width - 2)
+	return ui.Prefix(ui.Space(1), wrapped[:min(len(wrapped), m.height/4)])
 }
 
 // drawDelay says what holds back work that the user is waiting for. The inbox tells of the rest.
@@ -40,9 +42,12 @@ func (m *model) drawDelay() ui.Line {
 	return ui.Text(ui.Warn, "● "+delay.String())
 }
 
-// drawStack gives a sheet the rows that it wants, and the rest to the screen that it was opened from.
-func (m *model) drawStack(at, height int) []ui.Line {
+// renderStack gives a sheet the rows that it wants, and the rest to the screen that it was opened from.
+func (m *model) renderStack(at, height int) []ui.Line {
 	m.topRow = 0
+	if screen, ok := m.stack[at].(ui.Layouter); ok {
+		screen.Layout(m.width, height)
+	}
 	lines := m.stack[at].Draw(m.width, height)
 	if !isSheet(m.stack[at]) || len(lines) >= height {
 		return ui.Fill(lines, height)
@@ -50,7 +55,7 @@ func (m *model) drawStack(at, height int) []ui.Line {
 	for isSheet(m.stack[at]) {
 		at--
 	}
-	behind := m.drawStack(at, height-len(lines))
+	behind := m.renderStack(at, height-len(lines))
 	m.topRow = len(behind)
 	return append(behind, lines...)
 }
@@ -60,7 +65,7 @@ func isSheet(screen ui.Screen) bool {
 	return is
 }
 
-// drawFooter drops whole hints to fit, and keeps the way to the rest.
+// drawFooter leaves out the hints that are off or do not fit, but never the one for help.
 func (m *model) drawFooter() ui.Line {
 	hint := func(h ui.Hint) ui.Line {
 		binding := m.keys.Of(h.Action)
@@ -76,8 +81,9 @@ func (m *model) drawFooter() ui.Line {
 	if scopes := m.top().Scopes(); scopes[len(scopes)-1] == keys.Everywhere {
 		right = ui.Join(right, hint(ui.Hint{Action: keys.Help}))
 	}
+	handlers := m.handlers()
 	for _, h := range m.top().Hints() {
-		if m.forbidden(h.Action) != nil {
+		if handlers.WhyOff(h.Action) != nil {
 			continue
 		}
 		if longer := ui.Join(left, hint(h)); longer.Width()+right.Width() <= m.width {
@@ -85,24 +91,4 @@ func (m *model) drawFooter() ui.Line {
 		}
 	}
 	return ui.Spread(left, right, m.width)
-}
-
-// Flash implements ui.Host.
-func (m *model) Flash(text string) {
-	m.status, m.fadesAt = ui.Text(ui.Plain, text), time.Now().Add(noteLife)
-}
-
-// SetStatus implements ui.Host.
-func (m *model) SetStatus(style ui.Style, text string) {
-	m.status, m.fadesAt = ui.Text(style, text), time.Time{}
-}
-
-// Fail implements ui.Host.
-func (m *model) Fail(err error) {
-	text := strings.ReplaceAll(err.Error(), "\n", "; ")
-	if word, _, _ := strings.Cut(text, " "); !strings.ContainsAny(word, "/#.:-") && word != "revq" {
-		first, size := utf8.DecodeRuneInString(text)
-		text = string(unicode.ToUpper(first)) + text[size:]
-	}
-	m.SetStatus(ui.Bad, "✗ "+text)
 }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"strings"
 	"time"
 	"unicode"
 
@@ -150,20 +149,16 @@ func (m *model) takeHeldKey() *heldKey {
 	return held
 }
 
-// committing are the actions that confirm, or that reach outside revq with no confirmation.
-var committing = []keys.Action{
-	keys.Yes, keys.ForceYes, keys.Toggle, keys.Accept, keys.Mark, keys.Done, keys.External,
-	keys.Viewed, keys.Resolve, keys.Watch, keys.Browse, keys.Copy, keys.CheckOut, keys.EditConfig,
-}
-
+// commits reports whether an action is one that no key of a burst may do.
 func (m *model) commits(action keys.Action) bool {
+	effect := m.keys.Of(action).Effect
 	switch {
-	case action == keys.Quit: // the rest of a paste would go to the shell
+	case effect == keys.Quits: // the rest of a paste would go to the shell
 		return len(m.stack) == 1
 	case m.top().Scopes()[0] == keys.Outbox: // nothing there asks first
-		return action != keys.Back && !slices.Contains(onlyMoves, action)
+		return action != keys.Back && effect != keys.Moves
 	}
-	return slices.Contains(committing, action) || strings.HasPrefix(string(action), commandPrefix)
+	return effect == keys.Commits
 }
 
 // whitespace is the text of the keys that a paste can hold beside its letters.

@@ -12,32 +12,26 @@ import (
 	"github.com/cli/go-gh/v2/pkg/browser"
 
 	"revq/internal/local"
-	"revq/internal/query"
 	"revq/internal/safetext"
 	"revq/internal/settings"
+	"revq/tui/internal/actions"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )
 
-// actLocally deals with the actions that stay on this machine.
-func (m *model) actLocally(action keys.Action, target ui.Target) bool {
-	switch action {
-	case keys.Browse:
-		m.browse(target.URL)
-	case keys.Copy:
-		m.copy(target.URL)
-	case keys.CheckOut:
-		m.checkOut(target)
-	default:
-		for i, command := range m.Settings.Commands {
-			if commandAction(i, command) == action {
-				m.runCommand(command, target)
-				return true
-			}
-		}
-		return false
+// localHandlers are the actions on a pull request that stay on this machine.
+func (m *model) localHandlers(targets []ui.Target) ui.Handlers {
+	isEmpty := len(targets) == 0
+	handlers := ui.Handlers{
+		ui.On(keys.Browse, func() { m.browse(targets[0].URL) }).OffIf(isEmpty, actions.NoTarget),
+		ui.On(keys.Copy, func() { m.copy(targets[0].URL) }).OffIf(isEmpty, actions.NoTarget),
+		ui.On(keys.CheckOut, func() { m.checkOut(targets[0]) }).OffIf(isEmpty, actions.NoTarget),
 	}
-	return true
+	for i, command := range m.Settings.Commands {
+		run := ui.On(keys.Command(i), func() { m.runCommand(command, targets[0]) })
+		handlers = append(handlers, run.OffIf(isEmpty, "a command is for a pull request, and none is selected"))
+	}
+	return handlers
 }
 
 func (m *model) browse(address string) {
@@ -53,7 +47,8 @@ func (m *model) browse(address string) {
 	m.Go(func(context.Context) func() {
 		if err := browser.New("", io.Discard, io.Discard).Browse(url); err != nil {
 			return func() {
-				m.Fail(fmt.Errorf("no browser could be started (%w); set $BROWSER, or copy the address with %s", err, m.Key(keys.Copy)))
+				const problem = "no browser could be started (%w); set $BROWSER, or copy the address with %s"
+				m.Fail(fmt.Errorf(problem, err, m.Key(keys.Copy)))
 			}
 		}
 		return nil
@@ -104,14 +99,17 @@ func (m *model) checkOut(target ui.Target) {
 		where, err = local.CheckOut(target.Pull.Brief, clones.Of(target.Pull.Ref.Repo))
 		return err
 	}, func(err error) {
-		if m.SetStatus(ui.Plain, "✓ Checked out "+target.Pull.Head.Short()+" in "+where+"."); err != nil {
+		if err != nil {
 			m.Fail(err)
+			return
 		}
+		m.SetStatus(ui.Plain, "✓ Checked out "+target.Pull.Head.Short()+" in "+where+".")
 	})
 }
 
 func (m *model) runCommand(command settings.Command, target ui.Target) {
-	clones, repo := local.Clones(m.Settings.RepoPaths), target.Pull.Ref.Repo
+	clones := local.Clones(m.Settings.RepoPaths)
+	repo := target.Pull.Ref.Repo
 	m.Exec(func(t ui.Terminal) error {
 		clone := clones.Of(repo)
 		if clone == "" && strings.Contains(command.Run, "REVQ_REPO_PATH") {
@@ -122,49 +120,5 @@ func (m *model) runCommand(command settings.Command, target ui.Target) {
 		if err != nil {
 			m.Fail(fmt.Errorf("the command %s failed: %w", command.Name, err))
 		}
-	})
-}
-
-func (m *model) editConfig() {
-	m.Exec(func(t ui.Terminal) error {
-		path, err := m.ConfigFile()
-		if err != nil {
-			return err
-		}
-		return local.Edit(path, local.Streams(t))
-	}, func(err error) {
-		if err != nil {
-			m.Fail(err)
-			return
-		}
-		m.reload(func() error { return nil }, func() { m.Flash("The config is in effect.") })
-	})
-}
-
-// reload keeps the old settings if the change or the file is broken.
-func (m *model) reload(change func() error, done func()) {
-	m.Write(func(context.Context) func() {
-		if err := change(); err != nil {
-			return func() { m.Fail(err) }
-		}
-		s, err := m.Reload()
-		return func() {
-			if err == nil {
-				err = m.use(s)
-			}
-			if err != nil {
-				m.Fail(fmt.Errorf("the old settings stay: %w", err))
-				return
-			}
-			done()
-		}
-	})
-}
-
-func (m *model) saveQuery(saved query.Saved) {
-	m.reload(func() error { return m.SaveQuery(saved) }, func() {
-		m.list.Saved()
-		m.list.Show(saved.Name)
-		m.Flash("Saved " + saved.Name + ": " + saved.Search)
 	})
 }

@@ -34,7 +34,8 @@ func (m *model) Markdown(text string, width int) []ui.Line {
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
-	cache, key := &m.markdown, markdownKey{text, max(width, 10)}
+	cache := &m.markdown
+	key := markdownKey{text, max(width, 10)}
 	entry := cache.entry(key)
 	if !entry.asked && cache.rendering < markdownAtOnce {
 		entry.asked = true

@@ -19,6 +19,7 @@ import (
 	"revq/tui/internal/files"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/list"
+	"revq/tui/internal/pull"
 	"revq/tui/internal/theme"
 	"revq/tui/internal/ui"
 )
@@ -38,35 +39,49 @@ type model struct {
 	markdown  markdownCache
 	finishing bool // this Update is for the end of some work, and not for a key
 
-	stack                                []ui.Screen
-	commands                             []tea.Cmd // asked for during this Update
-	status                               ui.Line
-	fadesAt                              time.Time // zero for a status that stays
-	unsent                               []outbox.Action
-	flushing, readingUnsent, unsentStale bool
-	looking                              pr.Ref
-	flushedAt                            time.Time
-	terminalIsLent                       bool // the terminal
-	regainedAt                           time.Time
-	width, height                        int
-	topRow                               int // where the top screen starts
-	frame                                string
+	stack    []ui.Screen
+	commands []tea.Cmd // asked for during this Update
+	looking  pr.Ref    // what the keeper was last told is open, if there is no list
+
+	status  ui.Line
+	fadesAt *time.Time // nil for a status that stays
+
+	unsent        []outbox.Action
+	readingUnsent bool
+	unsentStale   bool // it changed while it was being read
+	flushing      bool
+	flushedAt     time.Time
+
+	terminalIsLent bool
+	regainedAt     time.Time
+
+	width, height int
+	topRow        int // where the top screen starts
+	frame         string
 }
 
 func newModel(ctx context.Context, options Options, terminal io.Writer, profile termenv.Profile) (*model, error) {
-	m := &model{Options: options, workers: newWorkers(ctx), painter: painter{terminal: terminal}, theme: &theme.Theme{Profile: profile}}
+	m := &model{
+		Options: options,
+		workers: newWorkers(ctx),
+		painter: painter{terminal: terminal},
+		theme:   &theme.Theme{Profile: profile},
+	}
 	m.actions = &actions.Actions{Host: m, Pulls: m.Pulls, Reviews: m.Reviews, Landing: m.Landing, Outbox: m.Outbox}
 	m.keyboard.escapeReadsAsAlt = runtime.GOOS != "windows"
 	m.keeper = m.Inbox.Keep(nil, options.Settings.Refresh)
 	return m, m.use(options.Settings)
 }
 
-func (m *model) use(s settings.Settings) (err error) {
-	if m.keys, err = keyMap(s); err != nil {
+func (m *model) use(s settings.Settings) error {
+	table, err := keyMap(s)
+	if err != nil {
 		return err
 	}
-	dark := s.Mode == settings.Dark || s.Mode != settings.Light && lipgloss.HasDarkBackground()
-	m.Settings, m.theme = s, &theme.Theme{Profile: m.theme.Profile, Dark: dark, ASCII: s.ASCII, Colors: s.Colors}
+	m.keys = table
+	dark := s.Mode == settings.Dark || (s.Mode != settings.Light && lipgloss.HasDarkBackground())
+	m.Settings = s
+	m.theme = &theme.Theme{Profile: m.theme.Profile, Dark: dark, ASCII: s.ASCII, Colors: s.Colors}
 	if m.list != nil {
 		m.list.Use(s.Queries, s.Repos, s.Refresh)
 	}
@@ -80,14 +95,18 @@ func (m *model) start(send func(tea.Msg)) {
 		options := list.Options{Inbox: m.keeper, Pulls: m.Pulls, Open: m.openRow, Save: m.saveQuery}
 		front := m.Inbox.Front(s.Queries[0])
 		m.list = list.New(m, options, s.Queries, s.Repos, s.Refresh, front)
-		if m.Push(m.list); front.Count == 0 {
+		m.Push(m.list)
+		if front.Count == 0 {
 			m.begin()
 		}
 	} else {
-		m.openPull(*m.Start, nil, 0, false)
+		m.openPull(*m.Start, nil, pull.Conversation, false)
 	}
-	m.draw()
-	m.Go(func(ctx context.Context) func() { m.keeper.Run(ctx); return nil })
+	m.render()
+	m.Go(func(ctx context.Context) func() {
+		m.keeper.Run(ctx)
+		return nil
+	})
 	m.listen()
 	m.readUnsent()
 	m.flush()
@@ -147,7 +166,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	default:
 		return m, nil
 	}
-	m.draw()
+	m.render()
 	m.painter.paint(m.frame)
 	commands := m.commands
 	m.commands = nil
@@ -161,7 +180,7 @@ func (m *model) regainTerminal() {
 
 func (m *model) onTick() {
 	m.commands = append(m.commands, nextTick())
-	if !m.fadesAt.IsZero() && time.Now().After(m.fadesAt) {
+	if m.fadesAt != nil && time.Now().After(*m.fadesAt) {
 		m.SetStatus(ui.Plain, "")
 	}
 	if time.Since(m.flushedAt) > flushEvery && outbox.IsDue(m.unsent) {

@@ -95,6 +95,7 @@ func TestAStepAfterARowHasLeftLeadsToTheNext(t *testing.T) {
 	d.types("\ra").shows(t, "y send").types("y").shows(t, "You approved fleet/b#3")
 	d.keeper.Refresh()
 	d.awaits(t, "the row to leave", func() bool {
+		d.list.Layout(160, 40)
 		notice := d.list.Draw(160, 40)[1]
 		return strings.Contains(notice.String(), "has left")
 	})

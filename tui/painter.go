@@ -14,18 +14,18 @@ import (
 // while idle. So its timer is left slow, and only repairs: it writes the same frames again later,
 // which also covers any that were skipped here.
 type painter struct {
-	terminal io.Writer
-	live     bool // the alternate screen is ours
-	painted  []string
-	restsTil time.Time
+	terminal   io.Writer
+	live       bool // the alternate screen is ours
+	painted    []string
+	paintAfter time.Time // frames before then are left to Bubble Tea
 }
 
 // reset is for a screen that has just been cleared or resized.
-func (p *painter) reset() { p.live, p.painted, p.restsTil = true, nil, time.Time{} }
+func (p *painter) reset() { *p = painter{terminal: p.terminal, live: true} }
 
 func (p *painter) paint(frame string) {
 	start := time.Now()
-	if !p.live || start.Before(p.restsTil) {
+	if !p.live || start.Before(p.paintAfter) {
 		p.painted = nil
 		return
 	}
@@ -36,12 +36,13 @@ func (p *painter) paint(frame string) {
 			out.WriteString(ansi.CursorPosition(1, row+1) + ansi.EraseEntireLine + line)
 		}
 	}
-	if p.painted = lines; out.Len() == 0 {
+	p.painted = lines
+	if out.Len() == 0 {
 		return
 	}
 	_, _ = io.WriteString(p.terminal, ansi.SetModeSynchronizedOutput+out.String()+ansi.ResetModeSynchronizedOutput)
 	const slowWrite = 10 * time.Millisecond
 	if took := time.Since(start); took > slowWrite { // a slow link gets fewer frames, not a backlog
-		p.restsTil = time.Now().Add(4 * took)
+		p.paintAfter = time.Now().Add(4 * took)
 	}
 }

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	"revq/internal/ci"
 	"revq/internal/inbox"
 	"revq/internal/pr"
@@ -13,24 +15,36 @@ import (
 )
 
 func (m *model) openRow(row *pr.Pull, press *keys.Press) {
-	if screen := m.openPull(row.Ref, row, pull.Conversation, true); press != nil {
+	screen := m.openPull(row.Ref, row, pull.Conversation, true)
+	if press != nil {
 		screen.Act(*press)
 	}
 }
 
 func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bool) *pull.Screen {
 	var screen *pull.Screen
-	filesTab := files.New(m, files.Options{Pulls: m.Pulls, Reviews: m.Reviews, ViewPrefs: &m.viewPrefs, Pushed: func() { screen.Act(keys.Press{Action: keys.Refresh}) }})
+	filesTab := files.New(m, files.Options{
+		Pulls:     m.Pulls,
+		Reviews:   m.Reviews,
+		ViewPrefs: &m.viewPrefs,
+		Pushed:    func() { screen.Act(keys.Press{Action: keys.Refresh}) },
+	})
 	options := pull.Options{Pulls: m.Pulls, Start: tab, Look: m.look, Tabs: [...]pull.Tab{
-		pull.Files: filesTab,
+		pull.Files: filesAdapter{filesTab, m},
 		pull.Conversation: conversation.New(m, conversation.Options{
-			Login:      m.Pulls.Login,
-			OpenPull:   func(other pr.Ref) { m.openPull(other, nil, pull.Conversation, false) },
-			OpenCommit: func(commit pr.Event) { screen.ShowTab(pull.Files); filesTab.ShowCommit(commit) },
+			Login:    m.Pulls.Login,
+			OpenPull: func(other pr.Ref) { m.openPull(other, nil, pull.Conversation, false) },
+			OpenCommit: func(commit pr.Event) {
+				screen.ShowTab(pull.Files)
+				filesTab.ShowCommit(commit)
+			},
 		}),
 		pull.Checks: checks.New(m, checks.Options{
-			Log: m.Landing.Log, Browse: m.browse,
-			Start: func(d *pr.Detail, jobs []ci.Key) { m.actions.Start(ui.Target{Pull: &d.Pull, Detail: d, Jobs: jobs}) },
+			Log:    m.Landing.Log,
+			Browse: m.browse,
+			Start: func(d *pr.Detail, jobs []ci.Key) {
+				m.actions.Start(ui.Target{Pull: &d.Pull, Detail: d, Jobs: jobs})
+			},
 		}),
 	}}
 	if fromList {
@@ -49,6 +63,7 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 	return screen
 }
 
+// look tells the keeper which pull request is open.
 func (m *model) look(ref pr.Ref) {
 	if m.list != nil {
 		m.list.LookAt(ref)
@@ -56,4 +71,27 @@ func (m *model) look(ref pr.Ref) {
 		m.looking = ref
 		m.keeper.Look(inbox.Focus{Rows: []pr.Ref{ref}, Opened: true})
 	}
+}
+
+// filesAdapter gives the Files tab's Act the form of handlers.
+type filesAdapter struct {
+	*files.Tab
+	m *model
+}
+
+func (f filesAdapter) Layout(int, int) {}
+
+func (f filesAdapter) Handlers() (handlers ui.Handlers) {
+	run := func(press keys.Press) {
+		if !f.Act(press) {
+			f.m.actShared(press)
+		}
+	}
+	own := []keys.Action{keys.Comment, keys.ShowFiles, keys.SinceReview, keys.ChooseRange, keys.NextHidden}
+	for _, binding := range f.m.keys {
+		if binding.Scope != keys.AnyPull || slices.Contains(own, binding.Action) {
+			handlers = append(handlers, ui.Handler{Action: binding.Action, Run: run})
+		}
+	}
+	return handlers
 }

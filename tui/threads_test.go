@@ -97,8 +97,8 @@ func TestEachFrameTrimsTheMarkdownCache(t *testing.T) {
 	d := openThreads(t, rig, ref, "")
 	tall := markdownKey{strings.Repeat("a\n", markdownKept/markdownRow), 80}
 	d.markdown.entry(tall)
-	d.draw()
-	d.draw()
+	d.render()
+	d.render()
 	if d.markdown.entries[tall] != nil {
 		t.Error("it was kept")
 	}

@@ -52,16 +52,25 @@ func Run(ctx context.Context, options Options) error {
 		return errors.New("the UI needs a terminal; for a script, use `revq list` or `revq view`")
 	}
 	profile := termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).EnvColorProfile()
-	lipgloss.SetColorProfile(min(profile, termenv.ANSI))    // the editor's cursor needs reverse, even with no colour
-	browser.Stdout, browser.Stderr = io.Discard, io.Discard // or a launcher's complaints would be drawn over the screen
+	// The editor's cursor needs reverse video, even with no colour.
+	lipgloss.SetColorProfile(min(profile, termenv.ANSI))
+	// A launcher's complaints would be drawn over the screen.
+	browser.Stdout = io.Discard
+	browser.Stderr = io.Discard
 	m, err := newModel(ctx, options, os.Stdout, profile)
 	if err != nil {
 		return err
 	}
 	m.width, m.height = width, height
-	program := tea.NewProgram(m, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond), tea.WithContext(ctx), tea.WithoutSignalHandler())
+	program := tea.NewProgram(m,
+		tea.WithAltScreen(),
+		tea.WithMouseCellMotion(),
+		tea.WithFPS(framesPerSecond),
+		tea.WithContext(ctx),
+		tea.WithoutSignalHandler(),
+	)
 	m.start(program.Send)
-	m.heedInterrupts()
+	m.quitOnInterrupt()
 	_, err = program.Run()
 	m.stop(os.Stderr)
 	if errors.Is(err, context.Canceled) {
@@ -81,18 +90,18 @@ const (
 func keyMap(s settings.Settings) (keys.Map, error) {
 	commands := make([]keys.Binding, len(s.Commands))
 	for i, command := range s.Commands {
-		commands[i] = keys.Binding{Scope: keys.AnyPull, Action: commandAction(i, command), Keys: []string{command.Key}, Hint: command.Name, Help: "run: " + pr.FirstLine(command.Run)}
-		if command.Key == "" {
-			commands[i].Keys = nil
+		commands[i] = keys.Binding{
+			Scope:  keys.AnyPull,
+			Action: keys.Command(i),
+			Effect: keys.Commits,
+			Hint:   command.Name,
+			Help:   "run: " + pr.FirstLine(command.Run),
+		}
+		if command.Key != "" {
+			commands[i].Keys = []string{command.Key}
 		}
 	}
 	return keys.New(s.Keys, commands)
-}
-
-const commandPrefix = "command-"
-
-func commandAction(i int, command settings.Command) keys.Action {
-	return keys.Action(fmt.Sprintf("%s%d %s", commandPrefix, i+1, command.Name))
 }
 
 // Check finds a mistake in the settings that only the UI can judge: the keys and the colours.
@@ -106,8 +115,8 @@ func Check(s settings.Settings) *settings.Mistake {
 	if _, err := keyMap(s); !errors.As(err, &mistake) {
 		return nil
 	}
-	for i, command := range s.Commands {
-		if commandAction(i, command) == mistake.Action {
+	for i := range s.Commands {
+		if keys.Command(i) == mistake.Action {
 			return &settings.Mistake{Path: fmt.Sprintf("commands[%d].key", i), Problem: mistake.Problem}
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -85,43 +83,4 @@ func (w *workers) stop(notes io.Writer) {
 	notice.Stop()
 	deadline.Stop()
 	w.stopWrites()
-}
-
-// execCommand runs a function while Bubble Tea has let go of the terminal.
-type execCommand struct {
-	ui.Terminal
-	run func(ui.Terminal) error
-}
-
-func (l *execCommand) Run() error            { return l.run(l.Terminal) }
-func (l *execCommand) SetStdin(r io.Reader)  { l.In = r }
-func (l *execCommand) SetStdout(w io.Writer) { l.Out = w }
-func (l *execCommand) SetStderr(w io.Writer) { l.Err = w }
-
-// Exec implements ui.Host.
-func (m *model) Exec(run func(ui.Terminal) error, done func(error)) {
-	m.terminalIsLent = true
-	m.commands = append(m.commands, tea.Exec(&execCommand{run: run}, func(err error) tea.Msg {
-		return finished(func() {
-			m.terminalIsLent, m.regainedAt = false, time.Now()
-			m.regainTerminal()
-			done(err)
-		})
-	}))
-}
-
-// heedInterrupts quits on SIGINT, unless it was a ctrl+c for a program that had the terminal. That
-// signal reaches revq too, at times only after the program has ended.
-func (m *model) heedInterrupts() {
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt)
-	go func() {
-		for range interrupts {
-			m.send(finished(func() {
-				if !m.terminalIsLent && time.Since(m.regainedAt) > time.Second {
-					m.commands = append(m.commands, tea.Quit)
-				}
-			}))
-		}
-	}()
 }

@@ -4,7 +4,6 @@ package actions
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -40,78 +39,6 @@ type Actions struct {
 	Outbox  *outbox.Outbox
 }
 
-// Act reports whether the action is one of those on pull requests.
-func (a *Actions) Act(action keys.Action, targets []ui.Target) bool {
-	one := map[keys.Action]func(ui.Target){
-		keys.Approve:      func(t ui.Target) { a.review(t, pr.Approved) },
-		keys.Reject:       func(t ui.Target) { a.review(t, pr.ChangesRequested) },
-		keys.SendDrafts:   func(t ui.Target) { a.review(t, pr.Commented) },
-		keys.Comment:      a.comment,
-		keys.Merge:        a.merge,
-		keys.Rerun:        func(t ui.Target) { a.rerun([]ui.Target{t}) },
-		keys.StartCI:      a.Start,
-		keys.UpdateBranch: func(t ui.Target) { a.simple("Update the branch", t, a.Landing.UpdateBranch) },
-		keys.Nudge:        func(t ui.Target) { a.simple("Nudge the reviewers", t, a.Landing.Nudge) },
-		keys.ToggleDraft:  func(t ui.Target) { a.simple("Ready or draft", t, a.Landing.ToggleDraft) },
-		keys.ToggleOpen:   func(t ui.Target) { a.simple("Close or reopen", t, a.Landing.ToggleOpen) },
-		keys.Labels:       func(t ui.Target) { a.edit(landing.Labels, []ui.Target{t}) },
-		keys.Assignees:    func(t ui.Target) { a.edit(landing.Assignees, []ui.Target{t}) },
-		keys.Reviewers:    func(t ui.Target) { a.edit(landing.Reviewers, []ui.Target{t}) },
-	}[action]
-	switch {
-	case action == keys.Watch && len(targets) > 0:
-		a.watch(targets)
-	case one == nil:
-		return false
-	case len(targets) == 0:
-		a.Host.Flash("There is no pull request here.")
-	case !targets[0].Selected && a.Forbidden(action, targets[0].Pull) != nil:
-		a.Host.Fail(a.Forbidden(action, targets[0].Pull))
-	case !targets[0].Selected:
-		one(targets[0])
-	case action == keys.Approve:
-		a.approveRebased(targets)
-	case action == keys.Rerun:
-		a.rerun(targets)
-	case action == keys.Labels:
-		a.edit(landing.Labels, targets)
-	case len(targets) == 1:
-		one(targets[0])
-	default:
-		a.Host.Fail(errors.New("several pull requests can be approved again, re-run or labelled at once; for this, clear the selection"))
-	}
-	return true
-}
-
-// Forbidden says why the user may not do an action to a pull request. It is nil for any other action.
-func (a *Actions) Forbidden(action keys.Action, p *pr.Pull) error {
-	var refusal error
-	switch action {
-	case keys.Approve, keys.Reject:
-		refusal = review.Allowed(p, pr.Approved)
-	case keys.Merge:
-		refusal = a.Landing.MayMerge(p)
-	case keys.Rerun, keys.StartCI:
-		refusal = a.Landing.MayRunCI(p)
-	case keys.UpdateBranch:
-		refusal = landing.MayUpdateBranch(p)
-	case keys.ToggleDraft:
-		refusal = landing.MayToggleDraft(p)
-	case keys.ToggleOpen:
-		refusal = landing.MayToggleOpen(p)
-	case keys.Labels:
-		refusal = landing.MayEdit(p, landing.Labels)
-	case keys.Assignees:
-		refusal = landing.MayEdit(p, landing.Assignees)
-	case keys.Reviewers:
-		refusal = landing.MayEdit(p, landing.Reviewers)
-	case keys.Comment, keys.SendDrafts, keys.Nudge:
-	default:
-		return nil
-	}
-	return cmp.Or(p.Writable(), refusal)
-}
-
 // detail gives the details of the head that was shown, or refuses if GitHub has another.
 func (a *Actions) detail(ctx context.Context, target ui.Target) (*pr.Detail, error) {
 	d, whole := a.Pulls.Stored(target.Pull.Ref)
@@ -136,7 +63,8 @@ func (a *Actions) report(targets ...ui.Target) func(string, error) {
 		earlier := a.earlierResults()
 		switch {
 		case outbox.IsWaiting(err):
-			a.Host.SetStatus(ui.Warn, fmt.Sprintf("Not sent yet. It is %v. %s shows the outbox.%s", err, a.Host.Key(keys.ShowOutbox), earlier))
+			const notYet = "Not sent yet. It is %v. %s shows the outbox.%s"
+			a.Host.SetStatus(ui.Warn, fmt.Sprintf(notYet, err, a.Host.Key(keys.ShowOutbox), earlier))
 		case err != nil:
 			a.Host.Fail(fmt.Errorf("%w%s", err, earlier))
 		case earlier != "":
@@ -165,9 +93,16 @@ func (a *Actions) earlierResults() string {
 func (a *Actions) watch(targets []ui.Target) {
 	for _, target := range targets {
 		var watching bool
-		ui.Do(a.Host, func(context.Context) (err error) { watching, err = a.Pulls.Watch(target.Pull); return err }, func() {
-			if a.Host.Flash("No longer watching " + target.Pull.Ref.String() + "."); watching {
-				a.Host.Flash("Watching " + target.Pull.Ref.String() + ": you will be told when its CI ends or it is pushed to.")
+		toggle := func(context.Context) (err error) {
+			watching, err = a.Pulls.Watch(target.Pull)
+			return err
+		}
+		ui.Do(a.Host, toggle, func() {
+			name := target.Pull.Ref.String()
+			if watching {
+				a.Host.Flash("Watching " + name + ": you will be told when its CI ends or it is pushed to.")
+			} else {
+				a.Host.Flash("No longer watching " + name + ".")
 			}
 		})
 	}
@@ -187,7 +122,8 @@ func ciLine(summary ci.Summary) ui.Line {
 
 // inParallel prepares something for each target.
 func inParallel[T any](targets []ui.Target, prepare func(ui.Target) (T, error)) ([]T, []error) {
-	values, problems := make([]T, len(targets)), make([]error, len(targets))
+	values := make([]T, len(targets))
+	problems := make([]error, len(targets))
 	var group conc.WaitGroup
 	for i, target := range targets {
 		group.Go(func() { values[i], problems[i] = prepare(target) })

@@ -39,7 +39,7 @@ func (u user) selected(numbers ...int) (targets []ui.Target) {
 
 func (u user) act(action keys.Action, targets ...ui.Target) {
 	a := actions.Actions{Host: u.Host, Pulls: u.Pulls, Reviews: u.Reviews, Landing: u.Landing, Outbox: u.Outbox}
-	if !a.Act(action, targets) {
+	if !a.Handlers(targets).Dispatch(u.Host, keys.Press{Action: action}) {
 		u.t.Fatalf("%s is not an action on pull requests", action)
 	}
 }
@@ -179,7 +179,7 @@ func TestAForbiddenActionOpensNothing(t *testing.T) {
 	u.Pull.Author = "me"
 	refuses(keys.Reject, u.selected(1)[0], "your own pull request")
 	a := actions.Actions{Landing: u.Landing}
-	IsRefusal(t, a.Forbidden(keys.Approve, u.row().Pull), "your own pull request")
+	IsRefusal(t, a.Handlers([]ui.Target{u.row()}).WhyOff(keys.Approve), "your own pull request")
 
 	u.Repo.Archived = true
 	refuses(keys.Comment, u.row(), "read-only")
@@ -230,7 +230,7 @@ func TestAnActionIsForTheHeadShownThoughNoRowIsStored(t *testing.T) {
 	u.Scene.Push()
 	u.Detail()
 	a := actions.Actions{Host: u.Host, Pulls: rowless{u.Pulls}, Reviews: u.Reviews, Landing: u.Landing}
-	a.Act(keys.Approve, []ui.Target{row})
+	a.Handlers([]ui.Target{row}).Dispatch(u.Host, keys.Press{Action: keys.Approve})
 	u.Shows("moved from")
 }
 

@@ -17,7 +17,8 @@ type planner func(context.Context, *pr.Detail) (landing.Plan, error)
 
 func (a *Actions) offerPlan(plan landing.Plan) (offer dialog.Offer) {
 	for _, step := range plan.Steps {
-		offer.Lines = append(offer.Lines, ui.Text(ui.Accent, "→ ").Add(ui.Bold, strings.ReplaceAll(step.What, "\n", " ↪ ")))
+		what := strings.ReplaceAll(step.What, "\n", " ↪ ")
+		offer.Lines = append(offer.Lines, ui.Text(ui.Accent, "→ ").Add(ui.Bold, what))
 	}
 	if plan.Scan != nil {
 		offer.Lines = append(offer.Lines, present.Scan(*plan.Scan, listedFindings)...)
@@ -25,7 +26,8 @@ func (a *Actions) offerPlan(plan landing.Plan) (offer dialog.Offer) {
 	for _, text := range slices.Concat(plan.Warnings, plan.Notes) {
 		offer.Lines = append(offer.Lines, warning(text))
 	}
-	offer.NeedsForce, offer.NoTypeAhead = plan.Grave, true
+	offer.NeedsForce = plan.Grave
+	offer.NoTypeAhead = true
 	offer.Send = func(ctx context.Context, _ string) (string, error) { return a.run(ctx, plan) }
 	return offer
 }
@@ -39,7 +41,7 @@ func (a *Actions) run(ctx context.Context, plan landing.Plan) (string, error) {
 	return said, err
 }
 
-func (a *Actions) simple(title string, target ui.Target, plan planner) {
+func (a *Actions) confirmPlan(title string, target ui.Target, plan planner) {
 	dialog.Confirm(a.Host, dialog.Question{
 		Title: title, Subject: present.Subject(target.Pull.Brief), Sent: a.report(target),
 		Prepare: func(ctx context.Context, _ dialog.Options) (dialog.Offer, error) {
@@ -60,8 +62,12 @@ func (a *Actions) forEach(title string, targets []ui.Target, plan planner) {
 		for _, step := range planned.Steps {
 			what = append(what, step.What)
 		}
-		send := func(ctx context.Context) error { _, err := a.run(ctx, planned); return err }
-		return part{strings.Join(slices.Concat(what, planned.Warnings, planned.Notes), "; "), planned.Grave, send}, err
+		send := func(ctx context.Context) error {
+			_, err := a.run(ctx, planned)
+			return err
+		}
+		what = slices.Concat(what, planned.Warnings, planned.Notes)
+		return part{what: strings.Join(what, "; "), needsForce: planned.Grave, send: send}, err
 	})
 }
 
@@ -70,15 +76,17 @@ func (a *Actions) rerun(targets []ui.Target) {
 		return a.Landing.RerunOrStart(ctx, d, targets[0].Jobs)
 	}
 	if len(targets) == 1 {
-		a.simple("Run CI", targets[0], plan)
+		a.confirmPlan("Run CI", targets[0], plan)
 		return
 	}
-	a.forEach("Re-run the failed jobs", targets, func(ctx context.Context, d *pr.Detail) (landing.Plan, error) { return a.Landing.Rerun(ctx, d, nil) })
+	a.forEach("Re-run the failed jobs", targets, func(ctx context.Context, d *pr.Detail) (landing.Plan, error) {
+		return a.Landing.Rerun(ctx, d, nil)
+	})
 }
 
 // Start asks before letting CI run a pull request's code.
 func (a *Actions) Start(target ui.Target) {
-	a.simple("Start CI", target, func(ctx context.Context, d *pr.Detail) (landing.Plan, error) {
+	a.confirmPlan("Start CI", target, func(ctx context.Context, d *pr.Detail) (landing.Plan, error) {
 		return a.Landing.Start(ctx, d, target.Jobs)
 	})
 }

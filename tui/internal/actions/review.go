@@ -24,7 +24,7 @@ func (a *Actions) review(target ui.Target, verdict pr.Verdict) {
 		a.Host.Fail(err)
 		return
 	}
-	title := map[pr.Verdict]string{pr.Approved: "Approve", pr.ChangesRequested: "Request changes", pr.Commented: "Send a review with no verdict"}[verdict]
+	title := reviewTitle(verdict)
 	dialog.Confirm(a.Host, dialog.Question{
 		Title: title, Subject: present.Subject(p.Brief), Sent: a.report(target),
 		Write: a.message(review.NewDraft(p.ID, pr.MessageDraft, ""), title+": your message"),
@@ -39,6 +39,17 @@ func (a *Actions) review(target ui.Target, verdict pr.Verdict) {
 	})
 }
 
+func reviewTitle(verdict pr.Verdict) string {
+	switch verdict {
+	case pr.Approved:
+		return "Approve"
+	case pr.ChangesRequested:
+		return "Request changes"
+	default:
+		return "Send a review with no verdict"
+	}
+}
+
 func (a *Actions) message(draft pr.Draft, title string) func(done func(string)) {
 	return func(done func(string)) {
 		compose.Resume(a.Host, a.Reviews, draft, title, "done", func(draft pr.Draft, _ bool) { done(draft.Body) })
@@ -47,9 +58,10 @@ func (a *Actions) message(draft pr.Draft, title string) func(done func(string)) 
 
 func (a *Actions) offer(plan review.Plan) dialog.Offer {
 	unaskedDrafts := len(plan.Drafts) > 0 && plan.Verdict != pr.Commented
+	postsUnseenText := unaskedDrafts || plan.Pull.Pending != nil || plan.Message != "" || plan.Command != ""
 	return dialog.Offer{
 		Lines: a.summary(plan), Message: plan.Message, NeedsForce: plan.Risky(),
-		NoTypeAhead: plan.Risky() || plan.Pull.AutoMerge || plan.Pull.Pending != nil || unaskedDrafts || plan.Message+plan.Command != "",
+		NoTypeAhead: plan.Risky() || plan.Pull.AutoMerge || postsUnseenText,
 		Check: func(message string) error {
 			if err := plan.Check(message); !errors.Is(err, review.ErrNeedsMessage) {
 				return err
@@ -88,7 +100,8 @@ func (a *Actions) summary(plan review.Plan) (lines []ui.Line) {
 		lines = append(lines, present.Review(mine))
 	}
 	if plan.Verdict == pr.Approved {
-		lines = append(append(lines, present.Scan(plan.Scan, listedFindings)...), ciLine(d.CI))
+		lines = append(lines, present.Scan(plan.Scan, listedFindings)...)
+		lines = append(lines, ciLine(d.CI))
 		if d.Permission.Lacks(pr.Write) {
 			lines = append(lines, ui.Text(ui.Faint, "• you cannot write here, so GitHub will not count it"))
 		}
@@ -99,24 +112,37 @@ func (a *Actions) summary(plan review.Plan) (lines []ui.Line) {
 			lines = append(lines, ui.Text(ui.Plain, "• then comment: "+plan.Command))
 		}
 	}
+	return append(lines, a.textsOf(plan)...)
+}
+
+// textsOf lists the drafts and pending comments that go with a review, and counts those that cannot.
+func (a *Actions) textsOf(plan review.Plan) (lines []ui.Line) {
+	gist := func(place pr.Anchor, body string) ui.Line {
+		return ui.Text(ui.Accent, "• "+place.String()).Add(ui.Plain, " "+present.Gist(body))
+	}
 	for _, draft := range plan.Drafts {
-		lines = append(lines, ui.Text(ui.Accent, "• "+draft.Anchor.String()).Add(ui.Plain, " "+present.Gist(draft.Body)))
+		lines = append(lines, gist(draft.Anchor, draft.Body))
 	}
 	for _, comment := range plan.Pending() {
-		lines = append(lines, ui.Text(ui.Accent, "• "+pr.Anchor{Path: comment.Path, Line: comment.Line}.String()).Add(ui.Plain, " "+present.Gist(comment.Body)).Add(ui.Faint, " (pending on GitHub)"))
+		place := pr.Anchor{Path: comment.Path, Line: comment.Line}
+		lines = append(lines, gist(place, comment.Body).Add(ui.Faint, " (pending on GitHub)"))
 	}
-	if d.Pending != nil && d.Pending.Body != "" {
-		lines = append(lines, ui.Text(ui.Plain, "• "+present.Gist(d.Pending.Body)).Add(ui.Faint, " (your pending review's message)"))
+	if pending := plan.Pull.Pending; pending != nil && pending.Body != "" {
+		message := ui.Text(ui.Plain, "• "+present.Gist(pending.Body))
+		lines = append(lines, message.Add(ui.Faint, " (your pending review's message)"))
 	}
 	if len(plan.Lost) > 0 {
-		lines = append(lines, warning("staying behind for want of a place: "+pr.Plural(len(plan.Lost), "draft")+"; in Files, "+a.Host.Key(keys.PlaceDraft)+" gives a new one"))
+		const lost = "staying behind for want of a place: %s; in Files, %s gives a new one"
+		count := pr.Plural(len(plan.Lost), "draft")
+		lines = append(lines, warning(fmt.Sprintf(lost, count, a.Host.Key(keys.PlaceDraft))))
 	}
 	return lines
 }
 
 func (a *Actions) comment(target ui.Target) {
 	p := target.Pull
-	compose.Resume(a.Host, a.Reviews, review.NewDraft(p.ID, pr.CommentDraft, ""), "Comment on "+p.Ref.String(), "post", func(draft pr.Draft, finished bool) {
+	fresh := review.NewDraft(p.ID, pr.CommentDraft, "")
+	compose.Resume(a.Host, a.Reviews, fresh, "Comment on "+p.Ref.String(), "post", func(draft pr.Draft, finished bool) {
 		switch {
 		case strings.TrimSpace(draft.Body) == "":
 		case !finished:
@@ -140,6 +166,7 @@ func (a *Actions) approveRebased(targets []ui.Target) {
 		if plan.Command != "" {
 			what += "; then comment: " + plan.Command
 		}
-		return part{what, plan.Risky(), func(ctx context.Context) error { return a.Reviews.Send(ctx, plan, "") }}, err
+		send := func(ctx context.Context) error { return a.Reviews.Send(ctx, plan, "") }
+		return part{what: what, needsForce: plan.Risky(), send: send}, err
 	})
 }

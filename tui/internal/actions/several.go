@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"revq/internal/pr"
@@ -18,51 +19,80 @@ type part struct {
 	send       func(context.Context) error
 }
 
+// batch is an action on several pull requests. Its slices run in step.
+type batch struct {
+	targets  []ui.Target
+	parts    []part
+	problems []error // why a part is left out, or has failed
+}
+
+func (b batch) lines() []ui.Line {
+	lines := make([]ui.Line, len(b.parts))
+	for i, target := range b.targets {
+		name := target.Pull.Ref.String()
+		if err := b.problems[i]; err != nil {
+			lines[i] = ui.Text(ui.Warn, "− "+name).Add(ui.Plain, " left out: "+err.Error())
+		} else {
+			lines[i] = ui.Text(ui.Good, "✓ "+name).Add(ui.Plain, " "+b.parts[i].what)
+		}
+	}
+	return lines
+}
+
+func (b batch) offer() dialog.Offer {
+	offer := dialog.Offer{Lines: b.lines(), NoTypeAhead: true}
+	for i, p := range b.parts {
+		if b.problems[i] == nil && p.needsForce {
+			offer.NeedsForce = true
+		}
+	}
+	if !slices.Contains(b.problems, nil) {
+		offer.Check = func(string) error { return errors.New("there is nothing to send") }
+	}
+	return offer
+}
+
+func (b batch) send(ctx context.Context) (string, error) {
+	var failures []string
+	sent := 0
+	for i, p := range b.parts {
+		if b.problems[i] != nil {
+			continue
+		}
+		if err := p.send(ctx); err != nil {
+			b.problems[i] = err
+			failures = append(failures, fmt.Sprintf("%s: %v", b.targets[i].Pull.Ref, err))
+			continue
+		}
+		sent++
+	}
+	said := fmt.Sprintf("Done for %d of %d.", sent, len(b.parts))
+	if len(failures) > 0 { // the user may have closed the page
+		return "", errors.New(said + " " + strings.Join(failures, "; "))
+	}
+	return said, nil
+}
+
 // several confirms once, and guards and reports each pull request by itself.
 func (a *Actions) several(title string, targets []ui.Target, prepare func(context.Context, *pr.Detail) (part, error)) {
 	var outcomes []ui.Line // filled by Send, and shown once it has ended
 	shown := []ui.Line{ui.Text(ui.Faint, "Sending…")}
-	line := func(i int, what string, err error) ui.Line {
-		if err != nil {
-			return ui.Text(ui.Warn, "− "+targets[i].Pull.Ref.String()).Add(ui.Plain, " left out: "+err.Error())
-		}
-		return ui.Text(ui.Good, "✓ "+targets[i].Pull.Ref.String()).Add(ui.Plain, " "+what)
-	}
 	dialog.Confirm(a.Host, dialog.Question{
 		Title: title + ": " + pr.Plural(len(targets), "pull request"),
-		Prepare: func(ctx context.Context, _ dialog.Options) (offer dialog.Offer, err error) {
-			parts, problems := inParallel(targets, func(target ui.Target) (part, error) {
+		Prepare: func(ctx context.Context, _ dialog.Options) (dialog.Offer, error) {
+			b := batch{targets: targets}
+			b.parts, b.problems = inParallel(targets, func(target ui.Target) (part, error) {
 				d, err := a.detail(ctx, target)
 				if err != nil {
 					return part{}, err
 				}
 				return prepare(ctx, d)
 			})
-			going := 0
-			for i, p := range parts {
-				if offer.Lines = append(offer.Lines, line(i, p.what, problems[i])); problems[i] == nil {
-					going, offer.NeedsForce = going+1, offer.NeedsForce || p.needsForce
-				}
-			}
-			if offer.NoTypeAhead = true; going == 0 {
-				offer.Check = func(string) error { return errors.New("there is nothing to send") }
-			}
+			offer := b.offer()
 			offer.Send = func(ctx context.Context, _ string) (string, error) {
-				var failures []string
-				for i, p := range parts {
-					if problems[i] == nil {
-						problems[i] = p.send(ctx)
-						if problems[i] != nil {
-							failures = append(failures, fmt.Sprintf("%s: %v", targets[i].Pull.Ref, problems[i]))
-						}
-					}
-					outcomes = append(outcomes, line(i, p.what, problems[i]))
-				}
-				said := fmt.Sprintf("Done for %d of %d.", going-len(failures), len(parts))
-				if len(failures) > 0 { // the user may have closed the page
-					return "", errors.New(said + " " + strings.Join(failures, "; "))
-				}
-				return said, nil
+				said, err := b.send(ctx)
+				outcomes = b.lines()
+				return said, err
 			}
 			return offer, nil
 		},

@@ -3,18 +3,14 @@ package checks
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"time"
 
 	"revq/internal/ci"
 	"revq/internal/landing"
 	"revq/internal/pr"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
-	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
 
@@ -31,6 +27,12 @@ type row struct {
 	group []ci.Job
 }
 
+func (r row) isHeading() bool { return r.group != nil }
+
+func (r row) isSame(other row) bool {
+	return r.job.Key() == other.job.Key() && r.isHeading() == other.isHeading()
+}
+
 // Tab is the Checks tab.
 type Tab struct {
 	Options
@@ -42,6 +44,7 @@ type Tab struct {
 	toggled   map[string]bool // the workflows that are folded against their default
 	needle    string
 	nameWidth int
+	about     []ui.Line // the selected job, under the list, as last laid out
 }
 
 // New makes an empty tab.
@@ -53,7 +56,9 @@ func New(host ui.Host, options Options) *Tab {
 func (t *Tab) Show(d *pr.Detail) {
 	was, had := t.selected()
 	groups := map[string][]ci.Job{}
-	t.detail, t.rows, t.nameWidth = d, nil, 0
+	t.detail = d
+	t.rows = nil
+	t.nameWidth = 0
 	for _, job := range d.Jobs {
 		groups[job.Workflow] = append(groups[job.Workflow], job)
 		t.nameWidth = max(t.nameWidth, ui.Text(ui.Plain, job.Title()).Width()+2)
@@ -72,9 +77,9 @@ func (t *Tab) Show(d *pr.Detail) {
 		}
 	}
 	t.pager.Count = len(t.rows)
-	if at := slices.IndexFunc(t.rows, func(r row) bool { return r.job.Key() == was.job.Key() && (r.group == nil) == (was.group == nil) }); had && at >= 0 {
+	if at := slices.IndexFunc(t.rows, was.isSame); had && at >= 0 {
 		t.pager.Follow(at)
-	} else if !had && len(t.rows) > 1 && t.rows[0].group != nil {
+	} else if !had && len(t.rows) > 1 && t.rows[0].isHeading() {
 		t.pager.Cursor.Item = 1
 	}
 }
@@ -98,47 +103,53 @@ func (t *Tab) Hints() []ui.Hint {
 	switch r, ok := t.selected(); {
 	case !ok:
 		return ui.Hints(keys.StartCI, keys.Approve, keys.ShowFiles)
-	case r.group != nil:
+	case r.isHeading():
 		open.Word = "fold or unfold"
 	case landing.Unstarted(r.job):
 		open.Word = "start"
 	case r.job.Source == ci.Actions:
 		open.Word = "log"
 	}
-	return append([]ui.Hint{open}, ui.Hints(keys.Rerun, keys.Select, keys.Search, keys.Approve, keys.Merge, keys.Watch)...)
+	rest := ui.Hints(keys.Rerun, keys.Select, keys.Search, keys.Approve, keys.Merge, keys.Watch)
+	return append([]ui.Hint{open}, rest...)
 }
 
-// Act implements pull.Tab.
-func (t *Tab) Act(press keys.Press) bool {
-	r, ok := t.selected()
-	switch {
-	case !ok:
-		return false
-	case press.Action == keys.Open:
-		t.open(r)
-	case press.Action == keys.Select:
-		if t.chosen[r.job.Key()] {
-			delete(t.chosen, r.job.Key())
-		} else if r.group == nil {
-			t.chosen[r.job.Key()] = true
-		}
-		t.pager.Move(1)
-	case press.Action == keys.Back && len(t.chosen) > 0:
-		clear(t.chosen)
-	case press.Action == keys.Search:
-		dialog.Ask(t.host, "Search:", "", func(needle string) { t.needle = needle; t.find(0, 1) })
-	case press.Action == keys.NextMatch:
-		t.find(t.pager.Cursor.Item+1, 1)
-	case press.Action == keys.PrevMatch:
-		t.find(t.pager.Cursor.Item-1, -1)
-	default:
-		return t.pager.Act(press)
+// Handlers implements pull.Tab.
+func (t *Tab) Handlers() ui.Handlers {
+	r, hasRows := t.selected()
+	handlers := ui.Handlers{
+		ui.On(keys.Open, func() { t.open(r) }),
+		ui.On(keys.Select, func() { t.choose(r) }),
+		ui.On(keys.Search, func() { dialog.Ask(t.host, "Search:", "", t.search) }),
+		ui.On(keys.NextMatch, func() { t.find(t.pager.Cursor.Item+1, 1) }),
+		ui.On(keys.PrevMatch, func() { t.find(t.pager.Cursor.Item-1, -1) }),
 	}
-	return true
+	for i, handler := range handlers {
+		handlers[i] = handler.OffIf(!hasRows, "there are no jobs here")
+	}
+	if hasRows && len(t.chosen) > 0 {
+		handlers = append(handlers, ui.On(keys.Back, func() { clear(t.chosen) }))
+	}
+	return append(handlers, t.pager.Handlers()...)
+}
+
+func (t *Tab) choose(r row) {
+	if t.chosen[r.job.Key()] {
+		delete(t.chosen, r.job.Key())
+	} else if !r.isHeading() {
+		t.chosen[r.job.Key()] = true
+	}
+	t.pager.Move(1)
+}
+
+func (t *Tab) search(needle string) {
+	t.needle = needle
+	t.find(0, 1)
 }
 
 func (t *Tab) find(from, direction int) {
-	if item, found := t.pager.Find(from, direction, func(i int) bool { return t.rows[i].group == nil && ui.Holds(t.rows[i].job.Title(), t.needle) }); found {
+	matches := func(i int) bool { return !t.rows[i].isHeading() && ui.Holds(t.rows[i].job.Title(), t.needle) }
+	if item, found := t.pager.Find(from, direction, matches); found {
 		t.pager.Show(item)
 	} else {
 		t.host.Flash("No job matches '" + t.needle + "'.")
@@ -147,14 +158,15 @@ func (t *Tab) find(from, direction int) {
 
 func (t *Tab) open(r row) {
 	switch job := r.job; {
-	case r.group != nil:
+	case r.isHeading():
 		t.toggled[job.Workflow] = !t.toggled[job.Workflow]
 		t.Show(t.detail)
 	case landing.Unstarted(job):
 		t.Start(t.detail, []ci.Key{job.Key()})
 	case job.Source == ci.Actions && job.ID != 0:
 		repo := t.detail.Ref.Repo
-		openLog(t.host, job, t.detail.Annotations, t.Browse, func(ctx context.Context) (*landing.Log, error) { return t.Log(ctx, repo, job) })
+		fetch := func(ctx context.Context) (*landing.Log, error) { return t.Log(ctx, repo, job) }
+		openLog(t.host, job, t.detail.Annotations, t.Browse, fetch)
 	case job.URL != "":
 		t.Browse(job.URL)
 	default:
@@ -165,97 +177,6 @@ func (t *Tab) open(r row) {
 // HandleMouse implements pull.Tab.
 func (t *Tab) HandleMouse(mouse ui.Mouse) {
 	if t.pager.HandleMouse(mouse) {
-		t.Act(keys.Press{Action: keys.Open})
+		t.Handlers().Dispatch(t.host, keys.Press{Action: keys.Open})
 	}
-}
-
-// Draw implements pull.Tab.
-func (t *Tab) Draw(width, height int) (lines []ui.Line) {
-	r, ok := t.selected()
-	switch {
-	case !ok && t.detail.CI.Problem != "":
-		return ui.Notice(ui.Warn, "The checks could not be read: "+t.detail.CI.Problem+".", "", width, height)
-	case !ok:
-		return ui.Notice(ui.Plain, "No checks have reported on this commit.", "That is not a pass: nothing has tested it.", width, height)
-	}
-	about := t.drawAbout(r.job, width)
-	if height < 3*len(about) {
-		about = nil
-	}
-	for _, at := range t.pager.Visible(height - len(about)) {
-		lines = append(lines, ui.Cursor(t.drawRow(t.rows[at.Item], width-2), at == t.pager.Cursor, width))
-	}
-	return append(ui.Fill(lines, height-len(about)), about...)
-}
-
-func (t *Tab) drawRow(r row, width int) ui.Line {
-	job := r.job
-	if r.group != nil {
-		glyph := "▾ "
-		if t.toggled[job.Workflow] {
-			glyph = "▸ "
-		}
-		return ui.Join(ui.Text(ui.Faint, " "+glyph).Add(ui.Bold, job.Workflow+"  "), present.CICell(ci.Summarize(r.group, "")))
-	}
-	mark, name, required := ui.Space(1), ui.Join(present.Glyph(job.State), ui.Text(ui.Plain, " "+ui.Steady(job.Title()))), ui.Line{}
-	if t.chosen[job.Key()] {
-		mark = ui.Text(ui.Title, "•")
-	}
-	if slices.ContainsFunc(t.rows, func(other row) bool { return other.group != nil && other.job.Workflow == job.Workflow }) {
-		name = ui.Join(ui.Space(2), present.Glyph(job.State), ui.Text(ui.Plain, " "+ui.Steady(job.Name)))
-	}
-	if job.Required {
-		required = ui.Text(ui.Faint, "required")
-	}
-	if job.NotCI {
-		required = ui.Text(ui.Faint, "not CI")
-	}
-	const attemptsWidth, requiredWidth, timeWidth = 12, 9, 7
-	nameWidth := min(t.nameWidth, max(width-attemptsWidth-requiredWidth-timeWidth-3, 12), 70)
-	line := ui.Join(mark, name.Highlight(t.needle).ClipMiddle(nameWidth).Fit(nameWidth).Linked(job.URL), ui.Space(2), present.Attempts(job).Fit(attemptsWidth),
-		required.Fit(requiredWidth), ui.Text(ui.Faint, duration(job)).FitRight(timeWidth))
-	if width-line.Width() < 16 {
-		return line
-	}
-	return ui.JoinWith("  ", line, ui.Text(ui.Warn, blame(job)), ui.Text(ui.Faint, pr.FirstLine(job.Summary)))
-}
-
-func duration(job ci.Job) string {
-	switch d := job.Duration(time.Now()).Round(time.Second); {
-	case d == 0:
-		return ""
-	case d < time.Hour:
-		return d.String()
-	default:
-		return strings.TrimSuffix(d.Round(time.Minute).String(), "0s")
-	}
-}
-
-func blame(job ci.Job) string {
-	var where []string
-	if job.Blame.OnBase {
-		where = append(where, "the base branch too")
-	}
-	if job.Blame.Others > 0 {
-		where = append(where, fmt.Sprintf("%d of %d other open PRs", job.Blame.Others, job.Blame.Compared))
-	}
-	if len(where) == 0 {
-		return ""
-	}
-	return "fails on " + strings.Join(where, ", and on ")
-}
-
-func (t *Tab) drawAbout(job ci.Job, width int) []ui.Line {
-	verdict := ui.Text(ui.Warn, blame(job))
-	if job.State == ci.Failing && verdict.Width() == 0 && t.detail.CI.HasBlame {
-		verdict = ui.Text(ui.Plain, "no such failure on the base branch")
-		if job.Blame.Compared > 0 {
-			verdict = verdict.Add(ui.Plain, ", nor on "+pr.Plural(job.Blame.Compared, "other open PR"))
-		}
-	}
-	if gaps := append([]string{t.detail.CI.Problem}, t.detail.Gaps...); strings.Join(gaps, "") != "" {
-		verdict = ui.JoinWith("; ", verdict, ui.Text(ui.Warn, "? "+strings.TrimSpace(strings.Join(gaps, " "))))
-	}
-	state := ui.JoinWith(" · ", ui.Text(ui.Plain, string(job.State)), ui.Text(ui.Plain, pr.FirstLine(job.Summary)))
-	return append([]ui.Line{ui.Rule(ui.Text(ui.Bold, job.Title()), width)}, ui.Prefix(ui.Space(1), []ui.Line{state, verdict, ui.Text(ui.Faint, job.URL).Linked(job.URL)})...)
 }

@@ -9,10 +9,8 @@ import (
 
 	"revq/internal/ci"
 	"revq/internal/landing"
-	"revq/internal/pr"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
-	"revq/tui/internal/theme"
 	"revq/tui/internal/ui"
 )
 
@@ -49,10 +47,22 @@ type hiddenLines struct {
 	row int
 }
 
-func openLog(host ui.Host, job ci.Job, annotations []ci.Annotation, browse func(string), fetch func(context.Context) (*landing.Log, error)) {
+func openLog(
+	host ui.Host, job ci.Job, annotations []ci.Annotation, browse func(string),
+	fetch func(context.Context) (*landing.Log, error),
+) {
 	abandoned, cancel := context.WithCancel(context.Background())
-	s := &logScreen{host: host, job: job, annotations: annotations, browse: browse, cancel: cancel, unfolded: map[int]bool{}, pages: map[int][]string{}, width: 80}
-	s.pager.HeightOf = func(row int) int { return len(s.drawRow(row)) }
+	s := &logScreen{
+		host:        host,
+		job:         job,
+		annotations: annotations,
+		browse:      browse,
+		cancel:      cancel,
+		unfolded:    map[int]bool{},
+		pages:       map[int][]string{},
+		width:       80,
+	}
+	s.pager.HeightOf = s.measure
 	host.Push(s)
 	ui.Load(host, func(ctx context.Context) (*landing.Log, error) {
 		ctx, stop := context.WithCancel(ctx)
@@ -60,7 +70,9 @@ func openLog(host ui.Host, job ci.Job, annotations []ci.Annotation, browse func(
 		context.AfterFunc(abandoned, stop)
 		return fetch(ctx)
 	}, func(log *landing.Log, err error) {
-		if s.log, s.err = log, err; s.closed {
+		s.log = log
+		s.err = err
+		if s.closed {
 			s.Close()
 		} else if err == nil {
 			s.show(log.Error)
@@ -70,8 +82,12 @@ func openLog(host ui.Host, job ci.Job, annotations []ci.Annotation, browse func(
 
 func (s *logScreen) Close() {
 	s.cancel()
-	if s.closed = true; s.log != nil {
-		s.log.Close()
+	s.closed = true
+	if log := s.log; log != nil {
+		s.host.Save(func(context.Context) func() {
+			log.Close() // removes its file
+			return nil
+		})
 	}
 }
 
@@ -124,99 +140,96 @@ func (s *logScreen) loaded(page int, lines []string) {
 	}
 }
 
-func (s *logScreen) text(line int) (string, bool) {
-	number := line / pageLines
-	page, asked := s.pages[number]
-	if !asked {
-		s.pages[number] = nil
+// measure gives a row's height as it is now, and starts to read its page if that is missing.
+func (s *logScreen) measure(row int) int {
+	page := s.lineOf(row) / pageLines
+	if _, asked := s.pages[page]; !asked {
+		s.pages[page] = nil
 		s.host.Go(func(context.Context) func() {
-			var lines []string
-			for _, line := range s.log.From(number * pageLines) {
-				if len(line.Text) > longestLine {
-					line.Text = strings.Clone(strings.ToValidUTF8(line.Text[:longestLine], "")) + "… (revq logs --all prints the rest)"
-				}
-				if lines = append(lines, line.Text); len(lines) == pageLines {
-					break
-				}
-			}
-			return func() { s.loaded(number, lines) }
+			lines := readPage(s.log, page)
+			return func() { s.loaded(page, lines) }
 		})
 	}
-	if line%pageLines >= len(page) {
-		return "", false
-	}
-	return page[line%pageLines], true
+	return len(s.drawRow(row))
 }
 
-func (s *logScreen) drawRow(row int) []ui.Line {
-	number := s.lineOf(row)
-	text, _ := s.text(number)
-	line := ui.Coloured(text)
-	fold, inside := s.foldAround(number)
-	if title, opens := (ci.LogLine{Text: text}).Group(); opens && inside && s.unfolded[fold.Start] {
-		line = ui.Join(ui.Text(ui.Faint, "▾ "), ui.Coloured(title))
-	} else if opens {
-		line = ui.Join(ui.Text(ui.Faint, "▸ "), ui.Coloured(title)).Add(ui.Faint, "  "+pr.Plural(max(fold.End-fold.Start-2, 0), "line"))
-	} else if message, isError := strings.CutPrefix(text, "##[error]"); isError {
-		line = ui.Text(ui.Bad, "Error: "+ui.Coloured(message).String())
-	} else if (ci.LogLine{Text: text}).EndsGroup() {
-		line = ui.Line{}
+func readPage(log *landing.Log, page int) (lines []string) {
+	for _, line := range log.From(page * pageLines) {
+		text := line.Text
+		if len(text) > longestLine {
+			text = strings.ToValidUTF8(text[:longestLine], "") + "… (revq logs --all prints the rest)"
+		}
+		lines = append(lines, text)
+		if len(lines) == pageLines {
+			break
+		}
 	}
-	gutter := ui.Text(ui.Faint, fmt.Sprintf("%*d ", len(fmt.Sprint(s.log.Lines)), number+1))
-	rows := line.Highlight(s.needle).Break(s.width - gutter.Width() - 1)
-	if number == s.log.Error && s.log.Cause != "" {
-		gutter = ui.Text(ui.Alarm, gutter.String())
-		rows[0] = rows[0].On(theme.Deleted)
+	return lines
+}
+
+// text is empty until the line's page has been read.
+func (s *logScreen) text(line int) string {
+	page := s.pages[line/pageLines]
+	if line%pageLines >= len(page) {
+		return ""
 	}
-	return append([]ui.Line{ui.Join(gutter, rows[0])}, ui.Prefix(ui.Space(gutter.Width()), rows[1:])...)
+	return page[line%pageLines]
 }
 
 func (s *logScreen) Scopes() []keys.Scope { return []keys.Scope{keys.Reading, keys.Everywhere} }
 
 func (s *logScreen) Hints() []ui.Hint {
-	return append([]ui.Hint{{Action: keys.Open, Word: "fold or unfold"}}, ui.Hints(keys.Search, keys.NextMatch, keys.Back)...)
+	open := ui.Hint{Action: keys.Open, Word: "fold or unfold"}
+	if s.err != nil {
+		open.Word = "browser"
+	}
+	return append([]ui.Hint{open}, ui.Hints(keys.Search, keys.NextMatch, keys.Back)...)
 }
 
 func (s *logScreen) HandleMouse(mouse ui.Mouse) {
-	if mouse.Y--; s.log != nil && s.pager.HandleMouse(mouse) {
-		s.Act(keys.Press{Action: keys.Open})
+	mouse.Y-- // the title
+	if s.log != nil && s.pager.HandleMouse(mouse) {
+		s.toggleFold()
 	}
 }
 
-func (s *logScreen) Act(press keys.Press) bool {
-	if s.log == nil {
-		if press.Action == keys.Open && s.err != nil {
-			s.browse(s.job.URL)
-		}
-		return press.Action == keys.Open
+func (s *logScreen) Handlers() ui.Handlers {
+	switch {
+	case s.err != nil:
+		return ui.Handlers{ui.On(keys.Open, func() { s.browse(s.job.URL) })}
+	case s.log == nil:
+		return nil
 	}
-	here := s.lineOf(s.pager.Cursor.Item)
-	switch press.Action {
-	case keys.Open:
-		if fold, inside := s.foldAround(here); inside {
-			s.unfolded[fold.Start] = !s.unfolded[fold.Start]
-			s.refold()
-			s.pager.Cursor = ui.Position{Item: s.rowOf(fold.Start)}
-		}
-	case keys.Search:
-		dialog.Ask(s.host, "Search:", "", s.search)
-	case keys.NextMatch:
-		at, _ := slices.BinarySearch(s.matches, here+1)
-		s.showMatch(at)
-	case keys.PrevMatch:
-		at, _ := slices.BinarySearch(s.matches, here)
-		s.showMatch(at - 1)
-	default:
-		return s.pager.Act(press)
+	_, isInFold := s.foldAround(s.cursorLine())
+	return append(s.pager.Handlers(),
+		ui.On(keys.Open, s.toggleFold).OffIf(!isInFold, "this line is in no group that folds"),
+		ui.On(keys.Search, func() { dialog.Ask(s.host, "Search:", "", s.search) }),
+		ui.On(keys.NextMatch, func() { s.showMatch(s.firstMatchFrom(s.cursorLine() + 1)) }),
+		ui.On(keys.PrevMatch, func() { s.showMatch(s.firstMatchFrom(s.cursorLine()) - 1) }),
+	)
+}
+
+func (s *logScreen) cursorLine() int { return s.lineOf(s.pager.Cursor.Item) }
+
+func (s *logScreen) toggleFold() {
+	if fold, inside := s.foldAround(s.cursorLine()); inside {
+		s.unfolded[fold.Start] = !s.unfolded[fold.Start]
+		s.refold()
+		s.pager.Cursor = ui.Position{Item: s.rowOf(fold.Start)}
 	}
-	return true
+}
+
+func (s *logScreen) firstMatchFrom(line int) int {
+	at, _ := slices.BinarySearch(s.matches, line)
+	return at
 }
 
 func (s *logScreen) search(needle string) {
 	s.host.Go(func(context.Context) func() {
 		matches := s.log.Search(needle)
 		return func() {
-			s.needle, s.matches = strings.ToLower(needle), matches
+			s.needle = strings.ToLower(needle)
+			s.matches = matches
 			s.showMatch(0)
 		}
 	})
@@ -230,32 +243,4 @@ func (s *logScreen) showMatch(at int) {
 	at = (at + len(s.matches)) % len(s.matches)
 	s.show(s.matches[at])
 	s.host.Flash(fmt.Sprintf("Match %d of %d.", at+1, len(s.matches)))
-}
-
-func (s *logScreen) Draw(width, height int) []ui.Line {
-	title := ui.Text(ui.Title, s.job.Title()).Linked(s.job.URL)
-	switch {
-	case s.err != nil:
-		next := s.host.Key(keys.Open) + " opens it in the browser."
-		for _, a := range s.annotations { // a lost runner may leave nothing else
-			if a.Job == s.job.Name {
-				next = a.Message + " " + next
-			}
-		}
-		return append([]ui.Line{ui.Rule(title, width)}, ui.Notice(ui.Bad, s.err.Error()+".", next, width, height-1)...)
-	case s.log == nil:
-		return append([]ui.Line{ui.Rule(title, width)}, ui.Notice(ui.Faint, "Reading the log…", "", width, height-1)...)
-	case s.log.Cause != "":
-		title = title.Add(ui.Bad, fmt.Sprintf("  %s at line %d", s.log.Cause, s.log.Error+1))
-	case s.job.State.Red():
-		title = title.Add(ui.Faint, "  no error that revq knows; this is where it ended")
-	}
-	if s.width = width; len(s.pages) > keptPages+2*height {
-		clear(s.pages)
-	}
-	lines := []ui.Line{ui.Rule(title, width)}
-	for _, at := range s.pager.Visible(height - 1) {
-		lines = append(lines, ui.Cursor(s.drawRow(at.Item)[at.Line], at == s.pager.Cursor, width))
-	}
-	return lines
 }

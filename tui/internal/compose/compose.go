@@ -17,7 +17,6 @@ import (
 	"revq/internal/local"
 	"revq/internal/review"
 	"revq/tui/internal/keys"
-	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
 
@@ -48,6 +47,7 @@ type editor struct {
 	area    textarea.Model
 	tab     string // stands for a tab, which the text area would turn into spaces
 	preview bool
+	body    []ui.Line // as last laid out
 	unsaved atomic.Pointer[string]
 	opened  string // the text at first
 	touched bool   // until then nothing is saved, since another window may be writing the same draft
@@ -76,8 +76,12 @@ func Open(host ui.Host, task Task) {
 
 func open(host ui.Host, task Task) *editor {
 	e := &editor{Task: task, host: host, area: textarea.New(), tab: "⇥", opened: task.Text}
-	e.area.FocusedStyle, e.area.BlurredStyle = textarea.Style{}, textarea.Style{}
-	e.area.Prompt, e.area.ShowLineNumbers, e.area.MaxHeight, e.area.MaxWidth = "", false, 0, 0
+	e.area.FocusedStyle = textarea.Style{}
+	e.area.BlurredStyle = textarea.Style{}
+	e.area.Prompt = ""
+	e.area.ShowLineNumbers = false
+	e.area.MaxHeight = 0
+	e.area.MaxWidth = 0
 	e.area.Cursor.SetMode(cursor.CursorStatic)
 	e.area.Focus()
 	if e.set(task.Text) {
@@ -109,7 +113,7 @@ func tabFor(text string) string {
 // Drops reports whether the text has a character that the editor cannot hold.
 func Drops(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool {
-		return r == utf8.RuneError || unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r)
+		return r == utf8.RuneError || (unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r))
 	})
 }
 
@@ -122,7 +126,9 @@ func (e *editor) sayIfDropped(text string) {
 // insert types text as text, or a burst that spells "end" would be that key.
 func (e *editor) insert(text string) {
 	if strings.Contains(text, e.tab) {
-		before, row, place := e.text(), e.area.Line(), e.area.LineInfo()
+		before := e.text()
+		row := e.area.Line()
+		place := e.area.LineInfo()
 		e.tab = tabFor(before + text)
 		e.area.SetValue(e.disguise(before))
 		for e.area.Line() > row {
@@ -154,7 +160,8 @@ func (e *editor) Type(key tea.KeyMsg) {
 	}
 	before := e.text()
 	if pasted := string(key.Runes); key.Type == tea.KeyRunes && !key.Alt {
-		if strings.Count(before, "\n")+max(strings.Count(pasted, "\n"), strings.Count(pasted, "\r")) > mostLines || len(pasted) > 4*review.LongestBody {
+		addedLines := max(strings.Count(pasted, "\n"), strings.Count(pasted, "\r"))
+		if strings.Count(before, "\n")+addedLines > mostLines || len(pasted) > utf8.UTFMax*review.LongestBody {
 			e.host.Fail(errors.New("that is more than a comment can hold, so it was not pasted"))
 			return
 		}
@@ -162,7 +169,8 @@ func (e *editor) Type(key tea.KeyMsg) {
 		key = tea.KeyMsg{Type: tea.KeyNull}
 	}
 	e.preview = false
-	if e.area, _ = e.area.Update(key); e.text() != before {
+	e.area, _ = e.area.Update(key)
+	if e.text() != before {
 		e.keep(nil)
 	}
 }
@@ -204,23 +212,27 @@ func (e *editor) failed(err error, closed bool) {
 	}
 }
 
-func (e *editor) Act(press keys.Press) bool {
-	switch press.Action {
-	case keys.Rendered:
-		e.preview = !e.preview
-	case keys.External:
-		e.external()
-	case keys.Done, keys.Leave:
-		finished := press.Action == keys.Done
-		if err := review.CheckBody(e.text()); err != nil && finished {
-			e.host.Fail(err)
-			break
-		}
-		e.touched = e.touched || (finished && e.IsProposal)
-		e.host.Pop(e)
-		e.keep(func() { e.Done(e.text(), finished) })
+func (e *editor) Handlers() ui.Handlers {
+	return ui.Handlers{
+		ui.On(keys.Done, e.finish),
+		ui.On(keys.Leave, func() { e.close(false) }),
+		ui.On(keys.External, e.external),
+		ui.On(keys.Rendered, func() { e.preview = !e.preview }),
 	}
-	return true
+}
+
+func (e *editor) finish() {
+	if err := review.CheckBody(e.text()); err != nil {
+		e.host.Fail(err)
+		return
+	}
+	e.touched = e.touched || e.IsProposal
+	e.close(true)
+}
+
+func (e *editor) close(finished bool) {
+	e.host.Pop(e)
+	e.keep(func() { e.Done(e.text(), finished) })
 }
 
 func (e *editor) external() {
@@ -236,29 +248,4 @@ func (e *editor) external() {
 			e.keep(nil)
 		}
 	})
-}
-
-func (e *editor) Draw(width, height int) []ui.Line {
-	rows := max(min(height-1, max(height/3, 6), 14), 1)
-	title := ui.Text(ui.Title, e.Title)
-	var body []ui.Line
-	if e.preview {
-		text := e.text()
-		if e.Markdown != nil {
-			text = e.Markdown(text)
-		}
-		title, body = title.Add(ui.Faint, "  preview"), present.Body(e.host, text, e.Replaced, width-2)
-		rows = max(rows, min(len(body), height-1))
-	} else {
-		if e.area.Width() != width-2 || e.area.Height() != rows {
-			e.area.SetWidth(width - 2)
-			e.area.SetHeight(rows)
-		}
-		e.area.View() // it scrolls to the cursor only within what it last drew
-		e.area, _ = e.area.Update(tea.KeyMsg{Type: tea.KeyNull})
-		for row := range strings.SplitSeq(e.area.View(), "\n") {
-			body = append(body, ui.Coloured(row))
-		}
-	}
-	return append([]ui.Line{ui.Rule(title, width)}, ui.Fill(ui.Prefix(ui.Space(1), body), rows)...)
 }

@@ -3,7 +3,6 @@ package dialog
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
@@ -78,14 +77,20 @@ func (c *confirmation) Close() {
 
 func (c *confirmation) prepare() {
 	c.round++
-	c.ready, c.remark = false, ""
-	round, options := c.round, c.options
-	ui.Load(c.host, func(ctx context.Context) (Offer, error) { return c.Prepare(ctx, options) }, func(offer Offer, err error) {
+	c.ready = false
+	c.remark = ""
+	round := c.round
+	options := c.options
+	read := func(ctx context.Context) (Offer, error) { return c.Prepare(ctx, options) }
+	ui.Load(c.host, read, func(offer Offer, err error) {
 		if round != c.round {
 			return
 		}
 		early := c.early
-		c.offer, c.refusal, c.ready, c.early = offer, err, true, ""
+		c.offer = offer
+		c.refusal = err
+		c.ready = true
+		c.early = ""
 		if early != "" && !offer.NoTypeAhead {
 			c.answer(early == keys.ForceYes)
 		} else if early != "" && err == nil {
@@ -94,29 +99,40 @@ func (c *confirmation) prepare() {
 	})
 }
 
-func (c *confirmation) Act(press keys.Press) bool {
-	switch action := press.Action; {
-	case action == keys.Cancel:
-		c.host.Pop(c)
-	case action == keys.ScrollDown:
-		c.scroll++
-	case action == keys.ScrollUp:
-		c.scroll--
-	case action == keys.Message && c.takesMessage():
-		c.write()
-	case action == keys.NextChoice && len(c.offer.Choices) > 1:
-		c.options.Choice, c.early = (c.options.Choice+1)%len(c.offer.Choices), ""
-		c.prepare()
-	case action == keys.Toggle && c.Toggle != "":
-		c.options.Toggled, c.early = !c.options.Toggled, ""
-		c.prepare()
-	case action != keys.Yes && action != keys.ForceYes:
-	case !c.ready:
-		c.early = action
-	default:
-		c.answer(action == keys.ForceYes)
+func (c *confirmation) Handlers() ui.Handlers {
+	const refused = "this cannot be sent, for the reason above"
+	isRefused := c.ready && c.refusal != nil
+	return ui.Handlers{
+		ui.On(keys.Yes, func() { c.yes(keys.Yes) }).OffIf(isRefused, refused),
+		ui.On(keys.ForceYes, func() { c.yes(keys.ForceYes) }).OffIf(isRefused, refused),
+		ui.On(keys.Message, c.write).OffIf(!c.takesMessage(), "this takes no message"),
+		ui.On(keys.NextChoice, c.nextChoice).OffIf(len(c.offer.Choices) < 2, "there is no other method to choose"),
+		ui.On(keys.Toggle, c.toggle).OffIf(c.Toggle == "", "there is no option to switch"),
+		ui.On(keys.ScrollDown, func() { c.scroll++ }),
+		ui.On(keys.ScrollUp, func() { c.scroll-- }),
+		ui.On(keys.Cancel, func() { c.host.Pop(c) }),
 	}
-	return true
+}
+
+// yes answers, or waits for the offer to answer it.
+func (c *confirmation) yes(action keys.Action) {
+	if !c.ready {
+		c.early = action
+		return
+	}
+	c.answer(action == keys.ForceYes)
+}
+
+func (c *confirmation) nextChoice() {
+	c.options.Choice = (c.options.Choice + 1) % len(c.offer.Choices)
+	c.early = ""
+	c.prepare()
+}
+
+func (c *confirmation) toggle() {
+	c.options.Toggled = !c.options.Toggled
+	c.early = ""
+	c.prepare()
 }
 
 func (c *confirmation) takesMessage() bool {
@@ -133,7 +149,9 @@ func (c *confirmation) write() {
 		return
 	}
 	c.Write(func(message string) {
-		if c.offer.Message, c.remark = message, ""; !c.ready {
+		c.offer.Message = message
+		c.remark = ""
+		if !c.ready {
 			c.prepare()
 		}
 	})
@@ -175,68 +193,4 @@ func (c *confirmation) answer(forced bool) {
 			return func() { c.Sent(said, err) }
 		})
 	}
-}
-
-func (c *confirmation) Hints() (hints []ui.Hint) {
-	switch {
-	case c.refusal != nil, !c.ready:
-	case c.offer.NeedsForce:
-		hints = ui.Hints(keys.ForceYes)
-	default:
-		hints = ui.Hints(keys.Yes)
-	}
-	if c.takesMessage() && c.refusal == nil {
-		hints = append(hints, ui.Hint{Action: keys.Message})
-	}
-	if len(c.offer.Choices) > 1 {
-		hints = append(hints, ui.Hint{Action: keys.NextChoice})
-	}
-	if c.Toggle != "" && c.refusal == nil {
-		hints = append(hints, ui.Hint{Action: keys.Toggle, Word: c.Toggle})
-	}
-	return append(hints, ui.Hint{Action: keys.Cancel})
-}
-
-func (c *confirmation) body(width int) []ui.Line {
-	lines := append([]ui.Line{}, c.offer.Lines...)
-	switch {
-	case !c.ready && c.early != "":
-		lines = []ui.Line{ui.Text(ui.Faint, "Checking, and sending if nothing is at stake…")}
-	case !c.ready:
-		lines = []ui.Line{ui.Text(ui.Faint, "Checking what is at stake…")}
-	case c.refusal != nil:
-		lines = []ui.Line{ui.Text(ui.Bad, "✗ "+c.refusal.Error())}
-	}
-	if len(c.offer.Choices) > 1 {
-		choices := make([]ui.Line, len(c.offer.Choices))
-		for i, choice := range c.offer.Choices {
-			if choices[i] = ui.Text(ui.Faint, "○ "+choice); i == c.options.Choice {
-				choices[i] = ui.Text(ui.Title, "● "+choice)
-			}
-		}
-		lines = append(lines, ui.JoinWith("  ", choices...))
-	}
-	var wrapped []ui.Line
-	for _, line := range lines {
-		mark, text := line.Split(2)
-		wrapped = append(wrapped, ui.Hang(mark, text, width)...)
-	}
-	if c.ready && c.refusal == nil {
-		wrapped = append(wrapped, ui.Prefix(ui.Text(ui.Accent, "┃ "), ui.AsTyped(c.offer.Message, width-2))...)
-	}
-	return wrapped
-}
-
-func (c *confirmation) Draw(width, height int) []ui.Line {
-	lines := append([]ui.Line{ui.Rule(ui.Text(ui.Title, c.Title), width)}, ui.Prefix(ui.Space(1), c.Subject)...)
-	var foot []ui.Line
-	if c.remark != "" {
-		foot = ui.Prefix(ui.Space(1), ui.Text(ui.Alarm, c.remark).Wrap(width-2))
-	}
-	body, room := c.body(width-2), max(height-len(lines)-len(foot)-1, 2)
-	if c.scroll = max(min(c.scroll, len(body)-room+1), 0); len(body) > room {
-		more := len(body) - c.scroll - room + 1
-		body = append(body[c.scroll:][:room-1:room-1], ui.Text(ui.Warn, fmt.Sprintf("… %d more lines below (%s scrolls)", more, c.host.Key(keys.ScrollDown))))
-	}
-	return append(append(append(lines, ui.Prefix(ui.Space(1), body)...), foot...), ui.Line{})
 }

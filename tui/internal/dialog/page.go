@@ -10,7 +10,8 @@ import (
 type page struct {
 	title   string
 	content func(width int) []ui.Line
-	pager   ui.Pager
+	lines   []ui.Line
+	pager   ui.Pager // no cursor is shown, so its cursor stands for the top line
 }
 
 // Show opens a page of text.
@@ -22,28 +23,39 @@ func (p *page) Scopes() []keys.Scope       { return []keys.Scope{keys.Everywhere
 func (p *page) Hints() []ui.Hint           { return ui.Hints(keys.Back, keys.Down, keys.Up) }
 func (p *page) HandleMouse(mouse ui.Mouse) { p.pager.Move(mouse.Wheel) }
 
-func (p *page) Act(press keys.Press) bool { return p.pager.Act(press) || press.Action == keys.Help }
-
-// Draw has no cursor to show, so the pager's stands for the top line.
-func (p *page) Draw(width, height int) []ui.Line {
-	lines, title := p.content(width-2), ui.Text(ui.Title, p.title)
-	p.pager.Count = max(len(lines)-(height-1), 0) + 1
-	p.pager.Visible(height - 1)
-	top := p.pager.Cursor.Item
-	if p.pager.Count > 1 {
-		title = title.Add(ui.Faint, fmt.Sprintf("  lines %d-%d of %d", top+1, top+height-1, len(lines)))
-	}
-	return ui.Fill(append([]ui.Line{ui.Rule(title, width)}, ui.Prefix(ui.Space(1), lines[top:])...), height)
+func (p *page) Handlers() ui.Handlers {
+	stay := ui.On(keys.Help, func() {}) // or the help would open over itself
+	return append(p.pager.Handlers(), stay)
 }
 
-// Keys lays out the bindings of some scopes, in as many columns as fit.
-func Keys(table keys.Map, scopes []keys.Scope, width int) []ui.Line {
+func (p *page) Layout(width, height int) {
+	rows := height - 1
+	p.lines = p.content(width - 2)
+	p.pager.Count = max(len(p.lines)-rows, 0) + 1
+	p.pager.Layout(rows)
+}
+
+func (p *page) Draw(width, height int) []ui.Line {
+	top := p.pager.Cursor.Item
+	title := ui.Text(ui.Title, p.title)
+	if p.pager.Count > 1 {
+		title = title.Add(ui.Faint, fmt.Sprintf("  lines %d-%d of %d", top+1, top+height-1, len(p.lines)))
+	}
+	return ui.Fill(append([]ui.Line{ui.Rule(title, width)}, ui.Prefix(ui.Space(1), p.lines[top:])...), height)
+}
+
+// Keys lays out the bindings of some scopes, in as many columns as fit. Off says why some do nothing now.
+func Keys(table keys.Map, scopes []keys.Scope, off map[keys.Action]error, width int) []ui.Line {
 	const keyWidth, columnWidth = 14, 64
 	var entries []ui.Line
 	for _, scope := range scopes {
 		entries = append(entries, ui.Text(ui.Bold, string(scope)))
 		for _, binding := range table.In(scope) {
-			entries = append(entries, ui.Text(ui.Accent, " "+binding.AllKeys()).Fit(keyWidth+1).Add(ui.Plain, " "+binding.Help))
+			entry := ui.Text(ui.Accent, " "+binding.AllKeys()).Fit(keyWidth+1).Add(ui.Plain, " "+binding.Help)
+			if why := off[binding.Action]; why != nil {
+				entry = ui.Text(ui.Faint, entry.String()+" (off: "+why.Error()+")")
+			}
+			entries = append(entries, entry)
 		}
 		entries = append(entries, ui.Line{})
 	}

@@ -3,6 +3,7 @@ package dialog
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -12,44 +13,6 @@ import (
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )
-
-// typed is what prompts and pickers share.
-type typed struct {
-	host  ui.Host
-	input *ui.Input
-}
-
-func (typed) IsSheet()             {}
-func (typed) Scopes() []keys.Scope { return []keys.Scope{keys.Prompt} }
-
-type prompt struct {
-	typed
-	label string
-	done  func(string)
-}
-
-// Ask asks for a line of text.
-func Ask(host ui.Host, label, text string, done func(string)) {
-	host.Push(&prompt{typed{host, ui.NewInput(text)}, label, done})
-}
-
-func (p *prompt) Type(key tea.KeyMsg) { p.input.Type(key) }
-func (p *prompt) Hints() []ui.Hint    { return ui.Hints(keys.Accept, keys.Dismiss) }
-
-func (p *prompt) Act(press keys.Press) bool {
-	if press.Action == keys.Accept || press.Action == keys.Dismiss {
-		p.host.Pop(p)
-	}
-	if press.Action == keys.Accept && strings.TrimSpace(p.input.Value()) != "" {
-		p.done(p.input.Value())
-	}
-	return true
-}
-
-func (p *prompt) Draw(width, _ int) []ui.Line {
-	label := ui.Text(ui.Title, " "+p.label+" ")
-	return []ui.Line{ui.Join(label, p.input.Draw(width-label.Width()))}
-}
 
 // Item is one choice of a picker.
 type Item struct {
@@ -114,7 +77,8 @@ func (p *picker) match() {
 	needle := strings.TrimSpace(p.input.Value()) // a pasted line may end in a newline
 	listed := map[int]bool{}
 	for _, match := range fuzzy.FindFrom(needle, p) {
-		p.matches, listed[match.Index] = append(p.matches, match.Index), true
+		p.matches = append(p.matches, match.Index)
+		listed[match.Index] = true
 	}
 	for i, item := range p.items {
 		if !listed[i] && ui.Holds(item.Detail, needle) {
@@ -131,34 +95,38 @@ func (p *picker) Type(key tea.KeyMsg) {
 }
 
 func (p *picker) Hints() []ui.Hint {
-	if !p.isReady() {
-		return ui.Hints(keys.Dismiss)
-	}
 	if p.many != nil {
 		return []ui.Hint{{Action: keys.Accept}, {Action: keys.Mark, Word: "mark or unmark"}, {Action: keys.Dismiss}}
 	}
 	return ui.Hints(keys.Accept, keys.Dismiss)
 }
 
-func (p *picker) Act(press keys.Press) bool {
-	if !p.isReady() && press.Action != keys.Dismiss {
-		return true
+func (p *picker) Handlers() ui.Handlers {
+	handlers := ui.Handlers{
+		ui.On(keys.Dismiss, func() { p.host.Pop(p) }),
+		ui.On(keys.Accept, p.accept).Unless(p.whyNoChoice),
+		ui.On(keys.NextItem, func() { p.move(1) }).Unless(p.whyNoChoice),
+		ui.On(keys.PrevItem, func() { p.move(-1) }).Unless(p.whyNoChoice),
 	}
-	switch press.Action {
-	case keys.NextItem:
-		p.pager.Move(1)
-		p.aimed = true
-	case keys.PrevItem:
-		p.pager.Move(-1)
-		p.aimed = true
-	case keys.Mark:
-		p.mark(true)
-	case keys.Dismiss:
-		p.host.Pop(p)
-	case keys.Accept:
-		p.accept()
+	if p.many != nil {
+		handlers = append(handlers, ui.On(keys.Mark, func() { p.mark(true) }).Unless(p.whyNoChoice))
 	}
-	return true
+	return handlers
+}
+
+func (p *picker) whyNoChoice() error {
+	switch {
+	case !p.isReady():
+		return errors.New("nothing was chosen, since the list had not been read")
+	case p.many == nil && len(p.matches) == 0:
+		return errors.New("nothing was chosen, since nothing matched")
+	}
+	return nil
+}
+
+func (p *picker) move(rows int) {
+	p.pager.Move(rows)
+	p.aimed = true
 }
 
 func (p *picker) mark(toggle bool) {
@@ -168,7 +136,8 @@ func (p *picker) mark(toggle bool) {
 	}
 	if len(p.matches) > 0 && p.many != nil {
 		item := &p.items[p.matches[p.pager.Cursor.Item]]
-		item.Marked, p.aimed = !toggle || !item.Marked, false
+		item.Marked = !toggle || !item.Marked
+		p.aimed = false
 	}
 }
 
@@ -192,15 +161,23 @@ func (p *picker) HandleMouse(mouse ui.Mouse) {
 	if !p.isReady() {
 		return
 	}
-	if mouse.Y -= pickerHead; p.pager.HandleMouse(mouse) && p.many != nil {
+	mouse.Y -= pickerHead
+	clickedAgain := p.pager.HandleMouse(mouse)
+	if clickedAgain && p.many != nil {
 		p.mark(true)
 	} else if mouse.Wheel == 0 && mouse.Y >= 0 && p.many == nil {
 		p.accept()
 	}
 }
 
+func (p *picker) rows(height int) int {
+	const mostRows = 12
+	return max(min(len(p.items), mostRows, height-pickerHead), 1)
+}
+
+func (p *picker) Layout(_, height int) { p.pager.Layout(p.rows(height)) }
+
 func (p *picker) Draw(width, height int) []ui.Line {
-	rows := max(min(len(p.items), 12, height-pickerHead), 1)
 	title := ui.Text(ui.Title, p.title)
 	if p.isReady() {
 		title = title.Add(ui.Faint, fmt.Sprintf("  %d of %d", len(p.matches), len(p.items)))
@@ -212,20 +189,23 @@ func (p *picker) Draw(width, height int) []ui.Line {
 	if p.err != nil {
 		return append(lines, ui.Hang(ui.Text(ui.Bad, " ✗ "), ui.Text(ui.Bad, p.err.Error()), width-1)...)
 	}
-	visible, column := p.pager.Visible(rows), 0
+	visible := p.pager.Shown()
+	column := 0
 	for _, at := range visible {
 		column = max(column, ui.Text(ui.Plain, p.items[p.matches[at.Item]].Text).Width())
 	}
 	for _, at := range visible {
-		item, mark := p.items[p.matches[at.Item]], ui.Space(2)
+		item := p.items[p.matches[at.Item]]
+		mark := ui.Space(2)
 		if item.Marked {
 			mark = ui.Text(ui.Good, "✓ ")
 		}
 		text := ui.Text(ui.Plain, item.Text).ClipMiddle(width - 4).Fit(min(column, width-4))
-		lines = append(lines, ui.Cursor(ui.Join(mark, text).Add(ui.Faint, "  "+item.Detail), at == p.pager.Cursor, width))
+		line := ui.Join(mark, text).Add(ui.Faint, "  "+item.Detail)
+		lines = append(lines, ui.Cursor(line, at == p.pager.Cursor, width))
 	}
 	if len(p.matches) == 0 {
 		lines = append(lines, ui.Text(ui.Faint, "   nothing matches"))
 	}
-	return ui.Fill(lines, pickerHead+rows)
+	return ui.Fill(lines, pickerHead+p.rows(height))
 }

@@ -10,13 +10,29 @@ import (
 	. "revq/internal/testrig"
 	"revq/tui/internal/files"
 	"revq/tui/internal/keys"
+	"revq/tui/internal/ui"
 	"revq/tui/internal/uitest"
 )
 
 // tabScreen is the Files tab as a screen by itself.
-type tabScreen struct{ *files.Tab }
+type tabScreen struct {
+	*files.Tab
+	lines *[]ui.Line
+}
 
 func (tabScreen) Scopes() []keys.Scope { return []keys.Scope{keys.Files} }
+
+func (s tabScreen) Layout(width, height int) { *s.lines = s.Tab.Draw(width, height) }
+
+func (s tabScreen) Draw(int, int) []ui.Line { return *s.lines }
+
+func (s tabScreen) Handlers() (handlers ui.Handlers) {
+	table, _ := keys.New(nil, nil)
+	for _, binding := range table {
+		handlers = append(handlers, ui.Handler{Action: binding.Action, Run: func(press keys.Press) { s.Act(press) }})
+	}
+	return handlers
+}
 
 // reader has the Files tab of a scene's pull request open.
 type reader struct {
@@ -31,7 +47,7 @@ func openFiles(t *testing.T, arrange func(*Scene)) reader {
 	host := uitest.New(t)
 	options := files.Options{Pulls: s.Pulls, Reviews: s.Reviews, ViewPrefs: &files.ViewPrefs{}, Pushed: func() {}}
 	tab := files.New(host, options)
-	host.Push(tabScreen{tab})
+	host.Push(tabScreen{tab, new([]ui.Line)})
 	tab.Show(s.Detail())
 	host.Settle()
 	return reader{s, host, tab}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 )
@@ -30,12 +31,35 @@ const (
 )
 
 // together lists the scopes that are live at the same time, where no key may mean two things.
-var together = [][]Scope{{Everywhere, AnyPull, Inbox}, {Everywhere, AnyPull, Reading, Files}, {Everywhere, Outbox}, {Confirmation}, {Editor}, {Prompt}}
+var together = [][]Scope{
+	{Everywhere, AnyPull, Inbox},
+	{Everywhere, AnyPull, Reading, Files},
+	{Everywhere, Outbox},
+	{Confirmation},
+	{Editor},
+	{Prompt},
+}
+
+// Effect is how much a stray press of an action's key could do.
+type Effect int
+
+// The effects. The zero value is the most guarded.
+const (
+	// Commits confirms something, or reaches outside revq with no confirmation. No key of a paste does it.
+	Commits Effect = iota
+	// Quits closes a screen, and commits only on the last one.
+	Quits
+	// Harmless changes only the view, or asks before it does more.
+	Harmless
+	// Moves is Harmless, and leaves an error on the status line.
+	Moves
+)
 
 // Binding is a row of the table.
 type Binding struct {
 	Scope  Scope
 	Action Action
+	Effect Effect
 	Keys   []string
 	Hint   string
 	Help   string
@@ -58,7 +82,8 @@ type BindingError struct {
 
 func (m *BindingError) Error() string { return m.Problem }
 
-var namedKey = regexp.MustCompile(`^(ctrl\+)?(shift\+)?(up|down|left|right|home|end|pgup|pgdown|tab)$|^(enter|esc|space|backspace|delete|insert|f\d\d?|ctrl\+[a-z@\\\]^_])$`)
+var namedKey = regexp.MustCompile(`^(ctrl\+)?(shift\+)?(up|down|left|right|home|end|pgup|pgdown|tab)$` +
+	`|^(enter|esc|space|backspace|delete|insert|f\d\d?|ctrl\+[a-z@\\\]^_])$`)
 
 // canonical spells a key as the terminal reports it, or fails if there is no such key.
 func canonical(key string) (string, bool) {
@@ -85,7 +110,8 @@ func New(remapped map[string][]string, commands []Binding) (Map, error) {
 		if at < 0 {
 			return nil, &BindingError{Action(name), fmt.Sprintf("there is no action %q; `revq keys` lists them", name)}
 		}
-		table[at].Keys, own[Action(name)] = remapped[name], true
+		table[at].Keys = remapped[name]
+		own[Action(name)] = true
 	}
 	for i := range table {
 		if binding := &table[i]; own[binding.Action] {
@@ -106,7 +132,8 @@ func (b *Binding) tidy() error {
 		key, ok := canonical(written)
 		switch {
 		case !ok:
-			return &BindingError{b.Action, fmt.Sprintf("%q is not a key: write one character, or a name such as enter, space, f5, ctrl+t or alt+t", written)}
+			const advice = "write one character, or a name such as enter, space, f5, ctrl+t or alt+t"
+			return &BindingError{b.Action, fmt.Sprintf("%q is not a key: %s", written, advice)}
 		case key == "ctrl+c", key == "ctrl+z":
 			return &BindingError{b.Action, key + " always quits or suspends; choose another key"}
 		case (b.Scope == Editor || b.Scope == Prompt) && (utf8.RuneCountInString(key) == 1 || key == "space"):
@@ -117,23 +144,29 @@ func (b *Binding) tidy() error {
 	return nil
 }
 
+// clash finds a key with two meanings at once. Own holds the actions whose keys the user has set.
 func (m Map) clash(own map[Action]bool) error {
 	for _, scopes := range together {
-		taken := map[string]Action{}
+		taken := map[string]Binding{}
 		for _, binding := range m.In(scopes...) {
 			for _, key := range binding.Keys {
-				if other, clashes := taken[key]; clashes && other != binding.Action {
-					blamed := binding.Action
-					if !own[blamed] {
-						blamed = other
-					}
-					return &BindingError{blamed, fmt.Sprintf("the key %q is bound to both %s and %s; give one of them another key under keys", key, other, binding.Action)}
+				if other, isTaken := taken[key]; isTaken && other.Action != binding.Action {
+					return clashError(key, other, binding, own)
 				}
-				taken[key] = binding.Action
+				taken[key] = binding
 			}
 		}
 	}
 	return nil
+}
+
+func clashError(key string, first, second Binding, own map[Action]bool) error {
+	blamed := second.Action
+	if !own[blamed] {
+		blamed = first.Action
+	}
+	const problem = "the key %q is bound to both %s and %s; give one of them another key under keys"
+	return &BindingError{blamed, fmt.Sprintf(problem, key, first.Name(), second.Name())}
 }
 
 // In lists the bindings of these scopes.
@@ -159,10 +192,23 @@ func (m Map) Of(action Action) Binding {
 	return m[slices.IndexFunc(m, func(b Binding) bool { return b.Action == action })]
 }
 
+const commandPrefix = "command-"
+
+// Command is the action of one of the user's own commands, by its place in the config, from 0.
+func Command(index int) Action { return Action(commandPrefix + strconv.Itoa(index+1)) }
+
+// Name is what people read for the action. That of a user's command ends in the name that they gave it.
+func (b Binding) Name() string {
+	if strings.HasPrefix(string(b.Action), commandPrefix) {
+		return string(b.Action) + " " + b.Hint
+	}
+	return string(b.Action)
+}
+
 // Key is the key to tell people of. An action with none is reached through the palette.
 func (b Binding) Key() string {
 	if len(b.Keys) == 0 {
-		return ":" + string(b.Action)
+		return ":" + b.Name()
 	}
 	return b.Keys[0]
 }
@@ -191,7 +237,8 @@ func (m Map) Markdown() string {
 	for _, scope := range m.Scopes() {
 		fmt.Fprintf(&out, "\n## %s\n\n| keys | does | action |\n|---|---|---|\n", scope)
 		for _, b := range m.In(scope) {
-			fmt.Fprintf(&out, "| `%s` | %s | `%s` |\n", strings.NewReplacer(" ", "` `", "|", `\|`).Replace(b.AllKeys()), b.Help, b.Action)
+			written := strings.NewReplacer(" ", "` `", "|", `\|`).Replace(b.AllKeys())
+			fmt.Fprintf(&out, "| `%s` | %s | `%s` |\n", written, b.Help, b.Name())
 		}
 	}
 	return out.String()

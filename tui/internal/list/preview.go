@@ -7,7 +7,6 @@ import (
 
 	"revq/internal/inbox"
 	"revq/internal/pr"
-	"revq/tui/internal/keys"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
@@ -19,21 +18,16 @@ type preview struct {
 	current bool
 	loading bool
 	scroll  int
+
+	// From the last Layout.
+	title ui.Line
+	body  []ui.Line
 }
 
 func (p *preview) changed(change inbox.Change) { p.current = p.current && !change.Has(p.of) }
 
-func (p *preview) act(action keys.Action) {
-	const step = 3
-	switch action {
-	case keys.PreviewDown:
-		p.scroll += step
-	case keys.PreviewUp:
-		p.scroll -= step
-	default:
-		p.hidden = !p.hidden
-	}
-}
+// previewStep is the rows that a key scrolls.
+const previewStep = 3
 
 // previewOf gives the details of a row, or the row alone until they have been read.
 func (s *Screen) previewOf(row *pr.Pull) *pr.Detail {
@@ -57,15 +51,28 @@ func (s *Screen) previewOf(row *pr.Pull) *pr.Detail {
 	return p.detail
 }
 
+func (s *Screen) layOutPreview(width, height int) {
+	d := s.previewOf(s.tab().selected())
+	byline := ui.JoinWith("  ",
+		present.State(d.Brief),
+		ui.Text(ui.Plain, d.Author),
+		ui.Text(ui.Faint, d.Head.Short()),
+		present.Branches(d),
+		ui.Text(ui.Faint, strings.Join(d.Labels, ", ")),
+	)
+	body := append([]ui.Line{byline}, present.Summary(d, s.Pulls.Login(), width-2)...)
+	body = append(body, ui.Line{})
+	body = append(body, s.host.Markdown(d.Body, min(width-2, present.Prose))...)
+	p := &s.preview
+	p.title = ui.Text(ui.Title, d.Ref.String()).Linked(d.URL).Add(ui.Bold, "  "+ui.Steady(d.Title))
+	p.body = body
+	p.scroll = max(min(p.scroll, len(body)-height+1), 0)
+}
+
 func (s *Screen) drawPreview(width, height int) []ui.Line {
 	t := s.tab()
-	d := s.previewOf(t.selected())
 	place := ui.Text(ui.Faint, fmt.Sprintf(" %d/%d ", t.pager.Cursor.Item+1, len(t.shown)))
-	title := ui.Text(ui.Title, d.Ref.String()).Linked(d.URL).Add(ui.Bold, "  "+ui.Steady(d.Title))
-	body := []ui.Line{ui.JoinWith("  ", present.State(d.Brief), ui.Text(ui.Plain, d.Author), ui.Text(ui.Faint, d.Head.Short()), present.Branches(d), ui.Text(ui.Faint, strings.Join(d.Labels, ", ")))}
-	body = append(append(body, present.Summary(d, s.Pulls.Login(), width-2)...), ui.Line{})
-	body = append(body, s.host.Markdown(d.Body, min(width-2, present.Prose))...)
-	s.preview.scroll = max(min(s.preview.scroll, len(body)-height+1), 0)
-	body = body[s.preview.scroll:]
-	return append([]ui.Line{ui.Join(ui.Rule(title, width-place.Width()), place)}, ui.Prefix(ui.Space(1), ui.Fill(body, height-1))...)
+	rule := ui.Join(ui.Rule(s.preview.title, width-place.Width()), place)
+	body := ui.Fill(s.preview.body[s.preview.scroll:], height-1)
+	return append([]ui.Line{rule}, ui.Prefix(ui.Space(1), body)...)
 }

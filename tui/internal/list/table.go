@@ -23,39 +23,16 @@ type column struct {
 const wideScreen = 110
 
 var columns = map[query.Column]column{
-	query.ColumnPull:  {heading: "PULL REQUEST", narrow: 14, wide: 22, cell: refCell},
-	query.ColumnTitle: {heading: "TITLE", cell: titleCell}, // takes what is left
-	query.ColumnAuthor: {heading: "AUTHOR", narrow: 12, wide: 14, from: 130, cell: func(p *pr.Pull, _ string, _ int) ui.Line {
-		return ui.Text(ui.Faint, p.Author)
-	}},
-	query.ColumnBase: {heading: "BASE", narrow: 10, wide: 14, from: 90, cell: func(p *pr.Pull, _ string, _ int) ui.Line {
-		return ui.Text(ui.Faint, ui.Steady(p.Base))
-	}},
-	query.ColumnLabels: {heading: "LABELS", narrow: 12, wide: 20, from: 120, cell: func(p *pr.Pull, _ string, _ int) ui.Line {
-		return ui.Text(ui.Faint, ui.Steady(strings.Join(p.Labels, ", ")))
-	}},
-	query.ColumnReview: {heading: "REVIEW", narrow: 11, wide: 12, from: 58, cell: func(p *pr.Pull, login string, _ int) ui.Line {
-		return present.ReviewCell(p, login)
-	}},
-	query.ColumnCI: {heading: "CI", narrow: 9, wide: 14, from: 46, cell: func(p *pr.Pull, _ string, width int) ui.Line {
-		summary := p.CI
-		if present.CICell(summary).Width() > width {
-			summary.Flaky = 0
-		}
-		return present.CICell(summary)
-	}},
-	query.ColumnFlags: {heading: "UNICODE", narrow: 9, wide: 9, from: 36, cell: func(p *pr.Pull, _ string, _ int) ui.Line {
-		return present.FlagCell(p.Hidden)
-	}},
-	query.ColumnSize: {heading: "SIZE", narrow: 11, wide: 11, from: 100, right: true, cell: func(p *pr.Pull, _ string, _ int) ui.Line {
-		if !p.Loaded() {
-			return ui.Line{}
-		}
-		return present.Size(p.Additions, p.Deletions)
-	}},
-	query.ColumnAge: {heading: "AGE", narrow: 4, wide: 4, from: 78, right: true, cell: func(p *pr.Pull, _ string, _ int) ui.Line {
-		return ui.Text(ui.Faint, pr.Age(time.Since(p.Updated)))
-	}},
+	query.ColumnPull:   {heading: "PULL REQUEST", narrow: 14, wide: 22, cell: refCell},
+	query.ColumnTitle:  {heading: "TITLE", cell: titleCell}, // takes what is left
+	query.ColumnAuthor: {heading: "AUTHOR", narrow: 12, wide: 14, from: 130, cell: authorCell},
+	query.ColumnBase:   {heading: "BASE", narrow: 10, wide: 14, from: 90, cell: baseCell},
+	query.ColumnLabels: {heading: "LABELS", narrow: 12, wide: 20, from: 120, cell: labelsCell},
+	query.ColumnReview: {heading: "REVIEW", narrow: 11, wide: 12, from: 58, cell: reviewCell},
+	query.ColumnCI:     {heading: "CI", narrow: 9, wide: 14, from: 46, cell: ciCell},
+	query.ColumnFlags:  {heading: "UNICODE", narrow: 9, wide: 9, from: 36, cell: flagsCell},
+	query.ColumnSize:   {heading: "SIZE", narrow: 11, wide: 11, from: 100, right: true, cell: sizeCell},
+	query.ColumnAge:    {heading: "AGE", narrow: 4, wide: 4, from: 78, right: true, cell: ageCell},
 }
 
 func refCell(p *pr.Pull, _ string, width int) ui.Line {
@@ -79,8 +56,47 @@ func titleCell(p *pr.Pull, _ string, _ int) ui.Line {
 	return ui.JoinWith(" ", state, ui.Text(ui.Plain, ui.Steady(p.Title)))
 }
 
-// layout drops the columns that the screen has no room for, and gives the title the rest.
-func layout(names []query.Column, width int) (laid []column, gap int) {
+func authorCell(p *pr.Pull, _ string, _ int) ui.Line {
+	return ui.Text(ui.Faint, p.Author)
+}
+
+func baseCell(p *pr.Pull, _ string, _ int) ui.Line {
+	return ui.Text(ui.Faint, ui.Steady(p.Base))
+}
+
+func labelsCell(p *pr.Pull, _ string, _ int) ui.Line {
+	return ui.Text(ui.Faint, ui.Steady(strings.Join(p.Labels, ", ")))
+}
+
+func reviewCell(p *pr.Pull, login string, _ int) ui.Line {
+	return present.ReviewCell(p, login)
+}
+
+func ciCell(p *pr.Pull, _ string, width int) ui.Line {
+	summary := p.CI
+	if present.CICell(summary).Width() > width {
+		summary.Flaky = 0
+	}
+	return present.CICell(summary)
+}
+
+func flagsCell(p *pr.Pull, _ string, _ int) ui.Line {
+	return present.FlagCell(p.Hidden)
+}
+
+func sizeCell(p *pr.Pull, _ string, _ int) ui.Line {
+	if !p.Loaded() {
+		return ui.Line{}
+	}
+	return present.Size(p.Additions, p.Deletions)
+}
+
+func ageCell(p *pr.Pull, _ string, _ int) ui.Line {
+	return ui.Text(ui.Faint, pr.Age(time.Since(p.Updated)))
+}
+
+// fitColumns drops the columns that the screen has no room for, and gives the title the rest.
+func fitColumns(names []query.Column, width int) (laid []column, gap int) {
 	const gutter = 3
 	if len(names) == 0 {
 		names = query.DefaultColumns
@@ -96,7 +112,8 @@ func layout(names []query.Column, width int) (laid []column, gap int) {
 			c.wide = c.narrow
 		}
 		if width >= c.from {
-			laid, left = append(laid, c), left-c.wide-gap
+			laid = append(laid, c)
+			left -= c.wide + gap
 		}
 	}
 	if at := slices.IndexFunc(laid, func(c column) bool { return c.wide == 0 }); at >= 0 {
@@ -106,8 +123,9 @@ func layout(names []query.Column, width int) (laid []column, gap int) {
 }
 
 func (s *Screen) drawTable(visible []ui.Position, width int) []ui.Line {
-	t, login := s.tab(), s.Pulls.Login()
-	laid, gap := layout(t.query.Columns, width)
+	t := s.tab()
+	login := s.Pulls.Login()
+	laid, gap := fitColumns(t.query.Columns, width)
 	row := func(mark ui.Line, cell func(column) ui.Line) ui.Line {
 		cells := []ui.Line{mark.Fit(2)}
 		for _, c := range laid {
@@ -120,10 +138,12 @@ func (s *Screen) drawTable(visible []ui.Position, width int) []ui.Line {
 		line, _ := ui.Join(cells...).Split(width - 1)
 		return line
 	}
-	lines := []ui.Line{ui.Cursor(row(ui.Line{}, func(c column) ui.Line { return ui.Text(ui.Faint, c.heading) }), false, width)}
+	headings := row(ui.Line{}, func(c column) ui.Line { return ui.Text(ui.Faint, c.heading) })
+	lines := []ui.Line{ui.Cursor(headings, false, width)}
 	for _, at := range visible {
 		p := t.shown[at.Item]
-		lines = append(lines, ui.Cursor(row(s.mark(p), func(c column) ui.Line { return c.cell(p, login, c.wide) }), at == t.pager.Cursor, width))
+		line := row(s.mark(p), func(c column) ui.Line { return c.cell(p, login, c.wide) })
+		lines = append(lines, ui.Cursor(line, at == t.pager.Cursor, width))
 	}
 	return lines
 }

@@ -74,7 +74,11 @@ func ThreadState(thread pr.Thread) string {
 // FoldedThread is a thread in one line.
 func FoldedThread(thread pr.Thread) ui.Line {
 	first := thread.Comments[0]
-	return ui.Text(ui.Faint, "▸ "+strings.TrimPrefix(ThreadState(thread)+" · ", " · ")+pr.Plural(len(thread.Comments), "comment")+" · "+first.Author+": "+Gist(first.Body))
+	text := pr.Plural(len(thread.Comments), "comment") + " · " + first.Author + ": " + Gist(first.Body)
+	if state := ThreadState(thread); state != "" {
+		text = state + " · " + text
+	}
+	return ui.Text(ui.Faint, "▸ "+text)
 }
 
 // Byline says who wrote a comment, and when.

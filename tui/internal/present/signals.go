@@ -58,9 +58,15 @@ var standpoints = map[pr.Standpoint]struct {
 	style ui.Style
 	glyph string
 }{
-	pr.OnlyRebased: {ui.Accent, "↻ "}, pr.SinceChanged: {ui.Warn, "! "}, pr.MaybeChanged: {ui.Warn, "? "},
-	pr.Objected: {ui.Bad, "✗ "}, pr.Accepted: {ui.Good, "✓ "}, pr.NeedsMore: {style: ui.Warn}, pr.AllDismissed: {style: ui.Warn},
-	pr.Awaited: {style: ui.Faint}, pr.Unreviewed: {style: ui.Faint},
+	pr.OnlyRebased:  {ui.Accent, "↻ "},
+	pr.SinceChanged: {ui.Warn, "! "},
+	pr.MaybeChanged: {ui.Warn, "? "},
+	pr.Objected:     {ui.Bad, "✗ "},
+	pr.Accepted:     {ui.Good, "✓ "},
+	pr.NeedsMore:    {style: ui.Warn},
+	pr.AllDismissed: {style: ui.Warn},
+	pr.Awaited:      {style: ui.Faint},
+	pr.Unreviewed:   {style: ui.Faint},
 }
 
 func status(s pr.ReviewStatus) ui.Line {
@@ -109,7 +115,8 @@ func Review(review pr.Review) ui.Line {
 	case len(files) > 0:
 		detail = strings.Join(files, ", ")
 	}
-	return ui.Join(line, ui.Space(2), status(pr.ReviewStatus{Standpoint: review.Staleness()})).Add(ui.Faint, ": "+detail)
+	staleness := status(pr.ReviewStatus{Standpoint: review.Staleness()})
+	return ui.Join(line, ui.Space(2), staleness).Add(ui.Faint, ": "+detail)
 }
 
 // Glyph is a job's state.
@@ -198,7 +205,14 @@ func flagWord(scan pr.Scan) string {
 
 // LevelStyle is the colour of a finding.
 func LevelStyle(level hidden.Level) ui.Style {
-	return [...]ui.Style{ui.Faint, ui.Faint, ui.Warn, ui.Alarm}[level]
+	switch level {
+	case hidden.Danger:
+		return ui.Alarm
+	case hidden.Warning:
+		return ui.Warn
+	default:
+		return ui.Faint
+	}
 }
 
 // Scan lists the places of hidden characters, and what was not scanned.
@@ -206,7 +220,8 @@ func Scan(scan pr.Scan, most int) (lines []ui.Line) {
 	alarms := scan.Alarms()
 	alarms = alarms[:min(len(alarms), most)]
 	for _, finding := range alarms {
-		lines = append(lines, ui.Text(LevelStyle(finding.Level), "⚠ "+finding.Place()+" "+finding.Codepoint()).Add(ui.Plain, " "+finding.Explain()))
+		place := ui.Text(LevelStyle(finding.Level), "⚠ "+finding.Place()+" "+finding.Codepoint())
+		lines = append(lines, place.Add(ui.Plain, " "+finding.Explain()))
 	}
 	if more := scan.Counts[hidden.Danger] + scan.Counts[hidden.Warning] - len(alarms); more > 0 {
 		lines = append(lines, ui.Text(ui.Faint, fmt.Sprintf("  and %d more", more)))

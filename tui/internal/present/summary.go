@@ -75,7 +75,8 @@ func Jobs(d *pr.Detail) ui.Line {
 		if job.NotCI {
 			continue
 		}
-		if len(parts) == most || !job.State.Red() && job.State != ci.Waiting && !job.Flaky() {
+		needsAttention := job.State.Red() || job.State == ci.Waiting || job.Flaky()
+		if len(parts) == most || !needsAttention {
 			rest[job.State]++
 			continue
 		}
@@ -83,7 +84,8 @@ func Jobs(d *pr.Detail) ui.Line {
 		if job.Source == ci.Status {
 			name = name[strings.LastIndexByte(name, '/')+1:]
 		}
-		parts = append(parts, ui.JoinWith(" ", Glyph(job.State), ui.Text(ui.Plain, name), Attempts(job), ui.Text(ui.Faint, shortBlame(job))))
+		blame := ui.Text(ui.Faint, shortBlame(job))
+		parts = append(parts, ui.JoinWith(" ", Glyph(job.State), ui.Text(ui.Plain, name), Attempts(job), blame))
 	}
 	for _, state := range []ci.State{ci.Failing, ci.Cancelled, ci.Running, ci.Waiting, ci.Passing, ci.Skipped} {
 		if rest[state] > 0 {

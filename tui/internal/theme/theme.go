@@ -66,7 +66,8 @@ var literal = regexp.MustCompile(`^(#[0-9a-fA-F]{3}|#[0-9a-fA-F]{6}|1?\d?\d|2[0-
 // Check refuses an unknown role or a colour that is none.
 func Check(role, colour string) error {
 	if _, known := palette[role]; !known {
-		return fmt.Errorf("%q is not a role; the roles are %s", role, strings.Join(slices.Sorted(maps.Keys(palette)), ", "))
+		roles := strings.Join(slices.Sorted(maps.Keys(palette)), ", ")
+		return fmt.Errorf("%q is not a role; the roles are %s", role, roles)
 	}
 	if !literal.MatchString(colour) {
 		return fmt.Errorf("%q is not a colour: write '#rrggbb', in quotes, or a number from 0 to 255", colour)
@@ -107,21 +108,29 @@ func (t *Theme) Opening(look safetext.Look) string {
 	}
 	const mostLooks = 4096 // a log may bring any number of colours
 	if t.renderer == nil || len(t.opening) > mostLooks {
-		t.renderer, t.opening = lipgloss.NewRenderer(io.Discard), map[safetext.Look]string{}
+		t.renderer = lipgloss.NewRenderer(io.Discard)
+		t.opening = map[safetext.Look]string{}
 		t.renderer.SetColorProfile(min(t.Profile, termenv.ANSI)) // without colour there is still bold
 	}
 	foreground, background := t.colour(look.Foreground), t.colour(look.Background)
-	untinted := background == ""
+	// Where a colour cannot be shown, an attribute stands in for it.
+	isChangedWord := look.Background == AddedWord || look.Background == DeletedWord
+	bold := look.Bold || (background == "" && look.Background == Selected)
+	faint := look.Faint || (foreground == "" && look.Foreground == Faint)
+	underline := look.Underline || (background == "" && isChangedWord)
 	style := t.renderer.NewStyle().Foreground(lipgloss.Color(foreground)).Background(lipgloss.Color(background)).
-		Bold(look.Bold || untinted && look.Background == Selected).Faint(look.Faint || foreground == "" && look.Foreground == Faint).
-		Underline(look.Underline || untinted && (look.Background == AddedWord || look.Background == DeletedWord)).
+		Bold(bold).Faint(faint).Underline(underline).
 		Italic(look.Italic).Strikethrough(look.CrossedOut).Reverse(look.Reverse)
 	t.opening[look], _, _ = strings.Cut(style.Render("x"), "x")
 	return t.opening[look]
 }
 
-var asciiGlyphs = strings.NewReplacer("✓", "+", "✗", "x", "●", "*", "○", "o", "…", "~", "│", "|", "┃", "|", "─", "-", "▌", ">", "↻", "=", "⚠", "!",
-	"←", "<", "→", ">", "−", "-", "·", ".", "▸", ">", "▾", "v", "•", "*", "◆", "#", "┼", "+", "⇥", ">", "↪", ">", "⊘", "/")
+var asciiGlyphs = strings.NewReplacer(
+	"✓", "+", "✗", "x", "●", "*", "○", "o", "…", "~", "│", "|", "┃", "|",
+	"─", "-", "▌", ">", "↻", "=", "⚠", "!", "←", "<", "→", ">", "−", "-",
+	"·", ".", "▸", ">", "▾", "v", "•", "*", "◆", "#",
+	"┼", "+", "⇥", ">", "↪", ">", "⊘", "/",
+)
 
 // Glyphs swaps revq's own symbols for ASCII ones of the same width, if the config or the locale asks for that.
 func (t *Theme) Glyphs(text string) string {

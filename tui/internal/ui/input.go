@@ -28,7 +28,8 @@ func (i *Input) Value() string { return i.model.Value() }
 
 // Draw keeps the cursor in view.
 func (i *Input) Draw(width int) Line {
-	text, at := []rune(i.Value()+" "), i.model.Position()
+	text := []rune(i.Value() + " ")
+	at := i.model.Position()
 	before := Text(Plain, string(text[:at]))
 	_, before = before.Split(before.Width() - width + 3)
 	return before.Add(Style{Reverse: true}, string(text[at])).Add(Plain, string(text[at+1:])).Clip(width)
@@ -59,7 +60,12 @@ func (l Line) Highlight(needle string) Line {
 		}
 		head, rest := l.Split(Text(Plain, before).Width())
 		match, tail := rest.Split(Text(Plain, needle).Width())
-		parts, l = append(parts, head, match.each(func(s *span) { s.style.Underline, s.style.Bold = true, true })), tail
+		match = match.each(func(s *span) {
+			s.style.Underline = true
+			s.style.Bold = true
+		})
+		parts = append(parts, head, match)
+		l = tail
 	}
 	return Join(append(parts, l)...)
 }

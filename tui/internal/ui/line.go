@@ -321,7 +321,8 @@ func Steady(text string) string {
 	for text = safetext.Line(text); text != ""; {
 		cluster, _ := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
 		text = text[len(cluster):]
-		if at := strings.IndexFunc(cluster, isEmojiPart); at > 0 && (cluster[0] >= 0xE2 || strings.Contains(cluster, "\uFE0F")) {
+		mayBeEmoji := cluster[0] >= 0xE2 || strings.Contains(cluster, "\uFE0F") // 0xE2 starts U+2000 in UTF-8
+		if at := strings.IndexFunc(cluster, isEmojiPart); at > 0 && mayBeEmoji {
 			cluster = cluster[:at]
 		}
 		out.WriteString(cluster)
@@ -329,7 +330,11 @@ func Steady(text string) string {
 	return out.String()
 }
 
-func isEmojiPart(r rune) bool { return r == 0xFE0F || r == 0x200D || r >= 0x1F3FB && r <= 0x1F3FF }
+func isEmojiPart(r rune) bool {
+	const emojiStyle, joiner = 0xFE0F, 0x200D
+	isSkinTone := r >= 0x1F3FB && r <= 0x1F3FF
+	return r == emojiStyle || r == joiner || isSkinTone
+}
 
 // Render writes a screen. It is the only place where escape sequences are made.
 func Render(lines []Line, width int, colours *theme.Theme) string {

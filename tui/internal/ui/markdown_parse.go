@@ -48,7 +48,10 @@ func parseMarkdown(source []byte) *parsed {
 	p.root = parser.NewParser(
 		parser.WithBlockParsers(blocks...),
 		parser.WithInlineParsers(inlines...),
-		parser.WithParagraphTransformers(util.Prioritized(fewDefinitions{}, 100), util.Prioritized(countedCells{p}, 200)),
+		parser.WithParagraphTransformers(
+			util.Prioritized(fewDefinitions{}, 100),
+			util.Prioritized(countedCells{p}, 200),
+		),
 		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
 	).Parse(text.NewReader(source))
 	return p

@@ -6,7 +6,7 @@ import "revq/tui/internal/keys"
 type Position struct{ Item, Line int }
 
 func (p Position) before(other Position) bool {
-	return p.Item < other.Item || p.Item == other.Item && p.Line < other.Line
+	return p.Item < other.Item || (p.Item == other.Item && p.Line < other.Line)
 }
 
 // Pager is a cursor in a list of items of any height. It asks only about the items near the screen,
@@ -16,6 +16,7 @@ type Pager struct {
 	Count       int
 	HeightOf    func(item int) int // nil if every item is one line
 	rows        int
+	shown       []Position
 }
 
 func (p *Pager) height(item int) int {
@@ -36,15 +37,20 @@ func (p *Pager) clamp(at Position) Position {
 	return Position{at.Item, min(at.Line, p.height(at.Item)-1)}
 }
 
+// step gives the position some rows further on, or the nearest end.
 func (p *Pager) step(at Position, rows int) Position {
-	if at = p.clamp(at); p.Count == 0 {
-		return at
+	if p.Count == 0 {
+		return Position{}
 	}
-	for at.Line += rows; at.Line < 0 && at.Item > 0; at.Line += p.height(at.Item) {
+	at = p.clamp(at)
+	at.Line += rows
+	for at.Line < 0 && at.Item > 0 {
 		at.Item--
+		at.Line += p.height(at.Item)
 	}
-	for ; at.Line >= p.height(at.Item) && at.Item < p.Count-1; at.Item++ {
+	for at.Line >= p.height(at.Item) && at.Item < p.Count-1 {
 		at.Line -= p.height(at.Item)
+		at.Item++
 	}
 	return p.clamp(Position{at.Item, max(at.Line, 0)})
 }
@@ -53,7 +59,10 @@ func (p *Pager) step(at Position, rows int) Position {
 func (p *Pager) Move(rows int) { p.Cursor = p.step(p.Cursor, rows) }
 
 // Scroll moves the view and the cursor together.
-func (p *Pager) Scroll(rows int) { p.Top, p.Cursor = p.step(p.Top, rows), p.step(p.Cursor, rows) }
+func (p *Pager) Scroll(rows int) {
+	p.Top = p.step(p.Top, rows)
+	p.Cursor = p.step(p.Cursor, rows)
+}
 
 // Show puts the cursor on an item, with room around it if the view has to move.
 func (p *Pager) Show(item int) {
@@ -65,7 +74,22 @@ func (p *Pager) Show(item int) {
 
 // Follow moves the cursor to where its item now is, without moving it on the screen.
 func (p *Pager) Follow(item int) {
-	p.Top.Item, p.Cursor.Item = max(p.Top.Item+item-p.Cursor.Item, 0), item
+	p.Top.Item = max(p.Top.Item+item-p.Cursor.Item, 0)
+	p.Cursor.Item = item
+}
+
+var pagerActions = []keys.Action{
+	keys.Down, keys.Up, keys.HalfDown, keys.HalfUp, keys.PageDown, keys.PageUp, keys.Top, keys.Bottom,
+}
+
+// Handlers are those of the keys that move.
+func (p *Pager) Handlers() Handlers {
+	move := func(press keys.Press) { p.Act(press) }
+	handlers := make(Handlers, len(pagerActions))
+	for i, action := range pagerActions {
+		handlers[i] = Handler{Action: action, Run: move}
+	}
+	return handlers
 }
 
 // Act deals with the keys that move.
@@ -98,18 +122,27 @@ func (p *Pager) HandleMouse(mouse Mouse) (again bool) {
 	if mouse.Wheel != 0 {
 		p.Scroll(mouse.Wheel)
 	} else if visible := p.Visible(p.rows); mouse.Y >= 0 && mouse.Y < len(visible) {
-		again, p.Cursor = p.Cursor == visible[mouse.Y], visible[mouse.Y]
+		again = p.Cursor == visible[mouse.Y]
+		p.Cursor = visible[mouse.Y]
 	}
 	return again
 }
 
+// Layout scrolls as Visible does, and keeps the result for Shown.
+func (p *Pager) Layout(rows int) { p.shown = p.Visible(rows) }
+
+// Shown lists what the last Layout put on screen.
+func (p *Pager) Shown() []Position { return p.shown }
+
 // Visible scrolls as little as will show the cursor, and lists what is then on screen.
 func (p *Pager) Visible(rows int) []Position {
-	if p.rows = rows; p.Count == 0 || rows <= 0 {
+	p.rows = rows
+	if p.Count == 0 || rows <= 0 {
 		return nil
 	}
 	margin := min(2, (rows-1)/4)
-	p.Cursor, p.Top = p.clamp(p.Cursor), p.clamp(p.Top)
+	p.Cursor = p.clamp(p.Cursor)
+	p.Top = p.clamp(p.Top)
 	if latest := p.step(p.Cursor, -margin); latest.before(p.Top) {
 		p.Top = latest
 	} else if earliest := p.step(p.step(p.Cursor, margin), 1-rows); p.Top.before(earliest) {
@@ -131,7 +164,8 @@ func (p *Pager) Visible(rows int) []Position {
 // Find returns the nearest item that matches, from one on in a direction, going round the end.
 func (p *Pager) Find(from, direction int, matches func(item int) bool) (item int, found bool) {
 	for n := range p.Count {
-		if item = ((from+n*direction)%p.Count + p.Count) % p.Count; matches(item) {
+		item = ((from+n*direction)%p.Count + p.Count) % p.Count
+		if matches(item) {
 			return item, true
 		}
 	}

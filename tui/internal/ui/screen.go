@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"io"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -15,8 +16,9 @@ import (
 // Screen is one layer of the UI. Its methods run on the UI's goroutine and never wait.
 type Screen interface {
 	Scopes() []keys.Scope
-	// Act reports whether the screen dealt with the action.
-	Act(keys.Press) bool
+	// Handlers are what its actions do now. They are asked for at each key and each frame.
+	Handlers() Handlers
+	// Draw only reads. A screen that must do more for a frame is a Layouter.
 	Draw(width, height int) []Line
 	// Hints are the actions for the footer, most useful first.
 	Hints() []Hint
@@ -71,6 +73,9 @@ type Target struct {
 // Targeter is a screen on which actions on pull requests can be asked for.
 type Targeter interface{ Targets() []Target }
 
+// Holder is a Targeter whose targets could move. It is told before an action that is not its own.
+type Holder interface{ HoldTargets() }
+
 // Terminal is the real one, lent to another program.
 type Terminal struct {
 	In       io.Reader
@@ -99,7 +104,7 @@ type Host interface {
 	// Exec suspends the UI while run has the terminal.
 	Exec(run func(Terminal) error, done func(error))
 	Key(keys.Action) string
-	// Markdown gives the text plain until it has been rendered.
+	// Markdown gives the text plain until it has been rendered. It starts work, so it is not for Draw.
 	Markdown(text string, width int) []Line
 }
 
@@ -138,5 +143,6 @@ func Notice(style Style, what, next string, width, height int) []Line {
 // Fill makes exactly this many lines.
 func Fill(lines []Line, height int) []Line {
 	height = max(height, 0)
-	return append(lines[:min(len(lines), height):min(len(lines), height)], make([]Line, max(height-len(lines), 0))...)
+	kept := slices.Clip(lines[:min(len(lines), height)])
+	return append(kept, make([]Line, height-len(kept))...)
 }

@@ -15,34 +15,40 @@ import (
 
 const width, height = 300, 50
 
-// Host is a ui.Host whose work waits until Settle.
+// Host is a ui.Host whose work waits until Settle. It fails the test if a screen's Draw starts any.
 type Host struct {
-	t      *testing.T
-	stack  []ui.Screen
-	work   []ui.Work
-	status string
+	t       *testing.T
+	stack   []ui.Screen
+	work    []ui.Work
+	status  string
+	drawing bool
 }
 
 // New makes a Host with no screen.
 func New(t *testing.T) *Host { return &Host{t: t} }
 
-// Settle does all the work that waits, and the work that this starts.
+// Settle does all the work that waits, and the work that this or a new layout starts.
 func (h *Host) Settle() {
-	for len(h.work) > 0 {
-		next := h.work[0]
-		h.work = h.work[1:]
-		if done := next(h.t.Context()); done != nil {
-			done()
+	for {
+		for len(h.work) > 0 {
+			next := h.work[0]
+			h.work = h.work[1:]
+			if done := next(h.t.Context()); done != nil {
+				done()
+			}
+		}
+		h.Text()
+		if len(h.work) == 0 {
+			return
 		}
 	}
-	h.Text() // screens lay themselves out when they are drawn
 }
 
 // PressAhead presses keys before any of the work that waits has ended.
 func (h *Host) PressAhead(actions ...keys.Action) {
 	for _, action := range actions {
 		if len(h.stack) > 0 {
-			h.top().Act(keys.Press{Action: action})
+			h.top().Handlers().Dispatch(h, keys.Press{Action: action})
 		}
 	}
 }
@@ -69,14 +75,71 @@ func (h *Host) Type(text string) {
 
 // Text is the top screen and the status line.
 func (h *Host) Text() string {
+	if len(h.stack) == 0 {
+		return h.status
+	}
+	if screen, ok := h.top().(ui.Layouter); ok {
+		screen.Layout(width, height)
+	}
+	h.drawing = true
+	lines := h.top().Draw(width, height)
+	h.drawing = false
 	var text strings.Builder
-	if len(h.stack) > 0 {
-		for _, line := range h.top().Draw(width, height) {
-			text.WriteString(line.String() + "\n")
-		}
+	for _, line := range lines {
+		text.WriteString(line.String() + "\n")
 	}
 	return text.String() + h.status
 }
+
+// NotInDraw fails if a screen is being drawn. A test's stand-in for a service calls it.
+func (h *Host) NotInDraw(what string) {
+	if h.drawing {
+		h.t.Errorf("the Draw of %T called %s", h.top(), what)
+	}
+}
+
+// Hides fails if the text is there once the screen has settled.
+func (h *Host) Hides(text string) {
+	h.t.Helper()
+	h.Settle()
+	if strings.Contains(h.Text(), text) {
+		h.t.Errorf("%q is in:\n%s", text, h.Text())
+	}
+}
+
+// IsOn fails unless the line with the cursor holds the text.
+func (h *Host) IsOn(text string) {
+	h.t.Helper()
+	h.Settle()
+	for line := range strings.Lines(h.Text()) {
+		if strings.HasPrefix(line, "▌") && strings.Contains(line, text) {
+			return
+		}
+	}
+	h.t.Errorf("the cursor is not on %q in:\n%s", text, h.Text())
+}
+
+// Answer types into the prompt or picker on top, and accepts.
+func (h *Host) Answer(text string) {
+	h.t.Helper()
+	h.Type(text)
+	h.Press(keys.Accept)
+}
+
+// Tab is a tab of the pull request's screen.
+type Tab interface {
+	ui.Layouter
+	Handlers() ui.Handlers
+	Draw(width, height int) []ui.Line
+	Hints() []ui.Hint
+}
+
+type tabScreen struct{ Tab }
+
+func (tabScreen) Scopes() []keys.Scope { return []keys.Scope{keys.Reading, keys.Everywhere} }
+
+// PushTab shows a tab as a screen by itself.
+func (h *Host) PushTab(tab Tab) { h.Push(tabScreen{tab}) }
 
 // Shows fails unless the text is there once the screen has settled.
 func (h *Host) Shows(text string) {
@@ -113,7 +176,10 @@ func (h *Host) SetStatus(_ ui.Style, text string) { h.status = text }
 func (h *Host) Fail(err error) { h.status = err.Error() }
 
 // Go implements ui.Host.
-func (h *Host) Go(work ui.Work) { h.work = append(h.work, work) }
+func (h *Host) Go(work ui.Work) {
+	h.NotInDraw("Go, Write or Save")
+	h.work = append(h.work, work)
+}
 
 // Write implements ui.Host.
 func (h *Host) Write(work ui.Work) { h.Go(work) }
@@ -128,4 +194,7 @@ func (h *Host) Exec(func(ui.Terminal) error, func(error)) { h.t.Fatal("there is 
 func (h *Host) Key(action keys.Action) string { return string(action) }
 
 // Markdown implements ui.Host, and leaves the text plain.
-func (h *Host) Markdown(text string, width int) []ui.Line { return ui.AsTyped(text, width) }
+func (h *Host) Markdown(text string, width int) []ui.Line {
+	h.NotInDraw("Markdown")
+	return ui.AsTyped(text, width)
+}

@@ -4,6 +4,7 @@ package waiting
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"revq/internal/inbox"
@@ -41,8 +42,11 @@ func Open(host ui.Host, box Outbox, known []outbox.Action, flush func()) {
 }
 
 func (s *screen) Changed(inbox.Change) {
-	ui.Load(s.host, func(context.Context) ([]outbox.Action, error) { return s.outbox.List() }, func(actions []outbox.Action, err error) {
-		if s.actions, s.pager.Count = actions, len(actions); err != nil {
+	read := func(context.Context) ([]outbox.Action, error) { return s.outbox.List() }
+	ui.Load(s.host, read, func(actions []outbox.Action, err error) {
+		s.actions = actions
+		s.pager.Count = len(actions)
+		if err != nil {
 			s.host.Fail(err)
 		}
 		s.pager.Move(0)
@@ -52,29 +56,37 @@ func (s *screen) Changed(inbox.Change) {
 func (s *screen) Scopes() []keys.Scope { return []keys.Scope{keys.Outbox, keys.Everywhere} }
 
 func (s *screen) Hints() []ui.Hint {
-	if len(s.actions) == 0 {
-		return ui.Hints(keys.Back)
-	}
-	return append([]ui.Hint{{Action: keys.Open, Word: "send now"}}, ui.Hints(keys.EditWaiting, keys.CancelWait, keys.Back)...)
+	return append([]ui.Hint{{Action: keys.Open, Word: "send now"}},
+		ui.Hints(keys.EditWaiting, keys.CancelWait, keys.Back)...)
 }
 
-func (s *screen) Act(press keys.Press) bool {
-	if press.Action == keys.ShowOutbox || len(s.actions) == 0 {
-		return press.Action == keys.ShowOutbox
+func (s *screen) Handlers() ui.Handlers {
+	return append(s.pager.Handlers(),
+		ui.On(keys.ShowOutbox, func() {}), // or it would open over itself
+		ui.On(keys.Refresh, s.flush).Unless(s.whyNoAction),
+		ui.On(keys.Open, func() { s.release(s.selected()) }).Unless(s.whyNoAction),
+		ui.On(keys.CancelWait, func() { s.cancel(s.selected()) }).Unless(s.whyNoAction),
+		ui.On(keys.EditWaiting, func() { s.edit(s.selected()) }).Unless(s.whyNoText),
+	)
+}
+
+func (s *screen) selected() outbox.Action { return s.actions[s.pager.Cursor.Item] }
+
+func (s *screen) whyNoAction() error {
+	if len(s.actions) == 0 {
+		return errors.New("the outbox is empty")
 	}
-	switch action := s.actions[s.pager.Cursor.Item]; press.Action {
-	case keys.Refresh:
-		s.flush()
-	case keys.Open:
-		s.release(action)
-	case keys.CancelWait:
-		s.cancel(action)
-	case keys.EditWaiting:
-		s.edit(action)
-	default:
-		return s.pager.Act(press)
+	return nil
+}
+
+func (s *screen) whyNoText() error {
+	if err := s.whyNoAction(); err != nil {
+		return err
 	}
-	return true
+	if !outbox.HasText(s.selected()) {
+		return errors.New("this action has no text to edit")
+	}
+	return nil
 }
 
 func (s *screen) release(action outbox.Action) {
@@ -91,10 +103,11 @@ func (s *screen) cancel(action outbox.Action) {
 		case store.Cancelled:
 			s.host.Flash("Cancelled. Any text is kept as a draft.")
 		case store.Abandoned:
-			s.host.SetStatus(ui.Warn, "Dropped, but GitHub may have it: check the pull request. Any text is kept as a draft.")
+			const dropped = "Dropped, but GitHub may have it: check the pull request. Any text is kept as a draft."
+			s.host.SetStatus(ui.Warn, dropped)
 		default:
-			again := s.host.Key(keys.CancelWait)
-			s.host.SetStatus(ui.Warn, "It will not be sent again, but may have arrived. revq will look; "+again+" drops it unchecked.")
+			const stopped = "It will not be sent again, but may have arrived. revq will look; %s drops it unchecked."
+			s.host.SetStatus(ui.Warn, fmt.Sprintf(stopped, s.host.Key(keys.CancelWait)))
 			s.flush()
 		}
 	})
@@ -102,10 +115,6 @@ func (s *screen) cancel(action outbox.Action) {
 
 // edit holds the action while it is being typed, so that half a sentence is not sent.
 func (s *screen) edit(action outbox.Action) {
-	if !outbox.HasText(action) {
-		s.host.Fail(errors.New("this action has no text to edit"))
-		return
-	}
 	rewrite := func(text string) error { return s.outbox.Rewrite(action, text) }
 	compose.Open(s.host, compose.Task{
 		Title: "Edit your " + outbox.Describe(action), Text: action.Body, Verb: "done",
@@ -121,11 +130,13 @@ func (s *screen) edit(action outbox.Action) {
 
 func (s *screen) drawAction(i int) []ui.Line {
 	const shownLines = 4
-	action, state := s.actions[i], ui.Text(ui.Warn, "waiting: ")
+	action := s.actions[i]
+	state := ui.Text(ui.Warn, "waiting: ")
 	if action.NeedsUser() {
 		state = ui.Text(ui.Bad, "held: ")
 	}
-	lines := []ui.Line{ui.Text(ui.Bold, action.Ref.String()).Add(ui.Plain, "  "+outbox.Describe(action)).Add(ui.Faint, " · "+present.Ago(action.AskedAt))}
+	title := ui.Text(ui.Bold, action.Ref.String()).Add(ui.Plain, "  "+outbox.Describe(action))
+	lines := []ui.Line{title.Add(ui.Faint, " · "+present.Ago(action.AskedAt))}
 	lines = append(lines, ui.Hang(state, ui.Text(ui.Plain, outbox.Reason(action)), s.width-2)...)
 	if text := ui.AsTyped(action.Body, s.width-4); outbox.HasText(action) {
 		if len(text) > shownLines {
@@ -136,13 +147,17 @@ func (s *screen) drawAction(i int) []ui.Line {
 	return append(lines, ui.Line{})
 }
 
-func (s *screen) Draw(width, height int) []ui.Line {
+func (s *screen) Layout(width, height int) {
 	s.width = width
+	s.pager.Layout(height - 1)
+}
+
+func (s *screen) Draw(width, height int) []ui.Line {
 	lines := []ui.Line{ui.Rule(ui.Text(ui.Title, "Outbox"), width)}
 	if len(s.actions) == 0 {
 		return append(lines, ui.Notice(ui.Good, "✓ Everything you sent is on GitHub.", "", width, height-1)...)
 	}
-	for _, at := range s.pager.Visible(height - 1) {
+	for _, at := range s.pager.Shown() {
 		lines = append(lines, ui.Cursor(s.drawAction(at.Item)[at.Line], at == s.pager.Cursor, width))
 	}
 	return lines
