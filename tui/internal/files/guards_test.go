@@ -10,81 +10,7 @@ import (
 	. "revq/internal/testrig"
 	"revq/tui/internal/files"
 	"revq/tui/internal/keys"
-	"revq/tui/internal/ui"
-	"revq/tui/internal/uitest"
 )
-
-// tabScreen is the Files tab as a screen by itself.
-type tabScreen struct {
-	*files.Tab
-	lines *[]ui.Line
-}
-
-func (tabScreen) Scopes() []keys.Scope { return []keys.Scope{keys.Files} }
-
-func (s tabScreen) Layout(width, height int) { *s.lines = s.Tab.Draw(width, height) }
-
-func (s tabScreen) Draw(int, int) []ui.Line { return *s.lines }
-
-func (s tabScreen) Handlers() (handlers ui.Handlers) {
-	table, _ := keys.New(nil, nil)
-	for _, binding := range table {
-		handlers = append(handlers, ui.Handler{Action: binding.Action, Run: func(press keys.Press) { s.Act(press) }})
-	}
-	return handlers
-}
-
-// reader has the Files tab of a scene's pull request open.
-type reader struct {
-	*Scene
-	*uitest.Host
-	tab *files.Tab
-}
-
-func openFiles(t *testing.T, arrange func(*Scene)) reader {
-	s := NewScene(t, "a/b")
-	arrange(s)
-	host := uitest.New(t)
-	options := files.Options{Pulls: s.Pulls, Reviews: s.Reviews, ViewPrefs: &files.ViewPrefs{}, Pushed: func() {}}
-	tab := files.New(host, options)
-	host.Push(tabScreen{tab, new([]ui.Line)})
-	tab.Show(s.Detail())
-	host.Settle()
-	return reader{s, host, tab}
-}
-
-// goTo puts the cursor on a text.
-func (r reader) goTo(text string) {
-	r.Press(keys.Search)
-	r.Type(text)
-	r.Press(keys.Accept)
-}
-
-// showCommit narrows the view to one of the pull request's commits, counted from 0.
-func (r reader) showCommit(nth int) {
-	r.tab.ShowCommit(r.Detail().Commits()[nth])
-	r.Settle()
-}
-
-// refuses presses a key, and fails unless all that comes of it is the text.
-func (r reader) refuses(t *testing.T, action keys.Action, text string) {
-	t.Helper()
-	r.Flash("")
-	r.Press(action)
-	r.Shows(text)
-	r.Wrote()
-	if r.Depth() > 1 {
-		t.Fatalf("%s opened:\n%s", action, r.Text())
-	}
-}
-
-func withFile(path, content string) func(*Scene) {
-	return func(s *Scene) { s.Pull.Push("Add", fakehub.Files{path: content}) }
-}
-
-func withThread(by, body string) func(*Scene) {
-	return func(s *Scene) { s.Pull.Review(by, "COMMENTED", "", fakehub.Place{Path: "a.py", Line: 2, Body: body}) }
-}
 
 func TestAKeyWithNothingToActOnSaysSo(t *testing.T) {
 	r := openFiles(t, withFile("b.py", "four\n"))
@@ -133,7 +59,6 @@ func TestAFileThatThePullRequestNoLongerChangesTakesNoCommentAndNoMark(t *testin
 }
 
 func TestNoSuggestionIsBegunThatWouldSpoilItsLines(t *testing.T) {
-	const notebook = `{"cells": [{"cell_type": "code", "source": ["needle = 1"]}], "nbformat": 4}` + "\n"
 	for name, c := range map[string]struct{ path, content, says string }{
 		"a control character": {"b.py", "needle\x1b\n", "would drop"},
 		"a carriage return":   {"b.py", "needle\rx\n", "would drop"},
@@ -167,10 +92,9 @@ func (c cutShort) Changes(ctx context.Context, b pr.Brief) (*diff.Set, error) {
 }
 
 func TestNoSuggestionIsAppliedFromACutList(t *testing.T) {
-	r := openFiles(t, withThread("amy", pr.Suggest("dos")))
-	r.tab.Pulls = cutShort{r.Pulls}
-	r.showCommit(0)
-	r.Press(keys.ShowFiles)
+	s := NewScene(t, "a/b")
+	withThread("amy", pr.Suggest("dos"))(s)
+	r := openScene(t, s, cutShort{s.Pulls})
 	r.Shows("This list is cut")
 	r.refuses(t, keys.Apply, "only part of the changes")
 }

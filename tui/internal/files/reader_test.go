@@ -1,0 +1,143 @@
+package files_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"revq/internal/fakehub"
+	. "revq/internal/testrig"
+	"revq/tui/internal/files"
+	"revq/tui/internal/keys"
+	"revq/tui/internal/ui"
+	"revq/tui/internal/uitest"
+)
+
+// tabScreen is the Files tab as a screen by itself, at a size that the test chooses.
+type tabScreen struct {
+	*files.Tab
+	width, height int
+	lines         []ui.Line
+}
+
+func (*tabScreen) Scopes() []keys.Scope { return []keys.Scope{keys.Files} }
+
+func (s *tabScreen) Layout(int, int) { s.lines = s.Tab.Draw(s.width, s.height) }
+
+func (s *tabScreen) Draw(int, int) []ui.Line { return s.lines }
+
+func (s *tabScreen) Handlers() (handlers ui.Handlers) {
+	table, _ := keys.New(nil, nil)
+	for _, binding := range table {
+		handlers = append(handlers, ui.Handler{Action: binding.Action, Run: func(press keys.Press) { s.Act(press) }})
+	}
+	return handlers
+}
+
+// reader has the Files tab of a scene's pull request open.
+type reader struct {
+	*Scene
+	*uitest.Host
+	tab *tabScreen
+}
+
+func openFiles(t *testing.T, arrangements ...func(*Scene)) reader {
+	s := NewScene(t, "a/b")
+	for _, arrange := range arrangements {
+		arrange(s)
+	}
+	return openScene(t, s, s.Pulls)
+}
+
+func optionsOf(s *Scene) files.Options {
+	return files.Options{Pulls: s.Pulls, Reviews: s.Reviews, ViewPrefs: &files.ViewPrefs{}, Pushed: func() {}}
+}
+
+func openScene(t *testing.T, s *Scene, pulls files.Pulls) reader {
+	host := uitest.New(t)
+	options := optionsOf(s)
+	options.Pulls = pulls
+	// This is wide enough for side by side, and too narrow for the tree to open by itself.
+	tab := &tabScreen{Tab: files.New(host, options), width: 130, height: 40}
+	host.Push(tab)
+	tab.Show(s.Detail())
+	host.Settle()
+	return reader{s, host, tab}
+}
+
+// goTo puts the cursor on a text.
+func (r reader) goTo(text string) {
+	r.Press(keys.Search)
+	r.Type(text)
+	r.Press(keys.Accept)
+}
+
+// showCommit narrows the view to one of the pull request's commits, counted from 0.
+func (r reader) showCommit(nth int) {
+	r.tab.ShowCommit(r.Detail().Commits()[nth])
+	r.Settle()
+}
+
+// writes opens the editor with a key, types a text and finishes.
+func (r reader) writes(action keys.Action, text string) {
+	r.Press(action)
+	r.Type(text)
+	r.Press(keys.Done)
+}
+
+// refuses presses a key, and fails unless all that comes of it is the text.
+func (r reader) refuses(t *testing.T, action keys.Action, text string) {
+	t.Helper()
+	r.Flash("")
+	r.Press(action)
+	r.Shows(text)
+	r.Wrote()
+	if r.Depth() > 1 {
+		t.Fatalf("%s opened:\n%s", action, r.Text())
+	}
+}
+
+// hides fails if the text is on screen.
+func (r reader) hides(t *testing.T, text string) {
+	t.Helper()
+	r.Settle()
+	if strings.Contains(r.Text(), text) {
+		t.Errorf("%q is in:\n%s", text, r.Text())
+	}
+}
+
+// isOn fails unless the cursor's line holds all the texts.
+func (r reader) isOn(t *testing.T, texts ...string) {
+	t.Helper()
+	marker := ui.Cursor(ui.Line{}, true, 1).String()
+	_, rest, _ := strings.Cut(r.Text(), "\n"+marker)
+	line, _, _ := strings.Cut(rest, "\n")
+	for _, text := range texts {
+		if !strings.Contains(line, text) {
+			t.Errorf("the cursor is not on %q:\n%s", text, r.Text())
+		}
+	}
+}
+
+func withFile(path, content string) func(*Scene) {
+	return func(s *Scene) { s.Pull.Push("Add", fakehub.Files{path: content}) }
+}
+
+func withThread(by, body string) func(*Scene) {
+	return func(s *Scene) { s.Pull.Review(by, "COMMENTED", "", fakehub.Place{Path: "a.py", Line: 2, Body: body}) }
+}
+
+// withEdit gives the base an m.py of "line 1;" to "line 99;", in which the pull request replaces
+// texts, given as pairs of old and new.
+func withEdit(pairs ...string) func(*Scene) {
+	return func(s *Scene) {
+		var text strings.Builder
+		for number := 1; number < 100; number++ {
+			fmt.Fprintf(&text, "line %d;\n", number)
+		}
+		s.Pull.Rebase(fakehub.Files{"m.py": text.String()}, nil)
+		s.Pull.Push("Edit", fakehub.Files{"m.py": strings.NewReplacer(pairs...).Replace(text.String())})
+	}
+}
+
+var withTwoHunks = withEdit("line 20;", "twenty", "line 70;", "seventy")

@@ -1,0 +1,209 @@
+package files_test
+
+import (
+	"strings"
+	"testing"
+
+	. "revq/internal/testrig"
+	"revq/tui/internal/keys"
+	"revq/tui/internal/ui"
+)
+
+func TestMovingByLineHunkAndFile(t *testing.T) {
+	r := openFiles(t, withTwoHunks)
+	r.Press(keys.Down, keys.Down)
+	r.isOn(t, "one")
+	r.Press(keys.NextFile)
+	r.isOn(t, "m.py")
+	r.Press(keys.NextHunk, keys.NextHunk)
+	r.isOn(t, "@@ -67")
+	r.Press(keys.PrevHunk)
+	r.isOn(t, "@@ -17")
+	r.Press(keys.PrevFile, keys.PrevFile)
+	r.isOn(t, "a.py")
+}
+
+func TestAFileIsFoundByName(t *testing.T) {
+	r := openFiles(t, withFile("z.py", "last\n"))
+	r.Press(keys.FindFile)
+	r.Type("z.py")
+	r.Press(keys.Accept)
+	r.isOn(t, "z.py")
+}
+
+func TestAClickInTheTreeGoesToTheFile(t *testing.T) {
+	r := openFiles(t, withFile("z.py", "last\n"))
+	r.Press(keys.Tree)
+	r.tab.HandleMouse(ui.Mouse{X: 2, Y: 1})
+	r.Press(keys.Tree)
+	r.isOn(t, "z.py")
+}
+
+func TestAFileFoldsAndUnfolds(t *testing.T) {
+	r := openFiles(t)
+	r.Press(keys.Open)
+	r.hides(t, "three")
+	r.Press(keys.Open)
+	r.Shows("three")
+}
+
+func TestAResolvedThreadIsFoldedUntilItIsOpened(t *testing.T) {
+	r := openFiles(t, withThread("amy", "why?"), func(s *Scene) { s.Pull.Reply("dev", "because", true) })
+	r.hides(t, "because")
+	r.Press(keys.NextThread, keys.Open)
+	r.Shows("because")
+}
+
+func TestTheNextThreadIsFoundInAFoldedFile(t *testing.T) {
+	r := openFiles(t, withThread("amy", "why?"))
+	r.Press(keys.Open)
+	r.Shows("1 thread")
+	r.Press(keys.NextThread)
+	r.isOn(t, "amy")
+}
+
+func TestASearchStepsThroughItsMatchesAndGoesRound(t *testing.T) {
+	r := openFiles(t, withFile("b.py", "pin a\npin b\n"))
+	r.goTo("pin")
+	r.isOn(t, "pin a")
+	r.Press(keys.NextMatch)
+	r.isOn(t, "pin b")
+	r.Press(keys.NextMatch)
+	r.isOn(t, "pin a")
+	r.Press(keys.PrevMatch)
+	r.isOn(t, "pin b")
+}
+
+func TestASearchOpensTheFoldThatHidesItsMatch(t *testing.T) {
+	r := openFiles(t)
+	r.Press(keys.Open)
+	r.goTo("three")
+	r.isOn(t, "three")
+}
+
+func TestASearchWithNoMatchSaysSo(t *testing.T) {
+	r := openFiles(t)
+	r.goTo("four")
+	r.Shows("No match for 'four'")
+}
+
+func TestSideBySidePairsTheLinesAndKeepsTheCursor(t *testing.T) {
+	r := openFiles(t, withTwoHunks)
+	r.goTo("twenty")
+	r.Press(keys.SideBySide)
+	r.isOn(t, "line 20;", "│", "twenty")
+}
+
+func TestSideBySideWaitsForAWideEnoughTerminal(t *testing.T) {
+	r := openFiles(t)
+	r.tab.width = 80
+	r.Press(keys.SideBySide)
+	r.Shows("needs 100 columns")
+	r.hides(t, "│")
+	r.tab.width = 100
+	r.Shows("│")
+}
+
+func TestALongLineWrapsOrScrollsSideways(t *testing.T) {
+	r := openFiles(t, withFile("b.txt", strings.Repeat("x", 125)+"tail\n"))
+	r.Shows("↪")
+	r.Press(keys.Wrap)
+	r.hides(t, "tail")
+	r.Press(keys.Right)
+	r.Shows("tail")
+}
+
+func TestMoreContextAddsTenLines(t *testing.T) {
+	r := openFiles(t, withTwoHunks)
+	r.goTo("twenty")
+	r.Press(keys.MoreContext)
+	r.Shows("line 33;")
+	r.hides(t, "line 34;")
+	r.isOn(t, "twenty")
+}
+
+func TestTheWholeFileIsShownAndPutAway(t *testing.T) {
+	r := openFiles(t, withTwoHunks)
+	r.Press(keys.NextFile, keys.WholeFile)
+	r.Shows("line 1;")
+	r.Press(keys.WholeFile)
+	r.hides(t, "line 1;")
+}
+
+func TestAChangeOfWhitespaceAloneCanBeHidden(t *testing.T) {
+	r := openFiles(t, withEdit("line 20;", "line  20;"))
+	r.Press(keys.Whitespace)
+	r.Shows("Only whitespace has changed.")
+}
+
+func TestAViewedFileFoldsAndTheCursorMovesOn(t *testing.T) {
+	r := openFiles(t, withFile("b.py", "four\n"))
+	r.Press(keys.Viewed)
+	r.Shows("✓ viewed")
+	r.hides(t, "three")
+	r.isOn(t, "b.py")
+	if !r.Detail().Viewed["a.py"] {
+		t.Error("GitHub has no mark")
+	}
+}
+
+func TestOneCommitIsShownAndThenAllChanges(t *testing.T) {
+	r := openFiles(t, withFile("b.py", "four\n"))
+	r.Press(keys.ChooseRange)
+	r.Type(r.Detail().Head.Short())
+	r.Press(keys.Accept)
+	r.Shows("four")
+	r.hides(t, "three")
+	r.Press(keys.ShowFiles)
+	r.Shows("three")
+}
+
+func TestSinceMyReviewShowsWhatIsNewUntilItIsPressedAgain(t *testing.T) {
+	r := openFiles(t, func(s *Scene) { s.Pull.Review("me", "APPROVED", "") }, withFile("b.py", "four\n"))
+	r.Press(keys.SinceReview)
+	r.Shows("Since your review")
+	r.hides(t, "three")
+	r.Press(keys.SinceReview)
+	r.Shows("three")
+}
+
+func TestAMovePressedWhileLoadingWaitsForTheDiff(t *testing.T) {
+	r := openFiles(t, withFile("b.py", "four\n"))
+	r.showCommit(1)
+	r.PressAhead(keys.ShowFiles, keys.Bottom)
+	r.Press(keys.Up)
+	r.isOn(t, "four")
+}
+
+func TestTheNextHiddenCharacterIsGoneTo(t *testing.T) {
+	r := openFiles(t, (*Scene).PushHidden)
+	r.Press(keys.NextHidden)
+	r.isOn(t, "202E")
+	r.Shows("(1 of 1)")
+}
+
+const notebook = `{"cells": [{"cell_type": "code", "source": ["needle = 1"]}], "nbformat": 4}` + "\n"
+
+func TestANotebookIsShownAsCellsOrAsJSON(t *testing.T) {
+	r := openFiles(t, withFile("b.ipynb", notebook))
+	r.Shows("cell 1 added")
+	r.hides(t, "nbformat")
+	r.Press(keys.NextFile, keys.Raw)
+	r.Shows("nbformat")
+}
+
+func TestAMalformedNotebookFallsBackToJSON(t *testing.T) {
+	r := openFiles(t, withFile("b.ipynb", "{broken\n"))
+	r.Shows("Shown as raw JSON: malformed notebook")
+	r.Shows("{broken")
+}
+
+var lfsPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("a", 64) + "\nsize 12\n"
+
+func TestAnLFSFileIsShownAsItsSizeOrAsItsPointer(t *testing.T) {
+	r := openFiles(t, withFile("b.bin", lfsPointer))
+	r.Shows("12 B, Git LFS")
+	r.hides(t, "sha256")
+	r.Press(keys.NextFile, keys.Raw)
+	r.Shows("sha256")
+}
