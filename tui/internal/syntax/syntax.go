@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	longestLine = 1000 // bytes; a longer one has no colours
-	longestName = 40   // of a language
+	maxLineLength = 1000 // bytes; a longer one has no colours
+	maxNameLength = 40   // of a language
 )
 
 // Token is a part of a line: where it ends, and its role in the theme, if it has one.
@@ -29,33 +29,39 @@ type Token struct {
 
 // ForLanguage finds a lexer by a name such as "python" or "py", or returns nil. A miss takes milliseconds.
 func ForLanguage(name string) chroma.Lexer {
-	if name == "" || len(name) > longestName {
+	if name == "" || len(name) > maxNameLength {
 		return nil
 	}
 	return lexers.Get(name)
 }
 
-// Matching a name against every lexer takes milliseconds.
-var byFileName sync.Map
+// lexerByName keeps what ForFile has found, since matching a name against every lexer takes milliseconds.
+var lexerByName sync.Map
 
 // ForFile finds a lexer by a file's name, or returns nil.
 func ForFile(file string) chroma.Lexer {
-	name := path.Base(file)
-	switch extension := path.Ext(name); {
-	case extension == ".ipynb":
-		name = "f.json"
-	case extension == ".cu" || extension == ".cuh":
-		name = "f.cpp"
-	case extension != "" && extension != ".txt":
-		name = "f" + extension
-	}
-	known, ok := byFileName.Load(name)
+	name := typicalName(file)
+	known, ok := lexerByName.Load(name)
 	if !ok {
 		known = lexers.Match(name)
-		byFileName.Store(name, known)
+		lexerByName.Store(name, known)
 	}
 	lexer, _ := known.(chroma.Lexer)
 	return lexer
+}
+
+// typicalName gives all files of a language one name, so that they share a lookup.
+func typicalName(file string) string {
+	switch extension := path.Ext(file); extension {
+	case "", ".txt": // the whole name tells, as with Makefile and CMakeLists.txt
+		return path.Base(file)
+	case ".ipynb":
+		return "f.json"
+	case ".cu", ".cuh":
+		return "f.cpp"
+	default:
+		return "f" + extension
+	}
 }
 
 // Colour gives the tokens of each line. Those that it has not reached by the deadline have none.
@@ -65,35 +71,41 @@ func Colour(lexer chroma.Lexer, lines []string, deadline time.Time) [][]Token {
 	if lexer == nil {
 		return coloured
 	}
-	var text strings.Builder
-	for _, line := range lines {
-		if len(line) <= longestLine {
-			text.WriteString(line)
-		}
-		text.WriteByte('\n')
-	}
-	next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, text.String())
+	next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, joinShortLines(lines))
 	if err != nil {
 		return coloured
 	}
-	var current []Token
-	done, end := 0, 0
-	for done < len(lines) && time.Now().Before(deadline) {
+	var tokens []Token // of the present line
+	var line, offset int
+	for line < len(lines) && time.Now().Before(deadline) {
 		token := next()
 		if token == chroma.EOF {
 			break
 		}
 		for piece := range strings.Lines(token.Value) {
-			end += len(piece)
-			current = extend(current, Token{end, roleOf(token.Type)})
-			if strings.HasSuffix(piece, "\n") && done < len(lines) {
-				coloured[done] = current
-				done++
-				current, end = nil, 0
+			offset += len(piece)
+			tokens = extend(tokens, Token{End: offset, Role: roleOf(token.Type)})
+			if strings.HasSuffix(piece, "\n") && line < len(lines) {
+				coloured[line] = tokens
+				line++
+				tokens = nil
+				offset = 0
 			}
 		}
 	}
 	return coloured
+}
+
+// joinShortLines leaves a line blank if it is too long to colour.
+func joinShortLines(lines []string) string {
+	var text strings.Builder
+	for _, line := range lines {
+		if len(line) <= maxLineLength {
+			text.WriteString(line)
+		}
+		text.WriteByte('\n')
+	}
+	return text.String()
 }
 
 // extend adds a token, or lengthens the last if it has the same role.

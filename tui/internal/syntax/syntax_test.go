@@ -10,7 +10,7 @@ import (
 )
 
 func TestALongLineIsLeftPlainAndTheNextIsColoured(t *testing.T) {
-	lines := []string{"return " + strings.Repeat("x", longestLine), "return"}
+	lines := []string{"return " + strings.Repeat("x", maxLineLength), "return"}
 	got := Colour(ForLanguage("go"), lines, time.Now().Add(time.Hour))
 	if want := [][]Token{{{1, ""}}, {{6, theme.Keyword}, {7, ""}}}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
@@ -24,7 +24,7 @@ func TestNothingIsColouredPastTheDeadline(t *testing.T) {
 }
 
 func TestALongNameIsNotLookedUp(t *testing.T) {
-	if ForLanguage("a.go") == nil || ForLanguage(strings.Repeat("a", longestName)+".go") != nil {
+	if ForLanguage("a.go") == nil || ForLanguage(strings.Repeat("a", maxNameLength)+".go") != nil {
 		t.Error("only the short name is that of a language")
 	}
 }
