@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"slices"
-
 	"revq/internal/ci"
 	"revq/internal/inbox"
 	"revq/internal/pr"
@@ -30,7 +28,7 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 		Pushed:    func() { screen.Act(keys.Press{Action: keys.Refresh}) },
 	})
 	options := pull.Options{Pulls: m.Pulls, Start: tab, Look: m.look, Tabs: [...]pull.Tab{
-		pull.Files: filesAdapter{filesTab, m},
+		pull.Files: filesTab,
 		pull.Conversation: conversation.New(m, conversation.Options{
 			Login:    m.Pulls.Login,
 			OpenPull: func(other pr.Ref) { m.openPull(other, nil, pull.Conversation, false) },
@@ -71,27 +69,4 @@ func (m *model) look(ref pr.Ref) {
 		m.looking = ref
 		m.keeper.Look(inbox.Focus{Rows: []pr.Ref{ref}, Opened: true})
 	}
-}
-
-// filesAdapter gives the Files tab's Act the form of handlers.
-type filesAdapter struct {
-	*files.Tab
-	m *model
-}
-
-func (f filesAdapter) Layout(int, int) {}
-
-func (f filesAdapter) Handlers() (handlers ui.Handlers) {
-	run := func(press keys.Press) {
-		if !f.Act(press) {
-			f.m.actShared(press)
-		}
-	}
-	own := []keys.Action{keys.Comment, keys.ShowFiles, keys.SinceReview, keys.ChooseRange, keys.NextHidden}
-	for _, binding := range f.m.keys {
-		if binding.Scope != keys.AnyPull || slices.Contains(own, binding.Action) {
-			handlers = append(handlers, ui.Handler{Action: binding.Action, Run: run})
-		}
-	}
-	return handlers
 }

@@ -12,7 +12,7 @@ func TestACommentBecomesADraftUnderItsLine(t *testing.T) {
 	r.goTo("two")
 	r.writes(keys.Comment, "why?")
 	r.Press(keys.Down)
-	r.isOn(t, "your draft · a.py:2")
+	r.IsOn("your draft · a.py:2")
 	r.Shows("why?")
 	r.Wrote()
 }
@@ -59,7 +59,7 @@ func TestADraftIsEditedAndDeleted(t *testing.T) {
 	r.writes(keys.EditOwn, " not?")
 	r.Shows("why not?")
 	r.Press(keys.DeleteOwn, keys.Yes)
-	r.hides(t, "why not?")
+	r.Hides("why not?")
 }
 
 func TestAThreadIsResolvedFromItsLine(t *testing.T) {
@@ -85,7 +85,7 @@ func TestABatchOfSuggestionsIsCommitted(t *testing.T) {
 	r.Press(keys.NextThread, keys.Select)
 	r.Shows("1 suggestion in the batch")
 	r.Press(keys.Top, keys.Apply, keys.Yes)
-	r.hides(t, "in the batch")
+	r.Hides("in the batch")
 	if got := r.Pull.File("a.py"); got != "one\ndos\nthree\n" {
 		t.Errorf("a.py is %q", got)
 	}

@@ -17,22 +17,13 @@ import (
 type tabScreen struct {
 	*files.Tab
 	width, height int
-	lines         []ui.Line
 }
 
 func (*tabScreen) Scopes() []keys.Scope { return []keys.Scope{keys.Files} }
 
-func (s *tabScreen) Layout(int, int) { s.lines = s.Tab.Draw(s.width, s.height) }
+func (s *tabScreen) Layout(int, int) { s.Tab.Layout(s.width, s.height) }
 
-func (s *tabScreen) Draw(int, int) []ui.Line { return s.lines }
-
-func (s *tabScreen) Handlers() (handlers ui.Handlers) {
-	table, _ := keys.New(nil, nil)
-	for _, binding := range table {
-		handlers = append(handlers, ui.Handler{Action: binding.Action, Run: func(press keys.Press) { s.Act(press) }})
-	}
-	return handlers
-}
+func (s *tabScreen) Draw(int, int) []ui.Line { return s.Tab.Draw(s.width, s.height) }
 
 // reader has the Files tab of a scene's pull request open.
 type reader struct {
@@ -68,8 +59,7 @@ func openScene(t *testing.T, s *Scene, pulls files.Pulls) reader {
 // goTo puts the cursor on a text.
 func (r reader) goTo(text string) {
 	r.Press(keys.Search)
-	r.Type(text)
-	r.Press(keys.Accept)
+	r.Answer(text)
 }
 
 // showCommit narrows the view to one of the pull request's commits, counted from 0.
@@ -94,28 +84,6 @@ func (r reader) refuses(t *testing.T, action keys.Action, text string) {
 	r.Wrote()
 	if r.Depth() > 1 {
 		t.Fatalf("%s opened:\n%s", action, r.Text())
-	}
-}
-
-// hides fails if the text is on screen.
-func (r reader) hides(t *testing.T, text string) {
-	t.Helper()
-	r.Settle()
-	if strings.Contains(r.Text(), text) {
-		t.Errorf("%q is in:\n%s", text, r.Text())
-	}
-}
-
-// isOn fails unless the cursor's line holds all the texts.
-func (r reader) isOn(t *testing.T, texts ...string) {
-	t.Helper()
-	marker := ui.Cursor(ui.Line{}, true, 1).String()
-	_, rest, _ := strings.Cut(r.Text(), "\n"+marker)
-	line, _, _ := strings.Cut(rest, "\n")
-	for _, text := range texts {
-		if !strings.Contains(line, text) {
-			t.Errorf("the cursor is not on %q:\n%s", text, r.Text())
-		}
 	}
 }
 

@@ -12,15 +12,15 @@ import (
 func TestMovingByLineHunkAndFile(t *testing.T) {
 	r := openFiles(t, withTwoHunks)
 	r.Press(keys.Down, keys.Down)
-	r.isOn(t, "one")
+	r.IsOn("one")
 	r.Press(keys.NextFile)
-	r.isOn(t, "m.py")
+	r.IsOn("m.py")
 	r.Press(keys.NextHunk, keys.NextHunk)
-	r.isOn(t, "@@ -67")
+	r.IsOn("@@ -67")
 	r.Press(keys.PrevHunk)
-	r.isOn(t, "@@ -17")
+	r.IsOn("@@ -17")
 	r.Press(keys.PrevFile, keys.PrevFile)
-	r.isOn(t, "a.py")
+	r.IsOn("a.py")
 }
 
 func TestAFileIsFoundByName(t *testing.T) {
@@ -28,7 +28,7 @@ func TestAFileIsFoundByName(t *testing.T) {
 	r.Press(keys.FindFile)
 	r.Type("z.py")
 	r.Press(keys.Accept)
-	r.isOn(t, "z.py")
+	r.IsOn("z.py")
 }
 
 func TestAClickInTheTreeGoesToTheFile(t *testing.T) {
@@ -36,20 +36,20 @@ func TestAClickInTheTreeGoesToTheFile(t *testing.T) {
 	r.Press(keys.Tree)
 	r.tab.HandleMouse(ui.Mouse{X: 2, Y: 1})
 	r.Press(keys.Tree)
-	r.isOn(t, "z.py")
+	r.IsOn("z.py")
 }
 
 func TestAFileFoldsAndUnfolds(t *testing.T) {
 	r := openFiles(t)
 	r.Press(keys.Open)
-	r.hides(t, "three")
+	r.Hides("three")
 	r.Press(keys.Open)
 	r.Shows("three")
 }
 
 func TestAResolvedThreadIsFoldedUntilItIsOpened(t *testing.T) {
 	r := openFiles(t, withThread("amy", "why?"), func(s *Scene) { s.Pull.Reply("dev", "because", true) })
-	r.hides(t, "because")
+	r.Hides("because")
 	r.Press(keys.NextThread, keys.Open)
 	r.Shows("because")
 }
@@ -59,26 +59,26 @@ func TestTheNextThreadIsFoundInAFoldedFile(t *testing.T) {
 	r.Press(keys.Open)
 	r.Shows("1 thread")
 	r.Press(keys.NextThread)
-	r.isOn(t, "amy")
+	r.IsOn("amy")
 }
 
 func TestASearchStepsThroughItsMatchesAndGoesRound(t *testing.T) {
 	r := openFiles(t, withFile("b.py", "pin a\npin b\n"))
 	r.goTo("pin")
-	r.isOn(t, "pin a")
+	r.IsOn("pin a")
 	r.Press(keys.NextMatch)
-	r.isOn(t, "pin b")
+	r.IsOn("pin b")
 	r.Press(keys.NextMatch)
-	r.isOn(t, "pin a")
+	r.IsOn("pin a")
 	r.Press(keys.PrevMatch)
-	r.isOn(t, "pin b")
+	r.IsOn("pin b")
 }
 
 func TestASearchOpensTheFoldThatHidesItsMatch(t *testing.T) {
 	r := openFiles(t)
 	r.Press(keys.Open)
 	r.goTo("three")
-	r.isOn(t, "three")
+	r.IsOn("three")
 }
 
 func TestASearchWithNoMatchSaysSo(t *testing.T) {
@@ -91,7 +91,8 @@ func TestSideBySidePairsTheLinesAndKeepsTheCursor(t *testing.T) {
 	r := openFiles(t, withTwoHunks)
 	r.goTo("twenty")
 	r.Press(keys.SideBySide)
-	r.isOn(t, "line 20;", "│", "twenty")
+	r.IsOn("line 20;")
+	r.IsOn("twenty")
 }
 
 func TestSideBySideWaitsForAWideEnoughTerminal(t *testing.T) {
@@ -99,7 +100,7 @@ func TestSideBySideWaitsForAWideEnoughTerminal(t *testing.T) {
 	r.tab.width = 80
 	r.Press(keys.SideBySide)
 	r.Shows("needs 100 columns")
-	r.hides(t, "│")
+	r.Hides("│")
 	r.tab.width = 100
 	r.Shows("│")
 }
@@ -108,7 +109,7 @@ func TestALongLineWrapsOrScrollsSideways(t *testing.T) {
 	r := openFiles(t, withFile("b.txt", strings.Repeat("x", 125)+"tail\n"))
 	r.Shows("↪")
 	r.Press(keys.Wrap)
-	r.hides(t, "tail")
+	r.Hides("tail")
 	r.Press(keys.Right)
 	r.Shows("tail")
 }
@@ -118,8 +119,8 @@ func TestMoreContextAddsTenLines(t *testing.T) {
 	r.goTo("twenty")
 	r.Press(keys.MoreContext)
 	r.Shows("line 33;")
-	r.hides(t, "line 34;")
-	r.isOn(t, "twenty")
+	r.Hides("line 34;")
+	r.IsOn("twenty")
 }
 
 func TestTheWholeFileIsShownAndPutAway(t *testing.T) {
@@ -127,7 +128,7 @@ func TestTheWholeFileIsShownAndPutAway(t *testing.T) {
 	r.Press(keys.NextFile, keys.WholeFile)
 	r.Shows("line 1;")
 	r.Press(keys.WholeFile)
-	r.hides(t, "line 1;")
+	r.Hides("line 1;")
 }
 
 func TestAChangeOfWhitespaceAloneCanBeHidden(t *testing.T) {
@@ -140,8 +141,8 @@ func TestAViewedFileFoldsAndTheCursorMovesOn(t *testing.T) {
 	r := openFiles(t, withFile("b.py", "four\n"))
 	r.Press(keys.Viewed)
 	r.Shows("✓ viewed")
-	r.hides(t, "three")
-	r.isOn(t, "b.py")
+	r.Hides("three")
+	r.IsOn("b.py")
 	if !r.Detail().Viewed["a.py"] {
 		t.Error("GitHub has no mark")
 	}
@@ -153,7 +154,7 @@ func TestOneCommitIsShownAndThenAllChanges(t *testing.T) {
 	r.Type(r.Detail().Head.Short())
 	r.Press(keys.Accept)
 	r.Shows("four")
-	r.hides(t, "three")
+	r.Hides("three")
 	r.Press(keys.ShowFiles)
 	r.Shows("three")
 }
@@ -162,7 +163,7 @@ func TestSinceMyReviewShowsWhatIsNewUntilItIsPressedAgain(t *testing.T) {
 	r := openFiles(t, func(s *Scene) { s.Pull.Review("me", "APPROVED", "") }, withFile("b.py", "four\n"))
 	r.Press(keys.SinceReview)
 	r.Shows("Since your review")
-	r.hides(t, "three")
+	r.Hides("three")
 	r.Press(keys.SinceReview)
 	r.Shows("three")
 }
@@ -172,13 +173,13 @@ func TestAMovePressedWhileLoadingWaitsForTheDiff(t *testing.T) {
 	r.showCommit(1)
 	r.PressAhead(keys.ShowFiles, keys.Bottom)
 	r.Press(keys.Up)
-	r.isOn(t, "four")
+	r.IsOn("four")
 }
 
 func TestTheNextHiddenCharacterIsGoneTo(t *testing.T) {
 	r := openFiles(t, (*Scene).PushHidden)
 	r.Press(keys.NextHidden)
-	r.isOn(t, "202E")
+	r.IsOn("202E")
 	r.Shows("(1 of 1)")
 }
 
@@ -187,7 +188,7 @@ const notebook = `{"cells": [{"cell_type": "code", "source": ["needle = 1"]}], "
 func TestANotebookIsShownAsCellsOrAsJSON(t *testing.T) {
 	r := openFiles(t, withFile("b.ipynb", notebook))
 	r.Shows("cell 1 added")
-	r.hides(t, "nbformat")
+	r.Hides("nbformat")
 	r.Press(keys.NextFile, keys.Raw)
 	r.Shows("nbformat")
 }
@@ -203,7 +204,7 @@ var lfsPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:" + str
 func TestAnLFSFileIsShownAsItsSizeOrAsItsPointer(t *testing.T) {
 	r := openFiles(t, withFile("b.bin", lfsPointer))
 	r.Shows("12 B, Git LFS")
-	r.hides(t, "sha256")
+	r.Hides("sha256")
 	r.Press(keys.NextFile, keys.Raw)
 	r.Shows("sha256")
 }

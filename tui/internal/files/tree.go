@@ -11,52 +11,102 @@ import (
 
 // treeRow is a file, or the folder of the file that follows.
 type treeRow struct {
-	label  string
-	file   int
-	folder bool
+	label    string
+	file     int
+	isFolder bool
 }
 
-func treeOf(files []*file) (rows []treeRow) {
-	last := ""
+func treeOf(files []*file) []treeRow {
+	var rows []treeRow
+	previous := ""
 	for i, f := range files {
-		dir, name := path.Split(f.Path)
-		if dir != last && dir != "" {
-			rows = append(rows, treeRow{dir, i, true})
-		}
-		if last = dir; dir != "" {
+		folder, name := path.Split(f.Path)
+		if folder != "" {
+			if folder != previous {
+				rows = append(rows, treeRow{label: folder, file: i, isFolder: true})
+			}
 			name = "  " + name
 		}
 		rows = append(rows, treeRow{label: name, file: i})
+		previous = folder
 	}
 	return rows
 }
 
-func (t *Tab) drawTree(height int) []ui.Line {
-	if t.treeEnd == 0 {
+// tree is the list of files to the left of the diff.
+type tree struct {
+	layout *layout
+	viewed *viewedMarks
+
+	width   int // with its border; 0 when it is hidden
+	top     int // the first row on screen
+	current int // the row of the cursor's file, or -1
+}
+
+// setWidth opens the tree by itself in a wide terminal, unless the diff is side by side or has one file.
+func (t *tree) setWidth(screenWidth int, isSplit bool, prefs *ViewPrefs) {
+	const minScreenWidth, minWidth = 140, 22
+	isShown := screenWidth >= minScreenWidth && len(t.layout.doc.files) > 1 && !isSplit
+	if prefs.invertTree {
+		isShown = !isShown
+	}
+	t.width = 0
+	if isShown {
+		t.width = min(max(screenWidth/5, minWidth), screenWidth/2)
+	}
+}
+
+// follow scrolls as little as will show a file with some rows around it.
+func (t *tree) follow(file, height int) {
+	const margin = 2
+	if t.width == 0 {
+		return
+	}
+	rows := t.layout.doc.tree
+	t.current = slices.IndexFunc(rows, func(r treeRow) bool { return !r.isFolder && r.file == file })
+	latest := min(t.current-margin, len(rows)-height)
+	earliest := min(t.current+margin+1, len(rows)) - height
+	t.top = max(min(t.top, latest), earliest, 0)
+}
+
+// fileAt gives the file on a line of the screen.
+func (t *tree) fileAt(y int) (file int, ok bool) {
+	rows := t.layout.doc.tree
+	if y < 0 || t.top+y >= len(rows) {
+		return 0, false
+	}
+	return rows[t.top+y].file, true
+}
+
+func (t *tree) draw(height int) []ui.Line {
+	if t.width == 0 {
 		return nil
 	}
-	width, current := t.treeEnd-1, int(t.here().file)
-	at := slices.IndexFunc(t.tree, func(r treeRow) bool { return !r.folder && r.file == current })
-	t.treeTop = max(min(t.treeTop, at-2, len(t.tree)-height), min(at+3, len(t.tree))-height, 0)
+	rows := t.layout.doc.tree
+	width := t.width - 1
 	lines := make([]ui.Line, max(height, 0))
-	for i := range lines {
-		if t.treeTop+i < len(t.tree) {
-			lines[i] = ui.Cursor(t.drawTreeRow(t.tree[t.treeTop+i], width-1), t.treeTop+i == at, width)
+	for y := range lines {
+		var line ui.Line
+		if index := t.top + y; index < len(rows) {
+			line = ui.Cursor(t.drawRow(rows[index], width-1), index == t.current, width)
 		}
-		lines[i] = lines[i].Fit(width).Add(ui.Border, "│")
+		lines[y] = line.Fit(width).Add(ui.Border, "│")
 	}
 	return lines
 }
 
-func (t *Tab) drawTreeRow(r treeRow, width int) ui.Line {
-	f, style, mark := t.files[r.file], ui.Plain, ui.Line{}
+func (t *tree) drawRow(r treeRow, width int) ui.Line {
+	f := t.layout.doc.files[r.file]
+	style := ui.Plain
+	var mark ui.Line
 	switch {
-	case r.folder:
+	case r.isFolder:
 		style = ui.Faint
 	case f.level >= hidden.Warning:
 		mark = ui.Text(present.LevelStyle(f.level), "⚠")
-	case t.isViewed(f):
-		style, mark = ui.Faint, ui.Text(ui.Good, "✓")
+	case t.viewed.has(f):
+		style = ui.Faint
+		mark = ui.Text(ui.Good, "✓")
 	case !f.Old.Exists():
 		mark = ui.Text(ui.Good, "+")
 	case !f.New.Exists():

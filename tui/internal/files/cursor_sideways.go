@@ -1,0 +1,68 @@
+package files
+
+import "revq/tui/internal/ui"
+
+// isOnLongLine reports whether the cursor's line is too long to be drawn whole.
+func (c *cursor) isOnLongLine() bool {
+	line, _ := c.line()
+	return len(line.Text) > longLine
+}
+
+func (c *cursor) canScrollRight() bool { return c.prefs.scrollSideways || c.isOnLongLine() }
+
+// canMoveSideways is false where there is one column and its lines wrap.
+func (c *cursor) canMoveSideways() bool {
+	return c.layout.isSplit || c.canScrollRight() || c.scrollX > 0
+}
+
+// sidewaysStep is a few columns, or half of the window on a long line that wraps.
+func (c *cursor) sidewaysStep() int {
+	const columns = 16
+	if c.isOnLongLine() && !c.prefs.scrollSideways {
+		return longLine / 2
+	}
+	return columns
+}
+
+// moveRight goes to the new side, and from there scrolls.
+func (c *cursor) moveRight() {
+	if c.onOldSide {
+		c.setOldSide(false)
+	} else if c.canScrollRight() {
+		c.scrollX += c.sidewaysStep()
+	}
+}
+
+// moveLeft scrolls back, and from the left edge goes to the old side.
+func (c *cursor) moveLeft() {
+	c.setOldSide(c.layout.isSplit && c.scrollX == 0)
+	c.scrollX = max(c.scrollX-c.sidewaysStep(), 0)
+}
+
+func (c *cursor) toggleWrap() {
+	c.prefs.scrollSideways = !c.prefs.scrollSideways
+	c.scrollX = 0
+}
+
+// showOffset brings a byte of the cursor's line into view.
+func (c *cursor) showOffset(offset int) {
+	const margin = 20
+	c.scrollX = 0
+	line, ok := c.line()
+	if !ok {
+		return
+	}
+	c.layout.invalidate()
+	if c.isOnLongLine() {
+		c.scrollX = max(offset-margin, 0)
+		return
+	}
+	width := c.layout.codeWidth(c.file())
+	column := ui.Code(ui.Plain, line.Text[:min(offset, len(line.Text))]).Width()
+	switch {
+	case !c.prefs.scrollSideways:
+		c.pager.Cursor.Line = column / width
+	case column > width-margin:
+		c.scrollX = column - margin
+	}
+}

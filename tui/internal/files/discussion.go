@@ -1,0 +1,141 @@
+package files
+
+import (
+	"slices"
+
+	"revq/internal/ci"
+	"revq/internal/pr"
+)
+
+// discussion is the pull request, and all that is said about its lines.
+type discussion struct {
+	detail  *pr.Detail // nil until the tab is first shown
+	drafts  []pr.Draft
+	toggled map[pr.ID]bool // the threads that the user has folded or unfolded
+
+	// These are found once for each detail, since every frame asks.
+	threadCounts  map[string]int // by path
+	hasSuggestion map[pr.ID]bool // by thread
+}
+
+func newDiscussion() *discussion { return &discussion{toggled: map[pr.ID]bool{}} }
+
+func (d *discussion) setDetail(detail *pr.Detail) {
+	d.detail = detail
+	d.threadCounts = map[string]int{}
+	d.hasSuggestion = map[pr.ID]bool{}
+	for _, thread := range detail.Threads {
+		d.threadCounts[thread.Anchor.Path]++
+		d.hasSuggestion[thread.ID] = slices.ContainsFunc(thread.Comments, isSuggestion)
+	}
+}
+
+func isSuggestion(comment pr.Comment) bool {
+	_, _, _, found := pr.Suggestion(comment.Body)
+	return found
+}
+
+func (d *discussion) isFolded(thread *pr.Thread) bool {
+	startsFolded := thread.Resolved || thread.Outdated
+	return startsFolded != d.toggled[thread.ID]
+}
+
+func (d *discussion) toggleFold(thread *pr.Thread) { d.toggled[thread.ID] = !d.toggled[thread.ID] }
+
+func (d *discussion) resetFold(thread *pr.Thread) { delete(d.toggled, thread.ID) }
+
+// lostDrafts are those whose lines a push has changed.
+func (d *discussion) lostDrafts() []pr.Draft {
+	var lost []pr.Draft
+	for _, draft := range d.drafts {
+		if draft.Lost != "" {
+			lost = append(lost, draft)
+		}
+	}
+	return lost
+}
+
+// notesByPath lists each file's annotations, then its threads, each with its draft replies, then its other drafts.
+func (d *discussion) notesByPath() map[string][]note {
+	notes := map[string][]note{}
+	for i := range d.detail.Annotations {
+		annotation := &d.detail.Annotations[i]
+		notes[annotation.Path] = append(notes[annotation.Path], note{annotation: annotation})
+	}
+	replies := map[pr.ID][]note{}
+	for i, draft := range d.drafts {
+		if draft.Kind == pr.ReplyDraft {
+			replies[draft.Target] = append(replies[draft.Target], note{draft: &d.drafts[i]})
+		}
+	}
+	for i := range d.detail.Threads {
+		thread := &d.detail.Threads[i]
+		path := thread.Anchor.Path
+		notes[path] = append(notes[path], note{thread: thread})
+		notes[path] = append(notes[path], replies[thread.ID]...)
+	}
+	for i, draft := range d.drafts {
+		if draft.Kind == pr.LineDraft || d.detail.Thread(draft.Target) == nil {
+			notes[draft.Anchor.Path] = append(notes[draft.Anchor.Path], note{draft: &d.drafts[i]})
+		}
+	}
+	return notes
+}
+
+// lineOf is the line under which a note belongs, if it has one at this head. A draft reply goes with its thread.
+func (d *discussion) lineOf(n note) (key lineKey, ok bool) {
+	if n.draft != nil && n.draft.Kind == pr.ReplyDraft {
+		if thread := d.detail.Thread(n.draft.Target); thread != nil {
+			n = note{thread: thread}
+		}
+	}
+	anchor := n.anchor()
+	return lineKey{anchor.Side, anchor.Line}, anchor.Line > 0 && !n.isOutdated()
+}
+
+// note is what stands between lines: one of a remark, a thread, a draft or an annotation.
+type note struct {
+	remark     remark
+	thread     *pr.Thread
+	draft      *pr.Draft
+	annotation *ci.Annotation
+	isDetached bool // its line is not shown, so it stands under the file's header
+}
+
+// id is empty unless the note is a thread or a draft.
+func (n note) id() string {
+	switch {
+	case n.thread != nil:
+		return string(n.thread.ID)
+	case n.draft != nil:
+		return n.draft.ID
+	}
+	return ""
+}
+
+func (n note) isThread() bool { return n.thread != nil }
+
+func (n note) isThreadOrDraft() bool { return n.thread != nil || n.draft != nil }
+
+func (n note) anchor() pr.Anchor {
+	switch {
+	case n.thread != nil:
+		return n.thread.Anchor
+	case n.draft != nil:
+		return n.draft.Anchor
+	case n.annotation != nil:
+		return pr.Anchor{Path: n.annotation.Path, Side: pr.Right, Line: n.annotation.Line}
+	}
+	return pr.Anchor{}
+}
+
+// isOutdated reports whether the note's line numbers are of another commit.
+func (n note) isOutdated() bool {
+	switch {
+	case n.thread != nil:
+		return n.thread.Outdated
+	case n.draft != nil:
+		return n.draft.Lost != ""
+	}
+	return false
+}

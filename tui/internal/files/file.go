@@ -1,0 +1,150 @@
+package files
+
+import (
+	"slices"
+	"strconv"
+
+	"revq/internal/diff"
+	"revq/internal/hidden"
+)
+
+// file is one changed file, and how it is shown.
+type file struct {
+	*diff.File
+	level   hidden.Level // of its worst hidden character
+	bulk    string       // why it is seldom worth reading, such as being generated
+	lfsTag  string
+	problem string // why its lines are missing, or not in their usual view
+	// These are the sides on which line numbers mean what they mean in the pull request's own diff.
+	isOwnOld, isOwnNew bool
+
+	text       textView
+	rich       view // nil if text is the only one
+	isRaw      bool // text is shown in place of rich
+	isFetching bool // rich is a deferredView that is being loaded
+	isFolded   bool
+
+	// These are set by buildSections.
+	sections []*section
+	digits   int // the width of a line number
+}
+
+func newFile(source *diff.File, hideSpace bool) *file {
+	f := &file{
+		File:    source,
+		bulk:    source.Bulk(),
+		lfsTag:  lfsTag(source),
+		problem: source.Gap,
+		text:    textView{patch: source.Patch},
+		rich:    richViewOf(source),
+	}
+	// A suggestion shows the lines that it replaces in any view, so the patch is read even behind a
+	// rich one. A long patch waits until its text is shown.
+	const longPatch = 1 << 20
+	if len(source.Patch) < longPatch {
+		f.text.parse()
+	}
+	f.buildSections(hideSpace)
+	return f
+}
+
+func (f *file) showsText() bool { return f.rich == nil || f.isRaw }
+
+func (f *file) view() view {
+	if f.showsText() {
+		return &f.text
+	}
+	return f.rich
+}
+
+// buildSections must follow any change to the file's view.
+func (f *file) buildSections(hideSpace bool) {
+	const minDigits = 3
+	f.sections = f.view().sections(hideSpace)
+	highest := 0
+	for _, s := range f.sections {
+		for _, line := range s.lines {
+			highest = max(highest, line.Old, line.New)
+		}
+	}
+	f.digits = max(len(strconv.Itoa(highest)), minDigits)
+}
+
+// hasLine reports whether any line of the sections matches.
+func (f *file) hasLine(matches func(diff.Line) bool) bool {
+	return slices.ContainsFunc(f.sections, func(s *section) bool { return slices.ContainsFunc(s.lines, matches) })
+}
+
+func (f *file) lineCount() int {
+	count := 0
+	for _, s := range f.sections {
+		count += len(s.lines)
+	}
+	return count
+}
+
+// reveal changes the view if it must, so that a line of the new side is shown exactly as it is.
+func (f *file) reveal(number int, hideSpace bool) {
+	if f.showsText() && f.hasLine(func(line diff.Line) bool { return line.New == number }) {
+		return
+	}
+	f.isRaw = true
+	f.text.keepSpace = true
+	f.buildSections(hideSpace)
+}
+
+// remarks go under the file's header.
+func (f *file) remarks() []remark {
+	var remarks []remark
+	if f.text.parseErr != nil {
+		remarks = append(remarks, remark{text: f.text.parseErr.Error()})
+	} else if f.problem != "" {
+		remarks = append(remarks, remark{text: f.problem})
+	}
+	if f.Conflict {
+		const text = "The author resolved a conflict with the base here. What the two sides had is shown as removed."
+		remarks = append(remarks, remark{text: text})
+	}
+	if f.IsPickle() {
+		remarks = append(remarks, remark{text: "A pickle-based file: loading it runs code.", isWarning: true})
+	}
+	if f.Binary && f.IsSource() {
+		const text = "A NUL byte makes this source file pass for binary, so it is neither shown nor scanned."
+		remarks = append(remarks, remark{text: text, isWarning: true})
+	}
+	return append(remarks, f.view().remarks(f.sections)...)
+}
+
+// tags say what kind of change it is.
+func (f *file) tags() []string {
+	var tags []string
+	addIf := func(applies bool, tag string) {
+		if applies {
+			tags = append(tags, tag)
+		}
+	}
+	addIf(f.lfsTag != "", f.lfsTag)
+	addIf(f.Binary, "binary, "+sizeChange(f.File, f.OldSize, f.NewSize))
+	addIf(!f.Old.Exists(), "added")
+	addIf(!f.New.Exists(), "deleted")
+	addIf(f.Renamed(), "renamed from "+f.OldPath)
+	addIf(f.Renamed() && f.Old.ID == f.New.ID, "content unchanged")
+	addIf(f.ModeChanged(), "mode "+f.Old.Mode.String()+" → "+f.New.Mode.String())
+	addIf(!f.Old.Exists() && f.New.Mode == diff.Executable, "executable")
+	addIf(f.New.Mode == diff.Symlink, "symlink")
+	addIf(f.IsSubmodule(), "submodule")
+	addIf(f.New.ID == diff.BlobID(""), "empty")
+	addIf(f.Conflict, "conflict resolved")
+	addIf(f.bulk != "", f.bulk)
+	return tags
+}
+
+func sizeChange(f *diff.File, before, after int64) string {
+	switch {
+	case !f.Old.Exists():
+		return diff.Size(after)
+	case !f.New.Exists():
+		return diff.Size(before)
+	}
+	return diff.Size(before) + " → " + diff.Size(after)
+}

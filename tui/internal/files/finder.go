@@ -1,0 +1,188 @@
+package files
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"revq/internal/diff"
+	"revq/internal/pr"
+	"revq/tui/internal/dialog"
+	"revq/tui/internal/keys"
+	"revq/tui/internal/present"
+	"revq/tui/internal/ui"
+)
+
+// finder takes the cursor to a hunk, a thread, a match or a hidden character, through any fold that hides it.
+type finder struct {
+	*env
+	discussion *discussion
+	layout     *layout
+	cursor     *cursor
+
+	query       string
+	nextFinding int
+}
+
+// findRow looks from a row on, and goes round the end.
+func (f *finder) findRow(from, direction int, matches func(row) bool) (index int, found bool) {
+	return f.cursor.pager.Find(from, direction, func(i int) bool { return matches(f.layout.rows[i]) })
+}
+
+// jump goes to the nearest row that matches, or says that there is no such thing.
+func (f *finder) jump(direction int, thing string, matches func(row) bool) bool {
+	index, found := f.findRow(f.cursor.index()+direction, direction, matches)
+	if !found {
+		f.host.Flash("No " + thing + " here.")
+		return false
+	}
+	f.cursor.showRow(index)
+	return true
+}
+
+func (f *finder) jumpToHunk(direction int) {
+	f.jump(direction, "hunk", func(r row) bool { return r.kind == titleRow })
+}
+
+func (f *finder) jumpToThread(direction int) {
+	notes := f.discussion.notesByPath()
+	found := f.jump(direction, "thread", func(r row) bool {
+		switch r.kind {
+		case headerRow:
+			file := f.layout.fileOf(r)
+			return file.isFolded && slices.ContainsFunc(notes[file.Path], note.isThreadOrDraft)
+		case noteRow:
+			return r.comment() == 0 && f.layout.noteOf(r).isThreadOrDraft()
+		default:
+			return false
+		}
+	})
+	if found && f.cursor.row().kind == headerRow {
+		f.cursor.enterFoldedFile(direction)
+		f.jumpToThread(direction)
+	}
+}
+
+func (f *finder) pickFile(isViewed func(*file) bool) {
+	doc := f.layout.doc
+	items := make([]dialog.Item, len(doc.files))
+	for i, file := range doc.files {
+		size := fmt.Sprintf("+%d −%d", file.Added, file.Deleted)
+		items[i] = dialog.Item{Text: file.Path, Detail: size, Marked: isViewed(file)}
+	}
+	dialog.Pick(f.host, "Go to file", items, func(i int) {
+		if doc == f.layout.doc { // another may have loaded while the list was open
+			f.cursor.showFile(i)
+		}
+	})
+}
+
+func (f *finder) checkQuery() error {
+	if f.query == "" {
+		return fmt.Errorf("nothing has been searched for; %s searches", f.host.Key(keys.Search))
+	}
+	return nil
+}
+
+func (f *finder) searchOn(direction int) { f.search(f.cursor.index()+direction, direction) }
+
+func (f *finder) search(from, direction int) {
+	if index, found := f.findRow(from, direction, f.contentMatches); found {
+		f.showMatch(index, direction)
+		return
+	}
+	// A file's name is the last resort, or it would hide the lines that mention it.
+	if index, found := f.findRow(from, direction, f.pathMatches); found {
+		f.cursor.showRow(index)
+		return
+	}
+	f.host.Flash("No match for '" + f.query + "'.")
+}
+
+func (f *finder) showMatch(index, direction int) {
+	f.cursor.showRow(index)
+	switch r := f.cursor.row(); r.kind {
+	case headerRow:
+		f.cursor.enterFoldedFile(direction)
+		f.search(f.cursor.index(), direction)
+	case codeRow:
+		isOnNewSide := f.lineMatches(f.layout.sectionOf(r).line(r.right))
+		f.cursor.setOldSide(f.layout.isSplit && !isOnNewSide)
+		line, _ := f.cursor.line()
+		exact := strings.Index(line.Text, f.query)
+		anyCase := strings.Index(strings.ToLower(line.Text), f.query)
+		f.cursor.showOffset(max(exact, anyCase, 0))
+	}
+}
+
+func (f *finder) matches(text string) bool { return f.query != "" && ui.Holds(text, f.query) }
+
+func (f *finder) lineMatches(line diff.Line) bool { return f.matches(line.Text) }
+
+func (f *finder) commentMatches(comment pr.Comment) bool { return f.matches(comment.Body) }
+
+func (f *finder) pathMatches(r row) bool {
+	return r.kind == headerRow && f.matches(f.layout.fileOf(r).Path)
+}
+
+// contentMatches also looks at what a folded file or thread hides.
+func (f *finder) contentMatches(r row) bool {
+	switch r.kind {
+	case headerRow:
+		file := f.layout.fileOf(r)
+		return file.isFolded && file.hasLine(f.lineMatches)
+	case codeRow:
+		s := f.layout.sectionOf(r)
+		return f.lineMatches(s.line(r.right)) || (r.left != r.right && f.lineMatches(s.line(r.left)))
+	case noteRow:
+		return f.noteMatches(f.layout.noteOf(r), r.comment())
+	default:
+		return false
+	}
+}
+
+func (f *finder) noteMatches(n *note, comment int) bool {
+	switch {
+	case n.thread != nil && f.discussion.isFolded(n.thread):
+		return slices.ContainsFunc(n.thread.Comments, f.commentMatches)
+	case n.thread != nil:
+		return f.commentMatches(n.thread.Comments[comment])
+	case n.draft != nil:
+		return f.matches(n.draft.Body)
+	}
+	return false
+}
+
+func (f *finder) restartFindings() { f.nextFinding = 0 }
+
+// findings are the hidden characters to step through: the alarming ones, or all if none is.
+func (f *finder) findings() []pr.Finding {
+	scan := f.layout.doc.scan
+	if alarms := scan.Alarms(); len(alarms) > 0 {
+		return alarms
+	}
+	return scan.Findings
+}
+
+// showNextFinding reports whether the document has any.
+func (f *finder) showNextFinding() bool {
+	findings := f.findings()
+	if len(findings) == 0 {
+		return false
+	}
+	index := f.nextFinding % len(findings)
+	f.nextFinding = index + 1
+	finding := findings[index]
+	if file := f.layout.doc.fileAt(finding.Path); file != nil {
+		if finding.Where == pr.InLine {
+			file.reveal(finding.Line, f.ViewPrefs.hideSpace)
+		}
+		file.isFolded = false
+		f.cursor.onOldSide = false
+		f.cursor.relayout()
+		f.cursor.goTo(place{path: file.Path, line: lineKey{pr.Right, finding.Line}})
+		f.cursor.showOffset(finding.Offset)
+	}
+	f.host.SetStatus(present.LevelStyle(finding.Level), fmt.Sprintf("%s (%d of %d)", finding, index+1, len(findings)))
+	return true
+}

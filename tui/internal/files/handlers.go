@@ -1,0 +1,152 @@
+package files
+
+import (
+	"errors"
+	"slices"
+
+	"revq/tui/internal/keys"
+	"revq/tui/internal/ui"
+)
+
+// Handlers are the actions that the tab takes as it is now.
+func (t *Tab) Handlers() ui.Handlers {
+	// The pull screen also acts on Refresh, and turns to this tab for ShowFiles, so neither is ever off.
+	handlers := ui.Handlers{
+		ui.On(keys.Refresh, t.retry),
+		ui.On(keys.ShowFiles, t.showAll),
+		on(keys.SinceReview, t.failing(t.toggleSinceReview), t.checkShown),
+		on(keys.ChooseRange, func() { t.loader.askForSpan(t.load) }, t.checkShown),
+		ui.On(keys.Search, t.askToSearch),
+	}
+	switch {
+	case t.loader.isLoading:
+		return append(handlers, t.whileLoading()...)
+	case t.layout.isEmpty():
+		return append(handlers, t.whileEmpty()...)
+	default:
+		return append(handlers, t.rowHandlers()...)
+	}
+}
+
+// rowHandlers are the actions that need a diff with rows.
+func (t *Tab) rowHandlers() ui.Handlers {
+	return slices.Concat(t.moveHandlers(), t.viewHandlers(), t.commentHandlers())
+}
+
+func (t *Tab) moveHandlers() ui.Handlers {
+	cursor, finder := t.cursor, t.finder
+	return ui.Handlers{
+		{Action: keys.Down, Run: cursor.move},
+		{Action: keys.Up, Run: cursor.move},
+		{Action: keys.HalfDown, Run: cursor.move},
+		{Action: keys.HalfUp, Run: cursor.move},
+		{Action: keys.PageDown, Run: cursor.move},
+		{Action: keys.PageUp, Run: cursor.move},
+		{Action: keys.Top, Run: cursor.move},
+		{Action: keys.Bottom, Run: cursor.move},
+		on(keys.Left, cursor.moveLeft, t.checkSideways),
+		on(keys.Right, cursor.moveRight, t.checkSideways),
+		on(keys.NextFile, cursor.showNextFile, cursor.checkNextFile),
+		on(keys.PrevFile, cursor.showPreviousFile, cursor.checkPreviousFile),
+		ui.On(keys.NextHunk, func() { finder.jumpToHunk(forward) }),
+		ui.On(keys.PrevHunk, func() { finder.jumpToHunk(backward) }),
+		ui.On(keys.NextThread, func() { finder.jumpToThread(forward) }),
+		ui.On(keys.PrevThread, func() { finder.jumpToThread(backward) }),
+		on(keys.NextMatch, func() { finder.searchOn(forward) }, finder.checkQuery),
+		on(keys.PrevMatch, func() { finder.searchOn(backward) }, finder.checkQuery),
+		ui.On(keys.FindFile, func() { finder.pickFile(t.viewed.has) }),
+		ui.On(keys.NextHidden, t.nextHidden),
+	}
+}
+
+func (t *Tab) viewHandlers() ui.Handlers {
+	prefs, expander := t.ViewPrefs, t.expander
+	onFile := t.cursor.checkOnFile
+	return ui.Handlers{
+		ui.On(keys.SideBySide, t.toggleSideBySide),
+		ui.On(keys.Tree, func() { prefs.invertTree = !prefs.invertTree }),
+		ui.On(keys.Wrap, t.cursor.toggleWrap),
+		ui.On(keys.Whitespace, t.toggleWhitespace),
+		ui.On(keys.Open, t.open),
+		on(keys.Raw, expander.toggleRaw, onFile, expander.checkRaw),
+		on(keys.MoreContext, expander.addContext, onFile, expander.checkContext),
+		on(keys.WholeFile, expander.toggleWholeFile, onFile, expander.checkContext),
+		on(keys.Viewed, t.viewed.toggle, onFile, t.viewed.checkToggle),
+	}
+}
+
+func (t *Tab) commentHandlers() ui.Handlers {
+	commenter, applier := t.commenter, t.applier
+	writable := commenter.checkWritable
+	handlers := ui.Handlers{
+		ui.On(keys.SelectLines, t.cursor.toggleSelection),
+		on(keys.Comment, t.failing(commenter.comment), writable, commenter.checkComment),
+		on(keys.Suggest, t.failing(commenter.suggest), writable, commenter.checkSuggest),
+		on(keys.PlaceDraft, t.failing(commenter.placeDraft), writable, commenter.checkPlaceDraft),
+		on(keys.Resolve, commenter.toggleResolved, writable, commenter.checkResolve),
+		on(keys.EditOwn, commenter.editOwn, writable, commenter.checkOwn),
+		on(keys.DeleteOwn, commenter.deleteOwn, writable, commenter.checkOwn),
+		on(keys.Select, t.failing(applier.addToBatch), writable, applier.checkAddToBatch),
+		on(keys.Apply, applier.apply, writable, applier.checkApply),
+	}
+	if t.cursor.isSelecting { // otherwise Back leaves the screen
+		handlers = append(handlers, ui.On(keys.Back, t.cursor.clearSelection))
+	}
+	return handlers
+}
+
+// queuedActions wait for a diff that is loading. None of them acts on what the user has yet to see.
+var queuedActions = []keys.Action{
+	keys.NextHidden, keys.NextMatch, keys.NextFile, keys.NextThread, keys.Bottom, keys.SideBySide, keys.Tree, keys.Wrap,
+}
+
+// whileLoading answers with a note that fades. An error would stay on screen after the diff had come.
+func (t *Tab) whileLoading() ui.Handlers {
+	sayLoading := func() { t.host.Flash("The diff is still loading.") }
+	var handlers ui.Handlers
+	for _, handler := range t.rowHandlers() {
+		if slices.Contains(queuedActions, handler.Action) {
+			handlers = append(handlers, ui.Handler{Action: handler.Action, Run: t.enqueue})
+		} else {
+			handlers = append(handlers, ui.On(handler.Action, sayLoading))
+		}
+	}
+	return handlers
+}
+
+func (t *Tab) whileEmpty() ui.Handlers {
+	var handlers ui.Handlers
+	for _, handler := range t.rowHandlers() {
+		switch handler.Action {
+		case keys.Comment: // with no lines, it is left to comment on the pull request
+			continue
+		case keys.NextHidden: // one may be in a branch's name, or in another span
+			handler.Disabled = t.checkShown
+		default:
+			handler.Disabled = func() error { return errors.New("no file is shown here") }
+		}
+		handlers = append(handlers, handler)
+	}
+	return handlers
+}
+
+// on makes a handler that is off while any of the checks fails. They run in order, and must be quick.
+func on(action keys.Action, run func(), checks ...func() error) ui.Handler {
+	return ui.On(action, run).Unless(func() error {
+		for _, check := range checks {
+			if err := check(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// failing shows the error of an action that can only tell by trying whether it works.
+func (t *Tab) failing(run func() error) func() {
+	return func() {
+		if err := run(); err != nil {
+			t.host.Fail(err)
+		}
+	}
+}

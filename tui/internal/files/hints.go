@@ -1,0 +1,62 @@
+package files
+
+import (
+	"revq/tui/internal/keys"
+	"revq/tui/internal/ui"
+)
+
+// Hints implements pull.Tab.
+func (t *Tab) Hints() []ui.Hint {
+	if t.layout.isEmpty() {
+		return []ui.Hint{
+			{Action: keys.Approve},
+			{Action: keys.ShowFiles, Word: "all changes"},
+			{Action: keys.ChooseRange},
+		}
+	}
+	if t.cursor.isSelecting {
+		return ui.Hints(keys.Comment, keys.Suggest)
+	}
+	var hints []ui.Hint
+	if len(t.loader.doc.scan.Alarms()) > 0 {
+		hints = ui.Hints(keys.NextHidden)
+	}
+	hints = append(hints, t.hintsAtCursor()...)
+	if len(t.discussion.lostDrafts()) > 0 {
+		hints = append(hints, ui.Hint{Action: keys.PlaceDraft})
+	}
+	general := ui.Hints(keys.Approve, keys.Reject, keys.Search, keys.SinceReview, keys.SideBySide, keys.MoreContext)
+	return append(hints, general...)
+}
+
+func (t *Tab) hintsAtCursor() []ui.Hint {
+	switch n := t.cursor.note(); {
+	case n != nil && n.draft != nil:
+		return ui.Hints(keys.EditOwn, keys.DeleteOwn, keys.SendDrafts)
+	case n != nil && n.thread != nil:
+		hints := []ui.Hint{
+			{Action: keys.Comment, Word: "reply"},
+			{Action: keys.Resolve},
+			{Action: keys.Open, Word: "fold"},
+		}
+		if t.discussion.hasSuggestion[n.thread.ID] {
+			hints = append(hints, ui.Hint{Action: keys.Apply}, ui.Hint{Action: keys.Select, Word: "add to batch"})
+		}
+		return hints
+	case t.cursor.onOldSide:
+		return []ui.Hint{
+			{Action: keys.Comment, Word: "comment on the old side"},
+			{Action: keys.Right, Word: "new side"},
+			{Action: keys.Viewed},
+		}
+	case t.layout.isSplit:
+		return []ui.Hint{
+			{Action: keys.Comment, Word: "comment on the new side"},
+			{Action: keys.Left, Word: "old side"},
+			{Action: keys.Suggest},
+			{Action: keys.Viewed},
+		}
+	default:
+		return ui.Hints(keys.Comment, keys.Suggest, keys.Viewed, keys.NextFile)
+	}
+}

@@ -1,0 +1,93 @@
+package files
+
+import (
+	"context"
+
+	"revq/internal/diff"
+	"revq/internal/pr"
+	"revq/tui/internal/dialog"
+	"revq/tui/internal/ui"
+)
+
+// loader reads diffs, and knows which one is shown and how its reading went.
+type loader struct {
+	*env
+	discussion *discussion
+
+	span      span
+	doc       *document
+	err       error // beside a document, it is about some of its files
+	isLoading bool
+	request   int // counts the loads, so that a late reply to an earlier one is dropped
+}
+
+// load calls done unless another load has begun meanwhile. If it fails, the document is empty.
+func (l *loader) load(s span, done func(*document)) {
+	l.request++
+	l.span = s
+	l.doc = &document{}
+	l.err = nil
+	l.isLoading = true
+
+	request := l.request
+	detail := l.discussion.detail
+	hideSpace := l.ViewPrefs.hideSpace
+	read := func(ctx context.Context) (*document, error) {
+		return readDocument(ctx, l.Pulls, detail, s, hideSpace)
+	}
+	ui.Load(l.host, read, func(doc *document, err error) {
+		if request != l.request {
+			return
+		}
+		l.doc = doc
+		l.err = err
+		l.isLoading = false
+		done(doc)
+	})
+}
+
+func readDocument(ctx context.Context, pulls Pulls, detail *pr.Detail, s span, hideSpace bool) (*document, error) {
+	own, err := pulls.Changes(ctx, detail.Brief)
+	if own == nil {
+		return &document{}, err
+	}
+	shown := own
+	switch {
+	case s.kind == oneCommit:
+		shown, err = pulls.Commit(ctx, detail.Ref.Repo, s.commit)
+	case s.isSince():
+		shown, err = pulls.Since(ctx, detail.Brief, s.from)
+	}
+	if shown == nil {
+		return &document{}, err
+	}
+	doc := newDocument(shown, own, hideSpace)
+	if s.isAll() {
+		doc.isOwn = true
+		doc.scan = doc.scan.WithNames(detail.Brief)
+	}
+	return doc, err
+}
+
+// blobs gives a reader for the pull request's repository, to be used off the UI's goroutine.
+func (l *loader) blobs() blobReader {
+	repo := l.discussion.detail.Ref.Repo
+	return func(ctx context.Context, ids ...diff.OID) ([]string, error) {
+		return l.Pulls.Texts(ctx, repo, ids...)
+	}
+}
+
+// askForSpan lets the user choose what to show.
+func (l *loader) askForSpan(chosen func(span)) {
+	detail := l.discussion.detail
+	l.host.Go(func(context.Context) func() {
+		spans := spansOf(l.Pulls, detail)
+		items := make([]dialog.Item, len(spans))
+		for i, s := range spans {
+			items[i] = s.menuItem()
+		}
+		return func() {
+			dialog.Pick(l.host, "Show", items, func(i int) { chosen(spans[i]) })
+		}
+	})
+}

@@ -1,0 +1,109 @@
+package files
+
+import (
+	"revq/internal/diff"
+	"revq/internal/pr"
+)
+
+// place names a row in a way that outlives the list of rows.
+type place struct {
+	path      string
+	line      lineKey // the zero value is the file's header
+	rowsAfter int     // from that line
+	noteID    string  // if it is on a thread or a draft, which is then looked for first
+	comment   int     // of that thread
+}
+
+// lineOf is the line that a code row stands for: that of the chosen side, unless that side is blank.
+func (l *layout) lineOf(r row, onOldSide bool) diff.Line {
+	s := l.sectionOf(r)
+	if r.right == noLine || (onOldSide && r.left != noLine) {
+		return s.lines[r.left]
+	}
+	return s.lines[r.right]
+}
+
+// placeOf names a row by the nearest line or header at or before it.
+func (l *layout) placeOf(index int, onOldSide bool) place {
+	var p place
+	if l.isEmpty() {
+		return p
+	}
+	if n := l.noteOf(l.rows[index]); n != nil {
+		p.noteID = n.id()
+		p.comment = l.rows[index].comment()
+	}
+	if f := l.fileOf(l.rows[index]); f != nil {
+		p.path = f.Path
+	}
+	for ; index >= 0 && l.rows[index].kind != headerRow; index-- {
+		if r := l.rows[index]; r.kind == codeRow {
+			p.line = keyOf(l.lineOf(r, onOldSide))
+			break
+		}
+		p.rowsAfter++
+	}
+	return p
+}
+
+// find gives the row of a place, or of the nearest line before it. It fails if the file is gone.
+func (l *layout) find(p place) (index int, ok bool) {
+	if index, ok := l.findNote(p); ok {
+		return index, true
+	}
+	index, ok = l.findLine(p)
+	if !ok {
+		return 0, false
+	}
+	for range p.rowsAfter {
+		if index+1 == len(l.rows) || l.rows[index+1].kind == headerRow {
+			break
+		}
+		index++
+	}
+	return index, true
+}
+
+// findNote gives the row of the place's comment, or its thread's first row if the comment is not shown.
+func (l *layout) findNote(p place) (index int, ok bool) {
+	if p.noteID == "" {
+		return 0, false
+	}
+	for i, r := range l.rows {
+		if n := l.noteOf(r); n == nil || n.id() != p.noteID {
+			continue
+		}
+		if r.comment() == p.comment {
+			return i, true
+		}
+		if !ok {
+			index = i
+			ok = true
+		}
+	}
+	return index, ok
+}
+
+func (l *layout) findLine(p place) (index int, ok bool) {
+	for i, r := range l.rows {
+		if f := l.fileOf(r); f == nil || f.Path != p.path {
+			continue
+		}
+		if r.kind == headerRow || l.isAtOrBefore(r, p.line) {
+			index = i
+			ok = true
+		}
+	}
+	return index, ok
+}
+
+func (l *layout) isAtOrBefore(r row, key lineKey) bool {
+	if r.kind != codeRow {
+		return false
+	}
+	number := l.sectionOf(r).line(r.right).New
+	if key.side == pr.Left {
+		number = l.sectionOf(r).line(r.left).Old
+	}
+	return number > 0 && number <= key.number
+}

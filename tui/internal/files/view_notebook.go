@@ -1,0 +1,65 @@
+package files
+
+import (
+	"context"
+
+	"revq/internal/diff"
+	"revq/internal/pr"
+)
+
+// notebookView shows a Jupyter notebook's changed cells. Each of their lines is numbered as the line
+// of JSON that holds it, so several may share a number.
+type notebookView struct {
+	fileNumbering
+	change diff.NotebookChange
+}
+
+func (v notebookView) sections(bool) []*section {
+	sections := make([]*section, len(v.change.Cells))
+	for i, cell := range v.change.Cells {
+		s := &section{title: cell.Title, language: cell.Language, lines: cell.Lines}
+		for _, output := range cell.Outputs {
+			s.footer = append(s.footer, remark{text: "output: " + output})
+		}
+		sections[i] = s
+	}
+	return sections
+}
+
+func (v notebookView) remarks(shown []*section) []remark {
+	switch {
+	case v.change.Folded != "":
+		return []remark{{text: "Folded: changes of " + v.change.Folded + "."}}
+	case len(shown) == 0:
+		return []remark{{text: "No cell has changed; only the JSON's layout has."}}
+	}
+	return nil
+}
+
+func (notebookView) checkSuggestion(rawKey string) error {
+	return pr.Refuse("a suggestion replaces lines of the notebook's JSON; press %s to see those first", rawKey)
+}
+
+// unreadNotebook is a notebook whose two sides have yet to be fetched. It has no cells.
+type unreadNotebook struct {
+	notebookView
+	source *diff.File
+}
+
+func (unreadNotebook) remarks([]*section) []remark {
+	return []remark{{text: "Reading the notebook…"}}
+}
+
+func (v unreadNotebook) load(ctx context.Context, read blobReader) (view, error) {
+	sides, err := read(ctx, v.source.Old.ID, v.source.New.ID)
+	if err != nil {
+		return nil, err
+	}
+	change, err := diff.Notebook(sides[0], sides[1])
+	if err != nil {
+		return nil, err
+	}
+	return notebookView{change: change}, nil
+}
+
+func (unreadNotebook) fallback(err error) string { return "Shown as raw JSON: " + err.Error() + "." }
