@@ -151,7 +151,10 @@ func storedDiff(b *testing.B, lines int) (*testrig.Rig, *pr.Ref) {
 	}
 	hub.Repo("a/b", nil).Open(fakehub.Pull{Number: 1}, files)
 	rig := testrig.New(b, hub)
-	ref := rig.Read("a/b", 1).Ref
+	detail := rig.Read("a/b", 1)
+	_, err := rig.Pulls.Changes(b.Context(), detail.Brief) // which stores the diff
+	testrig.Must(b, err)
+	ref := detail.Ref
 	rig.Network.Break(testrig.Offline)
 	return rig, &ref
 }
