@@ -90,6 +90,8 @@ type Tab struct {
 	renderer   *renderer
 	tree       *tree
 
+	always ui.Handlers // the actions that need no rows
+	onRows ui.Handlers // those that do
 	frame  frame
 	queued []keys.Press // pressed while the diff was loading
 }
@@ -113,6 +115,7 @@ func New(host ui.Host, options Options) *Tab {
 		finder: t.finder, viewed: t.viewed, batch: t.applier.batch,
 	}
 	t.tree = &tree{layout: t.layout, viewed: t.viewed}
+	t.bindHandlers()
 	return t
 }
 

@@ -10,27 +10,29 @@ import (
 
 // Handlers are the actions that the tab takes as it is now.
 func (t *Tab) Handlers() ui.Handlers {
+	switch {
+	case t.loader.isLoading:
+		return slices.Concat(t.always, t.whileLoading())
+	case t.layout.isEmpty():
+		return slices.Concat(t.always, t.whileEmpty())
+	case t.cursor.isSelecting: // otherwise Back leaves the screen
+		return slices.Concat(t.always, t.onRows, ui.Handlers{ui.On(keys.Back, t.cursor.clearSelection)})
+	default:
+		return slices.Concat(t.always, t.onRows)
+	}
+}
+
+// bindHandlers makes the handlers once, since every key asks for them.
+func (t *Tab) bindHandlers() {
 	// The pull screen also acts on Refresh, and turns to this tab for ShowFiles, so neither is ever off.
-	handlers := ui.Handlers{
+	t.always = ui.Handlers{
 		ui.On(keys.Refresh, t.retry),
 		ui.On(keys.ShowFiles, t.showAll),
 		on(keys.SinceReview, t.failing(t.toggleSinceReview), t.checkShown),
 		on(keys.ChooseRange, func() { t.loader.askForSpan(t.load) }, t.checkShown),
 		ui.On(keys.Search, t.askToSearch),
 	}
-	switch {
-	case t.loader.isLoading:
-		return append(handlers, t.whileLoading()...)
-	case t.layout.isEmpty():
-		return append(handlers, t.whileEmpty()...)
-	default:
-		return append(handlers, t.rowHandlers()...)
-	}
-}
-
-// rowHandlers are the actions that need a diff with rows.
-func (t *Tab) rowHandlers() ui.Handlers {
-	return slices.Concat(t.moveHandlers(), t.viewHandlers(), t.commentHandlers())
+	t.onRows = slices.Concat(t.moveHandlers(), t.viewHandlers(), t.commentHandlers())
 }
 
 func (t *Tab) moveHandlers() ui.Handlers {
@@ -78,7 +80,7 @@ func (t *Tab) viewHandlers() ui.Handlers {
 func (t *Tab) commentHandlers() ui.Handlers {
 	commenter, applier := t.commenter, t.applier
 	writable := commenter.checkWritable
-	handlers := ui.Handlers{
+	return ui.Handlers{
 		ui.On(keys.SelectLines, t.cursor.toggleSelection),
 		on(keys.Comment, t.failing(commenter.comment), writable, commenter.checkComment),
 		on(keys.Suggest, t.failing(commenter.suggest), writable, commenter.checkSuggest),
@@ -89,10 +91,6 @@ func (t *Tab) commentHandlers() ui.Handlers {
 		on(keys.Select, t.failing(applier.addToBatch), writable, applier.checkAddToBatch),
 		on(keys.Apply, applier.apply, writable, applier.checkApply),
 	}
-	if t.cursor.isSelecting { // otherwise Back leaves the screen
-		handlers = append(handlers, ui.On(keys.Back, t.cursor.clearSelection))
-	}
-	return handlers
 }
 
 // queuedActions wait for a diff that is loading. None of them acts on what the user has yet to see.
@@ -104,7 +102,7 @@ var queuedActions = []keys.Action{
 func (t *Tab) whileLoading() ui.Handlers {
 	sayLoading := func() { t.host.Flash("The diff is still loading.") }
 	var handlers ui.Handlers
-	for _, handler := range t.rowHandlers() {
+	for _, handler := range t.onRows {
 		if slices.Contains(queuedActions, handler.Action) {
 			handlers = append(handlers, ui.Handler{Action: handler.Action, Run: t.enqueue})
 		} else {
@@ -116,7 +114,7 @@ func (t *Tab) whileLoading() ui.Handlers {
 
 func (t *Tab) whileEmpty() ui.Handlers {
 	var handlers ui.Handlers
-	for _, handler := range t.rowHandlers() {
+	for _, handler := range t.onRows {
 		switch handler.Action {
 		case keys.Comment: // with no lines, it is left to comment on the pull request
 			continue
