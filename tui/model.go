@@ -67,7 +67,9 @@ func newModel(ctx context.Context, options Options, terminal io.Writer, profile 
 		painter: painter{terminal: terminal},
 		theme:   &theme.Theme{Profile: profile},
 	}
-	m.actions = &actions.Actions{Host: m, Pulls: m.Pulls, Reviews: m.Reviews, Landing: m.Landing, Outbox: m.Outbox}
+	m.actions = &actions.Actions{
+		Host: m, Pulls: m.Pulls, Marks: m.Marks, Reviews: m.Reviews, Landing: m.Landing, Outbox: m.Outbox,
+	}
 	m.keyboard.escapeReadsAsAlt = runtime.GOOS != "windows"
 	m.keeper = m.Inbox.Keep(nil, options.Settings.Refresh)
 	return m, m.use(options.Settings)

@@ -28,7 +28,8 @@ import (
 
 func modelOn(t testing.TB, rig *testrig.Rig, start *pr.Ref) *model {
 	m, err := newModel(t.Context(), Options{
-		Inbox: rig.Inbox, Pulls: rig.Pulls, Reviews: rig.Reviews, Landing: rig.Landing, Outbox: rig.Outbox, Start: start,
+		Inbox: rig.Inbox, Pulls: rig.Pulls, Reviews: rig.Reviews, Landing: rig.Landing, Outbox: rig.Outbox,
+		Content: rig.Content, Analysis: rig.Analysis, Marks: rig.Marks, Logs: rig.Logs, Start: start,
 		Settings:  settings.Settings{Queries: []query.Query{rig.Query("", "fleet/*", "lumen-ml/*", "orbitnet/*", "tinyinfer/*")}, Refresh: time.Hour, Mode: settings.Dark},
 		SaveQuery: func(query.Saved) error { return errors.New("there is no file") },
 	}, io.Discard, termenv.TrueColor)
@@ -152,7 +153,7 @@ func storedDiff(b *testing.B, lines int) (*testrig.Rig, *pr.Ref) {
 	hub.Repo("a/b", nil).Open(fakehub.Pull{Number: 1}, files)
 	rig := testrig.New(b, hub)
 	detail := rig.Read("a/b", 1)
-	_, err := rig.Pulls.Changes(b.Context(), detail.Brief) // which stores the diff
+	_, err := rig.Content.Changes(b.Context(), detail.Brief) // which stores the diff
 	testrig.Must(b, err)
 	ref := detail.Ref
 	rig.Network.Break(testrig.Offline)

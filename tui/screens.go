@@ -23,11 +23,14 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 	var screen *pull.Screen
 	filesTab := files.New(m, files.Options{
 		Pulls:     m.Pulls,
+		Content:   m.Content,
+		Analysis:  m.Analysis,
+		Marks:     m.Marks,
 		Reviews:   m.Reviews,
 		ViewPrefs: &m.viewPrefs,
 		Pushed:    func() { screen.Act(keys.Press{Action: keys.Refresh}) },
 	})
-	options := pull.Options{Pulls: m.Pulls, Start: tab, Look: m.look, Tabs: [...]pull.Tab{
+	options := pull.Options{Pulls: m.Pulls, Marks: m.Marks, Start: tab, Look: m.look, Tabs: [...]pull.Tab{
 		pull.Files: filesTab,
 		pull.Conversation: conversation.New(m, conversation.Options{
 			Login:    m.Pulls.Login,
@@ -38,7 +41,7 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 			},
 		}),
 		pull.Checks: checks.New(m, checks.Options{
-			Log:    m.Landing.Log,
+			Log:    m.Logs.Log,
 			Browse: m.browse,
 			Start: func(d *pr.Detail, jobs []ci.Key) {
 				m.actions.Start(ui.Target{Pull: &d.Pull, Detail: d, Jobs: jobs})

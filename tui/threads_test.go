@@ -29,7 +29,7 @@ func storedThreads(t testing.TB, threads, replies int) (*testrig.Rig, *pr.Ref) {
 	}
 	rig := testrig.New(t, hub)
 	detail := rig.Read("a/b", 1)
-	_, err := rig.Pulls.Changes(t.Context(), detail.Brief)
+	_, err := rig.Content.Changes(t.Context(), detail.Brief)
 	testrig.Must(t, err)
 	rig.Network.Break(testrig.Offline)
 	return rig, &detail.Ref

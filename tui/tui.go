@@ -18,8 +18,12 @@ import (
 	"github.com/muesli/termenv"
 	"golang.org/x/term"
 
+	"revq/internal/analysis"
+	"revq/internal/content"
 	"revq/internal/inbox"
+	"revq/internal/joblog"
 	"revq/internal/landing"
+	"revq/internal/marks"
 	"revq/internal/outbox"
 	"revq/internal/pr"
 	"revq/internal/pulls"
@@ -32,11 +36,15 @@ import (
 
 // Options are the services behind the UI, and where it starts.
 type Options struct {
-	Inbox   *inbox.Service
-	Pulls   *pulls.Service
-	Reviews *review.Service
-	Landing *landing.Service
-	Outbox  *outbox.Outbox
+	Inbox    *inbox.Service
+	Pulls    *pulls.Service
+	Reviews  *review.Service
+	Landing  *landing.Service
+	Outbox   *outbox.Outbox
+	Content  *content.Service
+	Analysis *analysis.Service
+	Marks    *marks.Service
+	Logs     *joblog.Service
 
 	Settings   settings.Settings
 	ConfigFile func() (string, error) // its path, once it exists

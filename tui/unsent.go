@@ -23,7 +23,7 @@ func (m *model) readUnsent() {
 	m.readingUnsent = true
 	m.Go(func(context.Context) func() {
 		unsent, _ := m.Outbox.List() // the outbox screen tells of any failure
-		notices := m.Pulls.Notices()
+		notices := m.Marks.Notices()
 		return func() {
 			m.unsent = unsent
 			m.readingUnsent = false

@@ -118,7 +118,7 @@ func (s *session) initConfig(ctx context.Context, force bool) error {
 	repos := s.file.Repos
 	err := s.connect(os.Stderr)
 	if len(repos) == 0 && err == nil {
-		repos, err = s.inbox.ReposReviewed(ctx)
+		repos, err = s.Inbox.ReposReviewed(ctx)
 	}
 	if err != nil {
 		s.notes.line("The repos that you review in could not be looked up: ", err.Error())

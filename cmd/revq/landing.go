@@ -11,6 +11,7 @@ import (
 
 	"revq/internal/ci"
 	"revq/internal/diff"
+	"revq/internal/joblog"
 	"revq/internal/landing"
 	"revq/internal/pr"
 	"revq/internal/safetext"
@@ -33,7 +34,7 @@ func rerunCommand(s *session) *cobra.Command {
 		Short: "Run the failed jobs again, or the named ones, the way the repo does it",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, names []string) error {
-			d, err := s.pulls.Refresh(cmd.Context(), ref)
+			d, err := s.Pulls.Refresh(cmd.Context(), ref)
 			if err != nil {
 				return err
 			}
@@ -45,7 +46,7 @@ func rerunCommand(s *session) *cobra.Command {
 				}
 				chosen = append(chosen, each(jobs, ci.Job.Key)...)
 			}
-			plan, did, err := s.landing.RerunUnattended(cmd.Context(), d, chosen)
+			plan, did, err := s.Landing.RerunUnattended(cmd.Context(), d, chosen)
 			s.report(ref, plan, did)
 			return err
 		}),
@@ -59,7 +60,7 @@ func logsCommand(s *session) *cobra.Command {
 		Short: "Print a job's log around its first real error",
 		Args:  cobra.ExactArgs(2),
 		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, names []string) error {
-			d, err := s.pulls.Refresh(cmd.Context(), ref)
+			d, err := s.Pulls.Refresh(cmd.Context(), ref)
 			if err != nil {
 				return err
 			}
@@ -70,8 +71,8 @@ func logsCommand(s *session) *cobra.Command {
 			if len(jobs) > 1 {
 				s.notes.line("Several jobs have that name; this is ", jobs[0].Title(), ".")
 			}
-			log, err := s.landing.Log(cmd.Context(), d.Ref.Repo, jobs[0])
-			if errors.As(err, new(landing.NoLog)) {
+			log, err := s.Logs.Log(cmd.Context(), d.Ref.Repo, jobs[0])
+			if errors.As(err, new(joblog.NoLog)) {
 				s.out.line(jobs[0].Name, ": ", string(jobs[0].State))
 				s.out.block("", jobs[0].Summary+"\n"+jobs[0].URL)
 			}
@@ -87,7 +88,7 @@ func logsCommand(s *session) *cobra.Command {
 	return cmd
 }
 
-func (s *session) printLog(log *landing.Log, all bool) {
+func (s *session) printLog(log *joblog.Log, all bool) {
 	part := ci.Fold{End: log.Lines}
 	if !all {
 		part = log.Excerpt()
@@ -118,7 +119,7 @@ func mergeCommand(s *session) *cobra.Command {
 				return usageError{errors.New("--method must be squash, merge or rebase")}
 			}
 			head := diff.OID(guards.head)
-			plan, did, err := s.landing.MergeUnattended(cmd.Context(), ref, head, guards.allowHidden, options)
+			plan, did, err := s.Landing.MergeUnattended(cmd.Context(), ref, head, guards.allowHidden, options)
 			s.report(ref, plan, did)
 			return err
 		}),

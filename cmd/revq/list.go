@@ -95,14 +95,14 @@ func (s *session) list(cmd *cobra.Command, name string, f listFlags) error {
 	} else if f.noScan {
 		depth = inbox.Signals
 	}
-	view := s.inbox.Fetch(cmd.Context(), q, f.limit, depth)
+	view := s.Inbox.Fetch(cmd.Context(), q, f.limit, depth)
 	if f.cached && view.SyncedAt.IsZero() && view.Count == 0 {
 		view.Err = errors.New("nothing is stored for this query; run it once without --cached")
 	}
 	s.explain(q, view, f)
 	if f.wanted() {
 		rows := each(view.Rows, func(row *pr.Pull) pullJSON {
-			row = s.pulls.WithStoredWork(row)
+			row = s.Analysis.WithStored(row)
 			return rowJSON(row)
 		})
 		return cmp.Or(printJSON(s.out, rows, f.jq), view.Err)
@@ -139,7 +139,7 @@ func (s *session) explain(q query.Query, view inbox.View, f listFlags) {
 }
 
 func (s *session) columns(p *pr.Pull) []string {
-	login := s.pulls.Login()
+	login := s.Pulls.Login()
 	return []string{
 		p.Ref.String(),
 		p.Title,

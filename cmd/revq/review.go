@@ -71,7 +71,7 @@ func verdictCommand(s *session, name, short string, verdict pr.Verdict) *cobra.C
 				AllowHidden: f.allowHidden,
 				WithDrafts:  f.withDrafts,
 			}
-			plan, err := s.reviews.Post(cmd.Context(), order)
+			plan, err := s.Reviews.Post(cmd.Context(), order)
 			if plan.Command != "" && outbox.IsWaiting(err) {
 				s.notes.line("After the approval, revq will comment: ", plan.Command)
 			}
@@ -121,7 +121,7 @@ func commentCommand(s *session) *cobra.Command {
 			if err := review.CheckBody(f.message); err != nil || strings.TrimSpace(f.message) == "" {
 				return usageError{askForMessage(cmp.Or(err, review.ErrNeedsMessage))}
 			}
-			err := s.reviews.CommentOn(cmd.Context(), ref, f.message, diff.OID(f.head))
+			err := s.Reviews.CommentOn(cmd.Context(), ref, f.message, diff.OID(f.head))
 			if err == nil {
 				s.out.line(ref.String(), ": commented")
 			}

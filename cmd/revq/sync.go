@@ -23,14 +23,14 @@ func syncCommand(s *session) *cobra.Command {
 			if err := s.open(); err != nil {
 				return err
 			}
-			results, err := s.outbox.Flush(cmd.Context(), true)
+			results, err := s.Outbox.Flush(cmd.Context(), true)
 			for _, result := range results {
 				s.printResult(result)
 			}
 			if err == nil {
 				err = s.syncQueries(cmd.Context())
 			}
-			unsent, listErr := s.outbox.List()
+			unsent, listErr := s.Outbox.List()
 			s.printActions(s.notes, unsent)
 			if err == nil && outbox.IsDue(unsent) {
 				return &outbox.Waiting{Cause: errors.New("run `revq sync` again later")}
@@ -43,7 +43,7 @@ func syncCommand(s *session) *cobra.Command {
 // syncQueries fetches what every query needs to be read offline, and says how far it got.
 func (s *session) syncQueries(ctx context.Context) error {
 	progress := func(done, total int) { s.notes.progress("Fetching", done, total) }
-	synced := s.inbox.Sync(ctx, s.settings.Queries, progress)
+	synced := s.Inbox.Sync(ctx, s.settings.Queries, progress)
 	if synced.Err == nil || synced.Rows > 0 {
 		listed := pr.Plural(synced.Rows, "pull request")
 		s.out.line(fmt.Sprintf("%s listed; %d can be read offline.", listed, synced.Readable))
@@ -60,7 +60,7 @@ func outboxCommand(s *session) *cobra.Command {
 			if err := s.open(); err != nil {
 				return err
 			}
-			unsent, err := s.outbox.List()
+			unsent, err := s.Outbox.List()
 			s.printActions(s.out, unsent)
 			if len(unsent) == 0 && err == nil {
 				s.notes.line("Nothing waits.")
@@ -100,13 +100,13 @@ func (s *session) printResult(result outbox.Result) {
 
 // printLeftovers tells, as revq exits, what the user would not learn otherwise.
 func (s *session) printLeftovers() {
-	if s.outbox == nil {
+	if s.Account == nil {
 		return
 	}
-	for _, result := range s.outbox.TakeUnreported() {
+	for _, result := range s.Outbox.TakeUnreported() {
 		s.notes.line(result.String(), ".")
 	}
-	for _, text := range s.store.Unsaved() {
+	for _, text := range s.Store.Unsaved() {
 		s.notes.line("This text could not be saved, so copy it from here:")
 		s.notes.block("", text)
 	}

@@ -15,17 +15,17 @@ import (
 	"revq/internal/ci"
 	"revq/internal/diff"
 	"revq/internal/pr"
+	"revq/internal/pulls"
 )
 
 // read gives the pull request to show. Offline, the stored copy will do; if GitHub answers and
 // fails, the stored copy is shown too, and stale is the error to end with.
 func (s *session) read(ctx context.Context, ref pr.Ref) (d *pr.Detail, stale, err error) {
-	d, stale, err = s.pulls.Current(ctx, ref)
+	d, stale, err = s.Pulls.Current(ctx, ref)
 	if err != nil || stale == nil {
 		return d, nil, err
 	}
-	_, isComplete := s.pulls.Stored(ref)
-	if !isComplete {
+	if s.Pulls.Snapshot(ref).Extent != pulls.Details {
 		return nil, nil, stale
 	}
 	s.notes.line("This copy was stored ", pr.Age(time.Since(d.ReadAt)), " ago: ", stale.Error())
@@ -46,17 +46,17 @@ func viewCommand(s *session) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			d = s.pulls.Whole(cmd.Context(), d)
+			d = s.Pulls.Enrich(cmd.Context(), d)
 			for _, gap := range slices.Concat(d.Omissions, d.Gaps) {
 				s.notes.line("revq: ", gap)
 			}
-			login := s.pulls.Login()
+			login := s.Pulls.Login()
 			if f.wanted() {
 				err = printJSON(s.out, detailJSON(d, login), f.jq)
 			} else {
 				s.printDetail(d, login)
 			}
-			seenErr := s.pulls.MarkSeen(d.Brief)
+			seenErr := s.Marks.MarkSeen(d.Brief)
 			return cmp.Or(err, seenErr, stale)
 		}),
 	}
@@ -190,7 +190,7 @@ func diffCommand(s *session) *cobra.Command {
 				return err
 			}
 			printErr := s.printDiff(set)
-			seenErr := s.pulls.MarkSeen(d.Brief)
+			seenErr := s.Marks.MarkSeen(d.Brief)
 			return cmp.Or(printErr, err, seenErr, stale)
 		}),
 	}
@@ -200,13 +200,13 @@ func diffCommand(s *session) *cobra.Command {
 
 func (s *session) changes(ctx context.Context, d *pr.Detail, sinceReview bool) (*diff.Set, error) {
 	if !sinceReview {
-		return s.pulls.Changes(ctx, d.Brief)
+		return s.Content.Changes(ctx, d.Brief)
 	}
-	from, err := s.pulls.MyLastReview(d)
+	from, err := s.Analysis.MyLastReview(d)
 	if err != nil {
 		return nil, err
 	}
-	set, err := s.pulls.Since(ctx, d.Brief, from)
+	set, err := s.Analysis.Since(ctx, d.Brief, from)
 	switch {
 	case set == nil:
 		return nil, fmt.Errorf("what changed since your review is unknown: %w", err)

@@ -23,10 +23,10 @@ func plots(size int, mark string) string {
 
 // openNotebook does what the Files tab does to show the notebook of pull request 1 as cells.
 func openNotebook(b *testing.B, rig *testrig.Rig) {
-	set, err := rig.Pulls.Changes(b.Context(), rig.Read("o/r", 1).Brief)
+	set, err := rig.Content.Changes(b.Context(), rig.Read("o/r", 1).Brief)
 	testrig.Must(b, err)
 	file := set.Files[0]
-	texts, err := rig.Pulls.Texts(b.Context(), "o/r", file.Old.ID, file.New.ID)
+	texts, err := rig.Content.Texts(b.Context(), "o/r", file.Old.ID, file.New.ID)
 	testrig.Must(b, err)
 	change, err := diff.Notebook(texts[0], texts[1])
 	if err != nil || len(change.Cells) == 0 {

@@ -6,12 +6,14 @@ package inbox
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"time"
 
 	"revq/ghclient"
+	"revq/internal/analysis"
+	"revq/internal/content"
+	"revq/internal/marks"
 	"revq/internal/pr"
 	"revq/internal/pulls"
 	"revq/internal/query"
@@ -20,18 +22,40 @@ import (
 
 // Service is safe for concurrent use.
 type Service struct {
-	github *ghclient.Client
-	store  *store.Store
-	pulls  *pulls.Service
+	github   *ghclient.Client
+	store    *store.Store
+	pulls    *pulls.Service
+	content  *content.Service
+	analysis *analysis.Service
+	marks    *marks.Service
 
 	mu       sync.Mutex
 	listings map[string]*listing // by login and query key
 	fronts   map[string]View     // as last stored
 }
 
+// Deps are what a Service is built on.
+type Deps struct {
+	GitHub   *ghclient.Client
+	Store    *store.Store
+	Pulls    *pulls.Service
+	Content  *content.Service
+	Analysis *analysis.Service
+	Marks    *marks.Service
+}
+
 // New makes a Service.
-func New(github *ghclient.Client, st *store.Store, p *pulls.Service) *Service {
-	return &Service{github: github, store: st, pulls: p, listings: map[string]*listing{}, fronts: map[string]View{}}
+func New(deps Deps) *Service {
+	return &Service{
+		github:   deps.GitHub,
+		store:    deps.Store,
+		pulls:    deps.Pulls,
+		content:  deps.Content,
+		analysis: deps.Analysis,
+		marks:    deps.Marks,
+		listings: map[string]*listing{},
+		fronts:   map[string]View{},
+	}
 }
 
 // Change says which pull requests have changed.
@@ -166,34 +190,8 @@ func (s *Service) storeFront(q query.Query, view View) {
 	}
 }
 
-// Marks are what the user has noted about rows.
-type Marks struct {
-	opened   map[pr.ID]time.Time
-	watching map[pr.ID]bool
-}
-
-// News reports whether something has happened since the user last opened the pull request.
-func (m Marks) News(p *pr.Pull) bool {
-	then, opened := m.opened[p.ID]
-	return opened && p.Updated.After(then)
-}
-
-// Watching reports whether the user gets notices of it.
-func (m Marks) Watching(p *pr.Pull) bool { return m.watching[p.ID] }
-
-// Marks reads the marks.
-func (s *Service) Marks() (Marks, error) {
-	m := Marks{map[pr.ID]time.Time{}, map[pr.ID]bool{}}
-	marks, marksErr := store.Marks.List(s.store, store.Everywhere)
-	for _, mark := range marks {
-		m.opened[mark.Pull] = mark.Updated
-	}
-	watches, watchesErr := store.Watches.List(s.store, store.Everywhere)
-	for _, watch := range watches {
-		m.watching[watch.Pull] = true
-	}
-	return m, errors.Join(marksErr, watchesErr)
-}
+// Marks reads what the user has noted about rows.
+func (s *Service) Marks() (marks.Set, error) { return s.marks.All() }
 
 // Delay is what holds requests back.
 type Delay = ghclient.Delay

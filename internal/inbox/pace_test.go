@@ -362,7 +362,7 @@ func TestALongSearchStarvesNeitherWatchesNorOtherTabs(t *testing.T) {
 		hub.Pace.Read = 600 * time.Millisecond // so that the search takes minutes
 		rig := New(t, hub)
 		row := rig.Read("other/lib", 1).Pull
-		_, err := rig.Pulls.Watch(&row)
+		_, err := rig.Marks.Watch(&row)
 		Must(t, err)
 		hub.Do(func() { watched.Run(fakehub.Job{Workflow: "CI", Name: "test", State: "FAILURE"}) })
 		s := openTabs(t, rig, rig.Query("merge:conflict", "fleet/*"), rig.Query("", "other/app"))

@@ -175,7 +175,7 @@ func (p *pass) readPage(ctx context.Context, w *walk) error {
 	if errors.Is(err, context.Canceled) {
 		return err
 	}
-	p.pulls.Listed(page.Pulls)
+	p.pulls.StoreListing(page.Pulls)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.noteProblem(cmp.Or(err, page.Problem))

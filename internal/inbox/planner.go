@@ -7,7 +7,6 @@ import (
 
 	"revq/internal/pr"
 	"revq/internal/query"
-	"revq/internal/store"
 )
 
 // How often things are looked at. Long lists are looked at less often, so that their cost per hour is bounded.
@@ -227,9 +226,8 @@ func (p *planner) planNext() {
 	for i := range min(len(wants), 1+neighbours) {
 		wants[i].detail = true
 	}
-	watches, _ := store.Watches.List(p.store, store.Everywhere) // the outbox screen tells of a broken state file
-	for _, watch := range watches {
-		wants = append(wants, p.wantsOf([]string{watch.Ref.Key()}, query.NeedsSignals, screenPoll)...)
+	for _, ref := range p.marks.Watched() {
+		wants = append(wants, p.wantsOf([]string{ref.Key()}, query.NeedsSignals, screenPoll)...)
 	}
 	if q, ok := p.current(); ok {
 		p.planNextPage(q)

@@ -80,7 +80,7 @@ func (p *pipeline) needsJudging(w want) bool {
 	if w.cellsOnly {
 		return slices.ContainsFunc(w.row.Reviews, pr.Review.Unjudged)
 	}
-	return p.pulls.NeedsJudging(w.row)
+	return p.analysis.NeedsJudging(w.row)
 }
 
 // needsFullRead is true of a row that has surely changed, and of one whose changes a poll cannot see.
@@ -105,9 +105,9 @@ func (s *Service) run(ctx context.Context, step step, wants []want, evenIfUnchan
 	row := rows[0]
 	switch step {
 	case signalsStep:
-		return s.pulls.Signals(ctx, rows)
+		return s.pulls.ReadSignals(ctx, rows)
 	case jobsStep:
-		return s.pulls.Jobs(ctx, rows)
+		return s.pulls.ReadJobs(ctx, rows)
 	case pollStep:
 		_, err := s.pulls.Poll(ctx, rows)
 		return err
@@ -116,14 +116,14 @@ func (s *Service) run(ctx context.Context, step step, wants []want, evenIfUnchan
 	case judgeStep:
 		return judgeFailure(s.pulls.JudgeRow(ctx, row))
 	}
-	d, err := s.pulls.Ahead(ctx, row, evenIfUnchanged)
+	d, err := s.pulls.Prefetch(ctx, row, evenIfUnchanged)
 	if err != nil || !wants[0].detail {
 		return err
 	}
 	if wants[0].opened {
-		d = s.pulls.Whole(ctx, d)
+		d = s.pulls.Enrich(ctx, d)
 	}
-	return cmp.Or(scanFailure(d.Ref, d.Hidden), judgeFailure(&d.Pull), s.pulls.FetchNotebooks(ctx, d.Brief))
+	return cmp.Or(scanFailure(d.Ref, d.Hidden), judgeFailure(&d.Pull), s.content.FetchNotebooks(ctx, d.Brief))
 }
 
 func scanFailure(ref pr.Ref, scan pr.Scan) error {

@@ -1,4 +1,4 @@
-// Package landing gets a pull request from red CI to merged: logs, re-runs, merges and housekeeping.
+// Package landing gets a pull request from red CI to merged: re-runs, merges, and edits of its fields.
 //
 // Each of them is first a Plan, which can be shown, and is made again from fresh data just before
 // it is carried out. None of them ever waits in the outbox.
@@ -6,13 +6,17 @@ package landing
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"revq/ghclient"
+	"revq/internal/analysis"
+	"revq/internal/content"
 	"revq/internal/conventions"
 	"revq/internal/hidden"
+	"revq/internal/marks"
 	"revq/internal/outbox"
 	"revq/internal/pr"
 	"revq/internal/pulls"
@@ -21,16 +25,40 @@ import (
 
 // Service is safe for concurrent use.
 type Service struct {
-	github *ghclient.Client
-	store  *store.Store
-	pulls  *pulls.Service
-	outbox *outbox.Outbox
-	book   *conventions.Book
+	github   *ghclient.Client
+	store    *store.Store
+	pulls    *pulls.Service
+	content  *content.Service
+	analysis *analysis.Service
+	marks    *marks.Service
+	outbox   *outbox.Outbox
+	book     *conventions.Book
+}
+
+// Deps are what a Service is built on.
+type Deps struct {
+	GitHub      *ghclient.Client
+	Store       *store.Store
+	Conventions *conventions.Book
+	Outbox      *outbox.Outbox
+	Pulls       *pulls.Service
+	Content     *content.Service
+	Analysis    *analysis.Service
+	Marks       *marks.Service
 }
 
 // New makes a Service.
-func New(github *ghclient.Client, st *store.Store, p *pulls.Service, box *outbox.Outbox, book *conventions.Book) *Service {
-	return &Service{github, st, p, box, book}
+func New(deps Deps) *Service {
+	return &Service{
+		github:   deps.GitHub,
+		store:    deps.Store,
+		book:     deps.Conventions,
+		outbox:   deps.Outbox,
+		pulls:    deps.Pulls,
+		content:  deps.Content,
+		analysis: deps.Analysis,
+		marks:    deps.Marks,
+	}
 }
 
 // Plan is what would be done to a pull request.
@@ -42,8 +70,11 @@ type Plan struct {
 	Scan     *pr.Scan // where a stranger's code would be run or merged
 	Grave    bool     // hard to undo
 
-	again func(context.Context, *pr.Detail) (Plan, error)
+	again planner
 }
+
+// planner makes a plan for a pull request as it is given.
+type planner func(context.Context, *pr.Detail) (Plan, error)
 
 // Step is one write.
 type Step struct {
@@ -54,12 +85,13 @@ type Step struct {
 }
 
 // planned makes a plan that can be made again.
-func planned(ctx context.Context, d *pr.Detail, build func(context.Context, *pr.Detail) (Plan, error)) (Plan, error) {
+func planned(ctx context.Context, d *pr.Detail, build planner) (Plan, error) {
 	if err := d.Writable(); err != nil {
 		return Plan{Pull: d}, err
 	}
 	plan, err := build(ctx, d)
-	plan.Pull, plan.again = d, build
+	plan.Pull = d
+	plan.again = build
 	if err == nil && len(plan.Steps) == 0 {
 		err = pr.Refusal(strings.Join(plan.Notes, "; "))
 	}
@@ -80,24 +112,42 @@ func (s *Service) Run(ctx context.Context, shown Plan) (did []string, err error)
 	if err != nil {
 		return nil, err
 	}
-	if at := slices.IndexFunc(plan.Warnings, func(warning string) bool { return !slices.Contains(shown.Warnings, warning) }); at >= 0 && plan.Grave {
-		return nil, pr.Refuse("%s has changed since this was shown: %s; look again", d.Ref, plan.Warnings[at])
-	}
-	if err := checkScanAsShown(plan, shown); err != nil {
+	if err := checkAsShown(plan, shown); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(plan.Steps, func(step Step) bool { return !shown.has(step) }) {
-		return nil, pr.Refuse("%s has changed since this was shown; look again", d.Ref)
-	}
 	for _, step := range plan.Steps {
-		if err := s.outbox.Once(ctx, d.Ref, step.What, func() error { return step.send(ctx) }, func() bool { return s.landed(ctx, d.Ref, step) }); err != nil {
+		send := func() error { return step.send(ctx) }
+		landed := func() bool { return s.landed(ctx, d.Ref, step) }
+		if err := s.outbox.Once(ctx, d.Ref, step.What, send, landed); err != nil {
 			return did, err
 		}
-		if did = append(did, step.What); step.then != nil {
+		did = append(did, step.What)
+		if step.then != nil {
 			step.then()
 		}
 	}
 	return did, nil
+}
+
+// checkAsShown refuses a plan that has a step, or a reason for care, that the user was not shown.
+func checkAsShown(plan, shown Plan) error {
+	ref := plan.Pull.Ref
+	for _, warning := range plan.Warnings {
+		if plan.Grave && !slices.Contains(shown.Warnings, warning) {
+			return pr.Refuse("%s has changed since this was shown: %s; look again", ref, warning)
+		}
+	}
+	if err := checkScanAsShown(plan, shown); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(plan.Steps, func(step Step) bool { return !shown.has(step) }) {
+		return pr.Refuse("%s has changed since this was shown; look again", ref)
+	}
+	return nil
+}
+
+func (p *Plan) note(format string, args ...any) {
+	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
 }
 
 func (p Plan) has(step Step) bool {
@@ -115,7 +165,8 @@ func checkScanAsShown(plan, shown Plan) error {
 	}
 	for _, finding := range plan.Scan.Alarms() {
 		if finding.Level == hidden.Danger && !slices.Contains(accepted.Findings, finding) {
-			return pr.Refuse("%s has changed since this was shown: hidden Unicode at %s; look again", plan.Pull.Ref, finding)
+			const text = "%s has changed since this was shown: hidden Unicode at %s; look again"
+			return pr.Refuse(text, plan.Pull.Ref, finding)
 		}
 	}
 	if accepted.Status == pr.Complete && plan.Scan.Status != pr.Complete {
@@ -134,48 +185,8 @@ func (s *Service) landed(ctx context.Context, ref pr.Ref, step Step) bool {
 	return false
 }
 
-// byConvention asks a bot, by a comment or by a label.
-func (s *Service) byConvention(d *pr.Detail, way *conventions.Way, names []string) (steps []Step) {
-	if way.ByLabel() {
-		if d.HasLabel(way.Label) { // the bot acts when it is added
-			steps = append(steps, s.labelStep(d, way.Label, false))
-		}
-		return append(steps, s.labelStep(d, way.Label, true))
-	}
-	for _, text := range way.Comments(names, d.Head) {
-		steps = append(steps, s.commentStep(d, text))
-	}
-	return steps
-}
-
-func (s *Service) commentStep(d *pr.Detail, text string) Step {
-	count := func(d *pr.Detail) int {
-		return len(slices.DeleteFunc(slices.Clone(d.Events), func(e pr.Event) bool { return e.Kind != pr.Spoke || e.Text != text }))
-	}
-	return Step{
-		What: "comment: " + text,
-		send: func(ctx context.Context) error { return s.github.Comment(ctx, d.Ref, text) },
-		done: func(now *pr.Detail) bool { return count(now) > count(d) },
-	}
-}
-
 func containsFold(list []string, item string) bool {
 	return slices.ContainsFunc(list, func(other string) bool { return strings.EqualFold(other, item) })
-}
-
-// heed adds a convention's steps to a plan, or the reason that the bot would ignore them.
-func (p *Plan) heed(d *pr.Detail, way *conventions.Way, steps []Step) {
-	caveat, err := way.Heeds(&d.Pull)
-	if err == nil && len(steps) == 0 {
-		err = way.CheckNeedsNoJobs()
-	}
-	if err != nil {
-		p.Notes = append(p.Notes, err.Error())
-		return
-	}
-	if p.Steps = append(p.Steps, steps...); caveat != "" {
-		p.Warnings = append(p.Warnings, caveat)
-	}
 }
 
 func mustBeOpen(d *pr.Detail) error {

@@ -10,7 +10,6 @@ import (
 
 	"revq/internal/ci"
 	"revq/internal/conventions"
-	"revq/internal/diff"
 	"revq/internal/pr"
 )
 
@@ -45,7 +44,7 @@ func (o MergeOptions) methodFor(d *pr.Detail) pr.MergeMethod {
 	return cmp.Or(o.Method, cmp.Or(d.Methods...))
 }
 
-func (s *Service) merging(options MergeOptions) func(context.Context, *pr.Detail) (Plan, error) {
+func (s *Service) merging(options MergeOptions) planner {
 	return func(ctx context.Context, d *pr.Detail) (plan Plan, err error) {
 		if d, err = s.awaitMergeability(ctx, d); err != nil {
 			return plan, err
@@ -63,7 +62,8 @@ func (s *Service) merging(options MergeOptions) func(context.Context, *pr.Detail
 			err = s.mergeByAPI(ctx, &plan, d, options)
 		}
 		if err == nil {
-			plan.Scan, plan.Grave = new(s.pulls.Scan(ctx, d.Brief)), true
+			plan.Scan = new(s.analysis.Scan(ctx, d.Brief))
+			plan.Grave = true
 			plan.Warnings = append(plan.Warnings, mergeWarnings(d)...)
 		}
 		return plan, err
@@ -88,7 +88,8 @@ func (s *Service) awaitMergeability(ctx context.Context, d *pr.Detail) (*pr.Deta
 }
 
 func (s *Service) blocked(d *pr.Detail) error {
-	return pr.Refuse("%s is blocked: %s", d.Ref, cmp.Or(strings.Join(d.Next(s.pulls.Login()).Blockers, "; "), "GitHub has not said that it can merge"))
+	blockers := strings.Join(d.Next(s.pulls.Login()).Blockers, "; ")
+	return pr.Refuse("%s is blocked: %s", d.Ref, cmp.Or(blockers, "GitHub has not said that it can merge"))
 }
 
 // mergeByBot ignores GitHub's own verdict: such repositories block everyone but the bot.
@@ -99,8 +100,9 @@ func (s *Service) mergeByBot(plan *Plan, d *pr.Detail, way *conventions.Way) err
 	if s.book.For(d.Ref.Repo).Awaited(way, "", d.Events, s.github.Now().Add(-botPatience)) {
 		return pr.Refuse("the bot has been asked to merge %s already", d.Ref)
 	}
-	plan.heed(d, way, s.byConvention(d, way, nil))
-	plan.Warnings = append(plan.Warnings, "this cannot be pinned: the bot merges whatever the head is when it acts, by its own method and message")
+	plan.addIfAllowed(d, way, s.byConvention(d, way, nil))
+	plan.Warnings = append(plan.Warnings,
+		"this cannot be pinned: the bot merges whatever the head is when it acts, by its own method and message")
 	if d.CI.RequiredUnfinished > 0 { // some report only once the bot has been asked
 		plan.Warnings = append(plan.Warnings, pr.Plural(d.CI.RequiredUnfinished, "required job")+" not finished")
 	}
@@ -118,7 +120,8 @@ func (s *Service) mergeByAPI(ctx context.Context, plan *Plan, d *pr.Detail, opti
 	case d.Merge == pr.MergeReady || isAttempt:
 		step = s.mergeStep(d, method, options.Message)
 	case !options.Auto && d.OnlyRuleBlocks():
-		return pr.Refuse("%v. If that rule lets you merge, open the pull request in revq, which offers to try", s.blocked(d))
+		const advice = "If that rule lets you merge, open the pull request in revq, which offers to try"
+		return pr.Refuse("%v. %s", s.blocked(d), advice)
 	case !options.Auto:
 		return s.blocked(d)
 	case d.AutoMerge:
@@ -150,7 +153,8 @@ func checkMergeable(d *pr.Detail, method pr.MergeMethod) error {
 	case d.HasQueue: // the queue has its own method
 		return nil
 	case len(d.Methods) == 0:
-		return pr.Refuse("the settings of %s and the rules of %s together allow no way to merge; ask an admin", d.Ref.Repo, d.Base)
+		return pr.Refuse("the settings of %s and the rules of %s together allow no way to merge; ask an admin",
+			d.Ref.Repo, d.Base)
 	case !slices.Contains(d.Methods, method):
 		return pr.Refuse("%s does not allow the method %q on %s; it allows %v", d.Ref.Repo, method, d.Base, d.Methods)
 	}
@@ -180,38 +184,6 @@ func (s *Service) autoMergeStep(d *pr.Detail, method pr.MergeMethod, message str
 	}
 }
 
-func (s *Service) planDeletion(ctx context.Context, plan *Plan, d *pr.Detail, mergesNow bool) {
-	if why := s.mustKeepBranch(ctx, d, mergesNow); why != "" {
-		plan.Notes = append(plan.Notes, "the branch "+d.Branch+" is kept: "+why)
-		return
-	}
-	plan.Steps = append(plan.Steps, Step{
-		What: "delete the branch " + d.Branch,
-		send: func(ctx context.Context) error { return s.github.DeleteBranch(ctx, d.Ref.Repo, d.Branch) },
-		done: func(now *pr.Detail) bool {
-			return slices.ContainsFunc(now.Events[min(len(d.Events), len(now.Events)):], func(e pr.Event) bool { return e.Kind == pr.BranchDeleted })
-		},
-	})
-}
-
-// mustKeepBranch matters because deleting a branch by the API closes the pull requests that use it.
-func (s *Service) mustKeepBranch(ctx context.Context, d *pr.Detail, mergesNow bool) string {
-	switch {
-	case d.FromFork():
-		return "it is in a fork"
-	case d.HasQueue || !mergesNow:
-		return "the merge has yet to happen"
-	}
-	numbers, err := s.github.OpenFor(ctx, d.Ref.Repo, d.Branch)
-	if err != nil {
-		return "revq could not check what is based on it (" + err.Error() + ")"
-	}
-	if numbers = slices.DeleteFunc(numbers, func(n int) bool { return n == d.Ref.Number }); len(numbers) > 0 {
-		return fmt.Sprintf("#%d is open and uses it", numbers[0])
-	}
-	return ""
-}
-
 func mergeWarnings(d *pr.Detail) (warnings []string) {
 	if d.CI.State != ci.Passing {
 		warnings = append(warnings, d.CI.State.Sentence())
@@ -230,35 +202,15 @@ func mergeWarnings(d *pr.Detail) (warnings []string) {
 		case review.Blocks():
 			warnings = append(warnings, review.Author+" has requested changes")
 		case review.Verdict == pr.ChangesRequested && !review.Dismissed:
-			warnings = append(warnings, review.Author+" has requested changes, which does not block: they cannot write here")
+			warnings = append(warnings,
+				review.Author+" has requested changes, which does not block: they cannot write here")
 		}
-		if review.Verdict == pr.Approved && review.Counts() && (review.Freshness == pr.Changed || review.Freshness == pr.Unknown) {
+		mayBeOutdated := review.Freshness == pr.Changed || review.Freshness == pr.Unknown
+		if review.Verdict == pr.Approved && review.Counts() && mayBeOutdated {
 			warnings = append(warnings, "the approval by "+review.Author+" is of an earlier version")
 		}
 	}
 	return append(warnings, d.Omissions...)
-}
-
-// MergeUnattended merges under the guards of an approval, with flags where the UI would ask.
-func (s *Service) MergeUnattended(ctx context.Context, ref pr.Ref, head diff.OID, allowHidden bool, options MergeOptions) (plan Plan, did []string, err error) {
-	d, err := s.pulls.Refresh(ctx, ref)
-	if err != nil {
-		return plan, nil, err
-	}
-	seen, err := s.pulls.Seen(d.ID)
-	if head != "" {
-		seen = pr.Point{Head: head}
-	}
-	if err = cmp.Or(err, d.Still(seen)); err != nil {
-		return plan, nil, err
-	}
-	if plan, err = s.Merge(ctx, d, options); err == nil && !allowHidden {
-		err = plan.Scan.Guard()
-	}
-	if err == nil {
-		did, err = s.Run(ctx, plan)
-	}
-	return plan, did, err
 }
 
 // MergeChoices lists the ways in which the pull request might be merged, the usual one first.
@@ -272,11 +224,13 @@ func (s *Service) MergeChoices(d *pr.Detail) (names []string, choices []MergeOpt
 		methods = methods[:1]
 	}
 	for _, method := range methods {
-		names, choices = append(names, string(method)), append(choices, MergeOptions{Method: method, TryPastRule: true})
+		names = append(names, string(method))
+		choices = append(choices, MergeOptions{Method: method, TryPastRule: true})
 	}
 	for _, method := range methods {
 		if d.CanAutoMerge && !d.AutoMerge && d.Merge != pr.MergeReady {
-			names, choices = append(names, "auto-"+string(method)), append(choices, MergeOptions{Method: method, Auto: true})
+			names = append(names, "auto-"+string(method))
+			choices = append(choices, MergeOptions{Method: method, Auto: true})
 		}
 	}
 	return names, choices

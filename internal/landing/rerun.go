@@ -36,7 +36,7 @@ func Find(jobs []ci.Job, name string) ([]ci.Job, error) {
 			return strings.EqualFold(job.Name, name) || strings.HasSuffix(job.Name, "/"+name)
 		},
 	} {
-		if found := slices.DeleteFunc(slices.Clone(jobs), func(job ci.Job) bool { return !matches(job) }); len(found) > 0 {
+		if found := jobsWhere(jobs, matches); len(found) > 0 {
 			return found, nil
 		}
 	}
@@ -68,7 +68,8 @@ func (s *Service) Rerun(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Pla
 			case job.Source == ci.Actions:
 				byAPI = append(byAPI, job)
 			default:
-				plan.Notes = append(plan.Notes, fmt.Sprintf("revq knows no way to re-run %s: open its link, or add a rerun action for %s under `conventions` in the config", job.Name, d.Ref.Repo))
+				plan.note("revq knows no way to re-run %s: open its link, "+
+					"or add a rerun action for %s under `conventions` in the config", job.Name, d.Ref.Repo)
 			}
 		}
 		for _, bot := range rules.Ways(conventions.Rerun, &d.Pull) {
@@ -109,7 +110,7 @@ func (s *Service) askBot(plan *Plan, d *pr.Detail, way *conventions.Way, jobs []
 		if name, safe := way.JobName(job); safe {
 			names = append(names, name)
 		} else {
-			plan.Notes = append(plan.Notes, fmt.Sprintf("the name %q is not safe to put in a bot's command", job.Name))
+			plan.note("the name %q is not safe to put in a bot's command", job.Name)
 		}
 	}
 	if len(names) > 0 {
@@ -117,7 +118,7 @@ func (s *Service) askBot(plan *Plan, d *pr.Detail, way *conventions.Way, jobs []
 		if way.ByLabel() {
 			steps[len(steps)-1].then = s.remember(d, jobs)
 		}
-		plan.heed(d, way, steps)
+		plan.addIfAllowed(d, way, steps)
 	}
 }
 
@@ -126,28 +127,42 @@ func (s *Service) askActions(plan *Plan, d *pr.Detail, jobs []ci.Job) {
 		plan.Notes = append(plan.Notes, "re-running an Actions job needs write access to "+d.Ref.Repo)
 		return
 	}
-	for len(jobs) > 0 {
-		first := jobs[0]
-		inRun := func(job ci.Job) bool { return job.Run == first.Run }
-		wanted := slices.DeleteFunc(slices.Clone(jobs), func(job ci.Job) bool { return !inRun(job) })
-		jobs = slices.DeleteFunc(jobs, inRun)
-		if slices.ContainsFunc(d.Jobs, func(job ci.Job) bool { return inRun(job) && job.State == ci.Running }) {
-			plan.Notes = append(plan.Notes, "the workflow "+first.Workflow+" is still running, and GitHub re-runs nothing in it until it ends")
-			continue
+	var runs []int64
+	for _, job := range jobs {
+		if !slices.Contains(runs, job.Run) {
+			runs = append(runs, job.Run)
 		}
-		failed := slices.DeleteFunc(slices.Clone(d.Jobs), func(job ci.Job) bool { return !inRun(job) || !job.State.Red() })
-		action, id := ghclient.RerunJob, first.ID
-		switch {
-		case first.ID == 0: // the workflow could not start
-			action, id = ghclient.RerunAll, first.Run
-		case slices.EqualFunc(wanted, failed, func(a, b ci.Job) bool { return a.ID == b.ID }):
-			action, id = ghclient.RerunFailed, first.Run
-		case len(wanted) > 1:
-			plan.Notes = append(plan.Notes, "GitHub re-runs one job of "+first.Workflow+", or all that failed; ask for the others once it ends")
-			wanted = wanted[:1]
-		}
-		plan.Steps = append(plan.Steps, s.runStep(d, "re-run in "+first.Workflow+": "+names(wanted), action, id, wanted))
 	}
+	for _, run := range runs {
+		inRun := func(job ci.Job) bool { return job.Run == run }
+		s.rerunInWorkflow(plan, d, jobsWhere(jobs, inRun), jobsWhere(d.Jobs, inRun))
+	}
+}
+
+// rerunInWorkflow plans to re-run the wanted jobs, out of all those of one workflow run.
+func (s *Service) rerunInWorkflow(plan *Plan, d *pr.Detail, wanted, all []ci.Job) {
+	first := wanted[0]
+	if slices.ContainsFunc(all, func(job ci.Job) bool { return job.State == ci.Running }) {
+		plan.note("the workflow %s is still running, and GitHub re-runs nothing in it until it ends", first.Workflow)
+		return
+	}
+	failed := jobsWhere(all, func(job ci.Job) bool { return job.State.Red() })
+	action, id := ghclient.RerunJob, first.ID
+	switch {
+	case first.ID == 0: // the workflow could not start
+		action, id = ghclient.RerunAll, first.Run
+	case slices.EqualFunc(wanted, failed, func(a, b ci.Job) bool { return a.ID == b.ID }):
+		action, id = ghclient.RerunFailed, first.Run
+	case len(wanted) > 1:
+		plan.note("GitHub re-runs one job of %s, or all that failed; ask for the others once it ends", first.Workflow)
+		wanted = wanted[:1]
+	}
+	what := "re-run in " + first.Workflow + ": " + names(wanted)
+	plan.Steps = append(plan.Steps, s.runStep(d, what, action, id, wanted))
+}
+
+func jobsWhere(jobs []ci.Job, keep func(ci.Job) bool) []ci.Job {
+	return slices.DeleteFunc(slices.Clone(jobs), func(job ci.Job) bool { return !keep(job) })
 }
 
 func names(jobs []ci.Job) string {
@@ -168,78 +183,4 @@ func (s *Service) runStep(d *pr.Detail, what string, action ghclient.RunAction, 
 			})
 		},
 	}
-}
-
-// Start plans to let CI run a pull request's code: the workflows that are held, and the suites that this
-// repository starts only when asked. With none chosen, it starts all that have not started.
-func (s *Service) Start(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Plan, error) {
-	return planned(ctx, d, func(ctx context.Context, d *pr.Detail) (plan Plan, err error) {
-		ways := s.book.For(d.Ref.Repo).Ways(conventions.Start, &d.Pull)
-		for _, job := range d.Jobs {
-			switch {
-			case !Unstarted(job), len(chosen) > 0 && !slices.Contains(chosen, job.Key()):
-			case job.Source == ci.Gated:
-				if at := slices.IndexFunc(ways, func(way *conventions.Way) bool { return way.Title() == job.Name }); at >= 0 {
-					plan.heed(d, ways[at], s.byConvention(d, ways[at], nil))
-				}
-			case d.Permission.Lacks(pr.Write):
-				plan.Notes = append(plan.Notes, "starting a held run needs write access to "+d.Ref.Repo)
-			case !d.FromFork(): // GitHub approves only a fork's run
-				what := "start the held run of " + job.Workflow + ", by a re-run"
-				plan.Steps = append(plan.Steps, s.runStep(d, what, ghclient.RerunAll, job.Run, []ci.Job{job}))
-			default:
-				plan.Steps = append(plan.Steps, s.runStep(d, "approve the run of "+job.Workflow, ghclient.ApproveRun, job.Run, []ci.Job{job}))
-			}
-		}
-		if at := slices.IndexFunc(ways, func(way *conventions.Way) bool { return way.Check == "" }); at >= 0 && len(plan.Steps)+len(plan.Notes) == 0 {
-			plan.heed(d, ways[at], s.byConvention(d, ways[at], nil))
-		}
-		if len(plan.Steps) == 0 {
-			plan.Notes = append(plan.Notes, "nothing here can be started; if this repo has a way, add a start action under `conventions` in the config")
-			return plan, mustBeOpen(d)
-		}
-		s.warnOfCode(ctx, d, &plan)
-		return plan, mustBeOpen(d)
-	})
-}
-
-func (s *Service) warnOfCode(ctx context.Context, d *pr.Detail, plan *Plan) {
-	plan.Scan = new(s.pulls.Scan(ctx, d.Brief))
-	plan.Grave = !plan.Scan.Safe()
-	plan.Warnings = append(plan.Warnings, "this runs code by "+d.Author+" on the repository's machines")
-	if changes, _ := s.pulls.Changes(ctx, d.Brief); changes != nil { // the scan tells of any failure
-		for _, file := range changes.Files {
-			if file.IsWorkflow() {
-				plan.Warnings, plan.Grave = append(plan.Warnings, "it changes the workflow file "+file.Path), true
-			}
-		}
-	}
-}
-
-// RerunOrStart is Start if all that there is to run has never been started, and Rerun otherwise.
-func (s *Service) RerunOrStart(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Plan, error) {
-	meant := slices.DeleteFunc(slices.Clone(d.Jobs), func(job ci.Job) bool {
-		return !slices.Contains(chosen, job.Key()) && (len(chosen) > 0 || !job.State.Red() && !Unstarted(job))
-	})
-	if len(meant) > 0 && !slices.ContainsFunc(meant, func(job ci.Job) bool { return !Unstarted(job) }) {
-		return s.Start(ctx, d, chosen)
-	}
-	return s.Rerun(ctx, d, chosen)
-}
-
-// RerunUnattended starts what has never run only if it is named, and if there is nothing in it that
-// a person should see first.
-func (s *Service) RerunUnattended(ctx context.Context, d *pr.Detail, chosen []ci.Key) (plan Plan, did []string, err error) {
-	if len(chosen) == 0 {
-		plan, err = s.Rerun(ctx, d, nil)
-	} else {
-		plan, err = s.RerunOrStart(ctx, d, chosen)
-	}
-	if err == nil && plan.Grave {
-		err = pr.Refuse("this would run code that changes a workflow or may hide Unicode; open %s and start it from there", d.Ref)
-	}
-	if err == nil {
-		did, err = s.Run(ctx, plan)
-	}
-	return plan, did, err
 }

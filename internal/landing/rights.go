@@ -51,7 +51,8 @@ func (s *Service) MayRunCI(p *pr.Pull) error {
 		if way.ByAPI() {
 			continue
 		}
-		if _, refusal = way.Heeds(p); refusal == nil {
+		_, refusal = way.Heeds(p)
+		if refusal == nil {
 			return nil
 		}
 	}

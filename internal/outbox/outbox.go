@@ -20,6 +20,12 @@ import (
 // Action is something that the user asked for.
 type Action = store.Action
 
+// The outcomes that a cancel can have at once.
+const (
+	Cancelled = store.Cancelled
+	Abandoned = store.Abandoned
+)
+
 // Outbox is safe for concurrent use, also by two copies of revq.
 type Outbox struct {
 	github *ghclient.Client

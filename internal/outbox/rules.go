@@ -81,7 +81,8 @@ func isSameRequest(a, other Action) bool {
 	sameMaker := a.Credential == other.Credential || (a.Login != "" && a.Login == other.Login)
 	// The comments of a held review were not shown with the new one.
 	hidesComments := other.NeedsUser() && len(other.Drafts) > 0
-	return sameKind && sameTarget && sameMaker && sameText(a.Body, other.Body) && other.Withdrawn == "" && !hidesComments
+	isSame := sameKind && sameTarget && sameMaker && sameText(a.Body, other.Body)
+	return isSame && other.Withdrawn == "" && !hidesComments
 }
 
 func sameText(a, b string) bool {

@@ -43,7 +43,8 @@ func (o *Outbox) Enqueue(r Request) (Queued, error) {
 	var superseded []Action
 	var refusal error
 	err := o.store.WriteText(r.ID, typedText(r), func(tx *store.Tx) {
-		if refusal = takeDrafts(tx, r); refusal != nil {
+		refusal = takeDrafts(tx, r)
+		if refusal != nil {
 			return
 		}
 		q := openQueue(tx, r.Ref)

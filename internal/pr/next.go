@@ -53,17 +53,27 @@ func (d *Detail) IsStacked() bool {
 }
 
 // Turn is who has to act.
-type Turn string
+type Turn uint8
 
 // The turns.
 const (
-	NobodysTurn     Turn = ""
-	YourTurn        Turn = "your turn"
-	AuthorsTurn     Turn = "the author's turn"
-	ReviewersTurn   Turn = "the reviewers' turn"
-	CIsTurn         Turn = "waiting for CI"
-	MaintainersTurn Turn = "a maintainer's turn"
+	NobodysTurn Turn = iota
+	YourTurn
+	AuthorsTurn
+	ReviewersTurn
+	CIsTurn
+	MaintainersTurn
 )
+
+var turnNames = map[Turn]string{
+	YourTurn:        "your turn",
+	AuthorsTurn:     "the author's turn",
+	ReviewersTurn:   "the reviewers' turn",
+	CIsTurn:         "waiting for CI",
+	MaintainersTurn: "a maintainer's turn",
+}
+
+func (t Turn) String() string { return turnNames[t] }
 
 // Step says whose turn it is and what stands between the pull request and its merge.
 type Step struct {
@@ -77,7 +87,7 @@ func (s Step) String() string {
 	if s.Turn == NobodysTurn {
 		return what
 	}
-	return string(s.Turn) + ": " + what
+	return s.Turn.String() + ": " + what
 }
 
 // Next works out the next step, as the user with this login sees it.

@@ -21,7 +21,7 @@ func TestAClockThatIsSetBackLeavesNoRowGreen(t *testing.T) {
 
 	s.Pull.Run(fakehub.Job{Workflow: "CI", Name: "test", State: "FAILURE"})
 	s.Detail()
-	stored, _ := s.Pulls.Stored(s.Ref)
+	stored := s.Pulls.Snapshot(s.Ref).Detail
 	if row := s.Pulls.Row(s.Ref); row.CI.State != ci.Failing || stored.CI.State != ci.Failing {
 		t.Errorf("the row is %s, and the details are %s", row.CI.State, stored.CI.State)
 	}

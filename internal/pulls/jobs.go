@@ -6,12 +6,15 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/sourcegraph/conc"
 
 	"revq/ghclient"
 	"revq/internal/ci"
+	"revq/internal/flight"
 	"revq/internal/pr"
+	"revq/internal/store"
 )
 
 // lookups makes requests side by side, and notes those that fail.
@@ -94,7 +97,9 @@ func (s *Service) annotations(ctx context.Context, d *pr.Detail, annotated []int
 			return all, err
 		}
 		for _, a := range found {
-			isRepeat := func(b ci.Annotation) bool { return a.Path == b.Path && a.Line == b.Line && a.Message == b.Message }
+			isRepeat := func(b ci.Annotation) bool {
+				return a.Path == b.Path && a.Line == b.Line && a.Message == b.Message
+			}
 			if !slices.ContainsFunc(all, isRepeat) {
 				all = append(all, a)
 			}
@@ -139,4 +144,26 @@ func (s *Service) addBlame(ctx context.Context, fresh *pr.Detail) *pr.Detail {
 	d.Gaps = slices.Concat(d.Gaps, reads.gaps)
 	d.CI.HasBlame = len(reads.gaps) == 0
 	return s.saveCopy(d)
+}
+
+// dated is a cached value that goes out of date.
+type dated[T any] struct {
+	At    time.Time
+	Value T
+}
+
+// recent fetches a value unless the cache has one from the last few minutes.
+func recent[T any](ctx context.Context, s *Service, name, key string, fetch func() (T, error)) (T, error) {
+	const life = 10 * time.Minute
+	table := store.Table[dated[T]]{Name: name}
+	if stored, ok := table.Get(s.store, key); ok && time.Since(stored.At).Abs() < life {
+		return stored.Value, nil
+	}
+	return flight.Do(ctx, &s.flights, name+key, func() (T, error) {
+		value, err := fetch()
+		if err == nil {
+			table.Put(s.store, key, dated[T]{time.Now(), value})
+		}
+		return value, err
+	})
 }

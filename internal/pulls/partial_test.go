@@ -130,7 +130,7 @@ func TestFetchingAheadLeavesOutWhoseFaultAFailureIs(t *testing.T) {
 	rig, p := open(t, fakehub.Files{"a.py": "x\n"})
 	p.Run(fakehub.Job{Workflow: "CI", Name: "test", State: "FAILURE"})
 	row := rig.Inbox.Fetch(t.Context(), rig.Query("", "a/b"), 0, inbox.Signals).Rows[0]
-	ahead, err := rig.Pulls.Ahead(t.Context(), row, false)
+	ahead, err := rig.Pulls.Prefetch(t.Context(), row, false)
 	Must(t, err)
 	if ahead.CI.HasBlame || !rig.Read("a/b", 1).CI.HasBlame {
 		t.Error("it should be read on opening, and only then")

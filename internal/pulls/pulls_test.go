@@ -69,9 +69,9 @@ func judge(t testing.TB, upstream fakehub.Files) (*Rig, pr.Review, []Request) {
 	p.Review("other", "APPROVED", "").Rebase(upstream, nil)
 	d, err := rig.Pulls.Refresh(t.Context(), pr.Ref{Repo: "a/b", Number: 1})
 	Must(t, err)
-	rig.Pulls.Scan(t.Context(), d.Brief)
+	rig.Analysis.Scan(t.Context(), d.Brief)
 	rig.Network.Take()
-	return rig, rig.Pulls.Finish(t.Context(), &d.Pull).Reviews[0], rig.Network.Take()
+	return rig, rig.Pulls.Analyze(t.Context(), &d.Pull).Reviews[0], rig.Network.Take()
 }
 
 func TestAVerdictIsCheapAndWorkedOutOnce(t *testing.T) {
@@ -148,13 +148,13 @@ func TestWhoseFaultItIs(t *testing.T) {
 func TestAWatchGivesEachNoticeOnce(t *testing.T) {
 	rig, p := open(t, fakehub.Files{"n": "1"})
 	p.Run(fakehub.Job{Name: "gpu", State: "PENDING"})
-	_, err := rig.Pulls.Watch(&rig.Read("a/b", 1).Pull)
+	_, err := rig.Marks.Watch(&rig.Read("a/b", 1).Pull)
 	Must(t, err)
 	var notices []string
 	for _, happen := range []func(){func() { p.Pass("", "gpu") }, func() {}, func() { p.Push("more", nil) }} {
 		happen()
 		rig.Read("a/b", 1)
-		notices = append(notices, rig.Pulls.Notices()...)
+		notices = append(notices, rig.Marks.Notices()...)
 	}
 	if want := []string{"a/b#1: CI ended, passing", "a/b#1 was pushed to"}; !slices.Equal(notices, want) {
 		t.Errorf("got %q", notices)
@@ -168,7 +168,7 @@ func TestANewBaseIsANewChangeEvenOnTheSameHead(t *testing.T) {
 	repo.Open(fakehub.Pull{Number: 1, Branch: "below"}, fakehub.Files{"unread.py": "x\n"})
 	stacked := repo.Open(fakehub.Pull{Number: 2, Base: "below"}, fakehub.Files{"read.py": "y\n"}).Review("other", "APPROVED", "")
 	rig := New(t, hub)
-	Must(t, rig.Pulls.MarkSeen(rig.Read("a/b", 2).Brief))
+	Must(t, rig.Marks.MarkSeen(rig.Read("a/b", 2).Brief))
 	stacked.Retarget("main")
 	if got := rig.Read("a/b", 2).Reviews[0]; got.Freshness != pr.Changed || !slices.Equal(got.ChangedFiles, []string{"unread.py"}) {
 		t.Errorf("got %+v", got)

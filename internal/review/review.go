@@ -2,17 +2,12 @@
 package review
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"strings"
-	"unicode/utf8"
-
 	"revq/ghclient"
+	"revq/internal/analysis"
+	"revq/internal/content"
 	"revq/internal/conventions"
+	"revq/internal/marks"
 	"revq/internal/outbox"
-	"revq/internal/pr"
 	"revq/internal/pulls"
 	"revq/internal/store"
 )
@@ -22,248 +17,38 @@ const LongestBody = 65536
 
 // Service is safe for concurrent use.
 type Service struct {
-	github *ghclient.Client
-	store  *store.Store
-	pulls  *pulls.Service
-	outbox *outbox.Outbox
-	book   *conventions.Book
+	github   *ghclient.Client
+	store    *store.Store
+	pulls    *pulls.Service
+	content  *content.Service
+	analysis *analysis.Service
+	marks    *marks.Service
+	outbox   *outbox.Outbox
+	book     *conventions.Book
+}
+
+// Deps are what a Service is built on.
+type Deps struct {
+	GitHub      *ghclient.Client
+	Store       *store.Store
+	Conventions *conventions.Book
+	Outbox      *outbox.Outbox
+	Pulls       *pulls.Service
+	Content     *content.Service
+	Analysis    *analysis.Service
+	Marks       *marks.Service
 }
 
 // New makes a Service.
-func New(github *ghclient.Client, st *store.Store, p *pulls.Service, box *outbox.Outbox, book *conventions.Book) *Service {
-	return &Service{github, st, p, box, book}
-}
-
-// Plan is a review that is ready to send, with all that is at stake in it.
-type Plan struct {
-	Pull         *pr.Detail
-	Verdict      pr.Verdict
-	Message      string     // kept from earlier
-	Drafts, Lost []pr.Draft // those that go out, and those that need a new place and stay
-	Scan         pr.Scan    // of an approval
-	Unseen       error      // how it differs from what the user last opened
-	Command      string     // what this repository's bot needs to hear after an approval
-}
-
-// Risky reports whether the user must confirm with more than a reflex.
-func (p Plan) Risky() bool { return p.Verdict == pr.Approved && (!p.Scan.Safe() || p.Unseen != nil) }
-
-// Pending lists the comments begun in the browser that this review will publish.
-func (p Plan) Pending() []pr.PendingComment {
-	if p.Pull.Pending == nil {
-		return nil
+func New(deps Deps) *Service {
+	return &Service{
+		github:   deps.GitHub,
+		store:    deps.Store,
+		book:     deps.Conventions,
+		outbox:   deps.Outbox,
+		pulls:    deps.Pulls,
+		content:  deps.Content,
+		analysis: deps.Analysis,
+		marks:    deps.Marks,
 	}
-	return p.Pull.Pending.Comments
-}
-
-// Allowed refuses a verdict that GitHub would refuse, or that would mean nothing.
-func Allowed(p *pr.Pull, verdict pr.Verdict) error {
-	switch err := p.Writable(); {
-	case err != nil, verdict == pr.Commented:
-		return err
-	case p.Mine:
-		return pr.Refuse("%s is your own pull request, and GitHub takes no verdict on that", p.Ref)
-	case p.State != pr.Open:
-		return pr.Refuse("%s is %s", p.Ref, p.State)
-	}
-	return nil
-}
-
-// Prepare works out what a review would publish. For an approval it waits for the scan.
-func (s *Service) Prepare(ctx context.Context, d *pr.Detail, verdict pr.Verdict) (Plan, error) {
-	plan := Plan{Pull: d, Verdict: verdict}
-	seen, markErr := s.pulls.Seen(d.ID)
-	if err := cmp.Or(Allowed(&d.Pull, verdict), markErr); err != nil {
-		return plan, err
-	}
-	drafts, err := s.Drafts(ctx, d.Brief)
-	for _, draft := range drafts {
-		switch {
-		case draft.Kind == pr.MessageDraft:
-			plan.Message = draft.Body
-		case draft.InReview() && draft.Lost == "":
-			plan.Drafts = append(plan.Drafts, draft)
-		case draft.InReview():
-			plan.Lost = append(plan.Lost, draft)
-		}
-	}
-	if plan.Unseen = d.Still(seen); verdict == pr.Approved {
-		plan.Scan = s.pulls.Scan(ctx, d.Brief)
-		var commandErr error
-		plan.Command, commandErr = s.command(&d.Pull)
-		err = cmp.Or(err, commandErr)
-	}
-	return plan, err
-}
-
-func (s *Service) command(p *pr.Pull) (string, error) {
-	ways := s.book.For(p.Ref.Repo).Ways(conventions.Approve, p)
-	if len(ways) == 0 {
-		return "", nil
-	}
-	if err := ways[0].CheckNeedsNoJobs(); err != nil {
-		return "", err
-	}
-	return ways[0].Comments(nil, p.Head)[0], nil
-}
-
-// ErrNeedsMessage is for a review or a comment that would say nothing.
-var ErrNeedsMessage = errors.New("this needs a message")
-
-// Check refuses a message that GitHub would.
-func (p Plan) Check(message string) error {
-	if strings.TrimSpace(message) == "" && p.Verdict != pr.Approved && len(p.Drafts)+len(p.Pending()) == 0 {
-		return ErrNeedsMessage
-	}
-	return CheckBody(message)
-}
-
-// CheckBody refuses a text that GitHub would refuse or alter.
-func CheckBody(text string) error {
-	if !utf8.ValidString(text) {
-		return errors.New("the text is not UTF-8; convert it first")
-	}
-	if length := utf8.RuneCountInString(text); length > LongestBody {
-		return fmt.Errorf("the text has %d characters and GitHub takes %d; shorten it", length, LongestBody)
-	}
-	return nil
-}
-
-// Send posts the review for the head in the plan, and for no other. The message is the stored draft.
-func (s *Service) Send(ctx context.Context, plan Plan, message string) error {
-	request := plan.request(message)
-	request.FromDraft = true
-	return s.send(ctx, plan, request)
-}
-
-func (p Plan) request(message string) outbox.Request {
-	d := p.Pull
-	action := outbox.Action{
-		Kind: store.ReviewAction, Ref: d.Ref, Pull: d.ID, Of: d.Point(), Title: d.Title,
-		Verdict: p.Verdict, Body: message, Drafts: p.Drafts,
-	}
-	for _, comment := range p.Pending() {
-		action.AcceptedPending = append(action.AcceptedPending, comment.ID)
-	}
-	return outbox.Request{Action: action, Command: p.Command}
-}
-
-func (s *Service) send(ctx context.Context, plan Plan, request outbox.Request) error {
-	if err := plan.Check(request.Body); err != nil {
-		return err
-	}
-	queued, err := s.outbox.Enqueue(request)
-	if err != nil {
-		return err
-	}
-	err = s.outbox.Send(ctx, queued.Action)
-	waitsWithItsDiff := outbox.IsWaiting(err) && plan.Scan.Status == pr.Complete
-	if plan.Verdict != pr.Commented && (err == nil || waitsWithItsDiff) {
-		_ = s.pulls.Pin(ctx, plan.Pull.Brief) // without it, a collected commit makes the review unknown, which is true
-		_ = s.pulls.MarkSeen(plan.Pull.Brief) // without it, the next approval asks once more
-	}
-	if err != nil || plan.Command == "" {
-		return err
-	}
-	if err := s.outbox.Send(ctx, queued.Command); err != nil {
-		return fmt.Errorf("%w %q did not follow it: %s", ErrOnlyInPart, plan.Command, err.Error())
-	}
-	return nil
-}
-
-// ErrOnlyInPart is for an approval that is on GitHub without the command that should follow it.
-var ErrOnlyInPart = errors.New("the approval is on GitHub, but the comment")
-
-// Comment adds the stored comment draft, whose text this is, to the conversation.
-func (s *Service) Comment(ctx context.Context, b pr.Brief, text string) error {
-	return s.comment(ctx, b, outbox.Request{Action: outbox.Action{Body: text}, FromDraft: true})
-}
-
-func (s *Service) comment(ctx context.Context, b pr.Brief, request outbox.Request) error {
-	if strings.TrimSpace(request.Body) == "" {
-		return ErrNeedsMessage
-	}
-	if err := cmp.Or(b.Writable(), CheckBody(request.Body)); err != nil {
-		return err
-	}
-	request.Kind = store.CommentAction
-	request.Ref = b.Ref
-	request.Pull = b.ID
-	return s.outbox.Submit(ctx, request)
-}
-
-// SetViewed queues GitHub's own mark on a file, with no request. Marks count in the order of these
-// calls, in whatever order they are then sent.
-func (s *Service) SetViewed(b pr.Brief, path string, viewed bool) (send func(context.Context) error, err error) {
-	mark := outbox.Action{
-		Kind: store.ViewedAction, Ref: b.Ref, Pull: b.ID, Of: pr.Point{Head: b.Head}, Body: path, Clear: !viewed,
-	}
-	queued, err := s.outbox.Enqueue(outbox.Request{Action: mark})
-	if err != nil {
-		return nil, err
-	}
-	return func(ctx context.Context) error { return s.outbox.Send(ctx, queued.Action) }, nil
-}
-
-// direct does something that never waits, and shows its result.
-func (s *Service) direct(ctx context.Context, b pr.Brief, what string, send func() error, done func(*pr.Detail) bool) error {
-	if err := b.Writable(); err != nil {
-		return err
-	}
-	return s.outbox.Once(ctx, b.Ref, what, send, func() bool {
-		d, err := s.pulls.Refresh(ctx, b.Ref)
-		return err == nil && done(d)
-	})
-}
-
-// SetResolved resolves or reopens a thread.
-func (s *Service) SetResolved(ctx context.Context, b pr.Brief, thread pr.Thread, resolved bool) error {
-	if !thread.CanResolve {
-		return pr.Refuse("only the author, and people who can write to %s, may resolve or reopen threads", b.Ref.Repo)
-	}
-	return s.direct(ctx, b, "resolving or reopening a thread on "+thread.Anchor.String(),
-		func() error { return s.github.SetResolved(ctx, thread.ID, resolved) },
-		func(d *pr.Detail) bool { t := d.Thread(thread.ID); return t != nil && t.Resolved == resolved })
-}
-
-// EditComment replaces the text of one of the user's comments, and drops the draft of it.
-func (s *Service) EditComment(ctx context.Context, b pr.Brief, draft pr.Draft) error {
-	if err := CheckBody(draft.Body); err != nil {
-		return err
-	}
-	err := s.direct(ctx, b, "editing a comment",
-		func() error { return s.github.EditComment(ctx, draft.Target, draft.Body) },
-		func(d *pr.Detail) bool { c := d.Comment(draft.Target); return c != nil && c.Body == draft.Body })
-	if err != nil {
-		return err
-	}
-	return s.Discard(draft)
-}
-
-// DeleteComment removes one of the user's comments.
-func (s *Service) DeleteComment(ctx context.Context, b pr.Brief, comment pr.ID) error {
-	return s.direct(ctx, b, "deleting a comment",
-		func() error { return s.github.DeleteComment(ctx, comment) },
-		func(d *pr.Detail) bool { return d.Comment(comment) == nil })
-}
-
-// PrepareAgain plans an approval for a pull request that the user approved and that was only rebased since.
-func (s *Service) PrepareAgain(ctx context.Context, d *pr.Detail) (Plan, error) {
-	plan, err := s.Prepare(ctx, d, pr.Approved)
-	if err != nil {
-		return plan, err
-	}
-	switch mine, _ := s.pulls.Finish(ctx, &d.Pull).ReviewBy(s.pulls.Login()); {
-	case mine.Verdict != pr.Approved:
-		return plan, pr.Refuse("you have not approved it before")
-	case mine.Freshness != pr.Rebased:
-		return plan, pr.Refuse("%s", map[pr.Freshness]string{
-			pr.Current: "your approval still stands", pr.Changed: "it has changed since your approval", pr.Unknown: "it is not known to be only rebased",
-		}[mine.Freshness])
-	case !plan.Scan.Safe():
-		return plan, pr.Refuse("it has hidden Unicode, or could not be scanned; approve it by itself")
-	case len(plan.Drafts) > 0 || d.Pending != nil:
-		return plan, pr.Refuse("it has drafts of yours; approve it by itself")
-	}
-	return plan, nil
 }

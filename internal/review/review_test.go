@@ -24,7 +24,7 @@ func open(t *testing.T, p fakehub.Pull, content string) (*Rig, *fakehub.Pull) {
 
 func draftOn(t *testing.T, rig *Rig, anchor pr.Anchor) error {
 	d := rig.Read("a/b", 1)
-	changes, err := rig.Pulls.Changes(t.Context(), d.Brief)
+	changes, err := rig.Content.Changes(t.Context(), d.Brief)
 	Must(t, err)
 	draft, err := review.Place(review.NewDraft(d.ID, pr.LineDraft, ""), anchor, changes)
 	if draft.Body = "on " + anchor.String(); err != nil {
@@ -36,7 +36,7 @@ func draftOn(t *testing.T, rig *Rig, anchor pr.Anchor) error {
 func TestGuardsPostNothingAndKeepTheMessage(t *testing.T) {
 	for says, arrange := range map[string]func(*Rig, *fakehub.Pull){
 		"moved from": func(rig *Rig, p *fakehub.Pull) {
-			Must(t, rig.Pulls.MarkSeen(rig.Read("a/b", 1).Brief))
+			Must(t, rig.Marks.MarkSeen(rig.Read("a/b", 1).Brief))
 			p.Push("more", nil)
 		},
 		"U+202E":        func(_ *Rig, p *fakehub.Pull) { p.Title = "a \u202eb" },

@@ -1,15 +1,10 @@
 package review
 
 import (
-	"cmp"
-	"context"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"revq/internal/diff"
 	"revq/internal/pr"
 )
 
@@ -43,7 +38,8 @@ func Suggestions(d *pr.Detail) (all []Suggestion) {
 
 // Applicable refuses a suggestion that can be told, without its file, not to apply.
 func (s Suggestion) Applicable() error {
-	a, why := s.Thread.Anchor, ""
+	a := s.Thread.Anchor
+	var why string
 	switch {
 	case s.Comment.Pending:
 		why = "belongs to a pending review"
@@ -61,22 +57,11 @@ func (s Suggestion) Applicable() error {
 	return pr.Refuse("the suggestion on %s %s", a, why)
 }
 
-func canCommit(d *pr.Detail) error {
-	switch {
-	case d.State != pr.Open:
-		return pr.Refuse("%s is %s", d.Ref, d.State)
-	case d.Queued:
-		return pr.Refuse("%s is queued to merge, and a commit would take it out of the queue", d.Ref)
-	case !d.CanPush || d.HeadRepo == "":
-		return cmp.Or(d.Writable(), pr.Refuse("you cannot push to the branch %s", d.Branch))
-	}
-	return d.Writable()
-}
-
 // splice applies suggestions to a file's text, keeping its line endings.
 func splice(text string, batch []Suggestion) (string, error) {
 	lines := slices.Collect(strings.Lines(text))
-	batch = slices.SortedFunc(slices.Values(batch), func(a, b Suggestion) int { return b.Thread.Anchor.Line - a.Thread.Anchor.Line })
+	lastFirst := func(a, b Suggestion) int { return b.Thread.Anchor.Line - a.Thread.Anchor.Line }
+	batch = slices.SortedFunc(slices.Values(batch), lastFirst) // so that no edit moves the lines of the next
 	untouched := len(lines)
 	for i, s := range batch {
 		a := s.Thread.Anchor
@@ -87,7 +72,7 @@ func splice(text string, batch []Suggestion) (string, error) {
 			return "", pr.Refuse("the suggestion on %s is past the end of the file", a)
 		}
 		old := lines[a.First()-1 : a.Line]
-		replacement := withEndings(s.Lines, old, strings.Contains(old[0]+lines[max(a.First()-2, 0)], "\r\n") && !endsInLF(old[0]))
+		replacement := withEndings(s.Lines, old, usesCRLF(lines, a.First()-1))
 		switch {
 		case slices.Equal(old, replacement):
 			return "", pr.Refuse("the suggestion on %s changes nothing: the lines already read that way", a)
@@ -96,7 +81,8 @@ func splice(text string, batch []Suggestion) (string, error) {
 		case standsAround(lines, replacement, a.First()-1, a.Line):
 			return "", pr.Refuse("the suggestion on %s has been applied already", a)
 		}
-		lines, untouched = slices.Replace(lines, a.First()-1, a.Line, replacement...), a.First()-1
+		lines = slices.Replace(lines, a.First()-1, a.Line, replacement...)
+		untouched = a.First() - 1
 	}
 	return strings.Join(lines, ""), nil
 }
@@ -125,8 +111,12 @@ func standsAround(lines, replacement []string, from, to int) bool {
 	return false
 }
 
-func endsInLF(line string) bool {
-	return strings.HasSuffix(line, "\n") && !strings.HasSuffix(line, "\r\n")
+// usesCRLF goes by a line's own ending. A last line that has none goes by the line before it.
+func usesCRLF(lines []string, at int) bool {
+	if !strings.HasSuffix(lines[at], "\n") && at > 0 {
+		at--
+	}
+	return strings.HasSuffix(lines[at], "\r\n")
 }
 
 func withEndings(suggested, old []string, crlf bool) []string {
@@ -146,111 +136,4 @@ func withEndings(suggested, old []string, crlf bool) []string {
 		lines[i] = line
 	}
 	return lines
-}
-
-// Commit is a batch of suggestions, ready to be committed.
-type Commit struct {
-	Pull    *pr.Detail
-	Batch   []Suggestion
-	Message string
-	Scan    pr.Scan // of the lines that it adds
-	SignOff SignOff // zero if the repository wants none
-	files   map[string]string
-	modes   map[string]diff.Entry
-}
-
-// PrepareCommit works out the files that a batch makes, or refuses it with the reason.
-func (s *Service) PrepareCommit(ctx context.Context, d *pr.Detail, batch []Suggestion) (Commit, error) {
-	commit := Commit{Pull: d, Batch: batch, files: map[string]string{}}
-	byPath, err := map[string][]Suggestion{}, canCommit(d)
-	for _, suggestion := range batch {
-		err = cmp.Or(err, suggestion.Applicable())
-		byPath[suggestion.Thread.Anchor.Path] = append(byPath[suggestion.Thread.Anchor.Path], suggestion)
-	}
-	if err != nil {
-		return commit, err
-	}
-	paths := slices.Sorted(maps.Keys(byPath))
-	if commit.modes, err = s.pulls.Repo(d.Ref.Repo).Entries(ctx, d.Head, paths...); err != nil {
-		return commit, err
-	}
-	var made diff.Set
-	for _, path := range paths {
-		entry := commit.modes[path]
-		if !entry.Mode.IsFile() {
-			return commit, pr.Refuse("%s is not an ordinary file at this head", path)
-		}
-		texts, err := s.pulls.Texts(ctx, d.Ref.Repo, entry.ID)
-		if err == nil {
-			commit.files[path], err = splice(texts[0], byPath[path])
-		}
-		if err != nil {
-			return commit, err
-		}
-		made.Files = append(made.Files, diff.File{Path: path, OldPath: path, New: entry, Patch: diff.Format(diff.Compare(texts[0], commit.files[path]))})
-	}
-	commit.Scan = pr.ScanFiles(&made)
-	commit.SignOff, err = s.signOff(ctx, d)
-	commit.Message = s.commitMessage(batch, commit.SignOff)
-	return commit, err
-}
-
-func (s *Service) commitMessage(batch []Suggestion, signOff SignOff) string {
-	var trailers []string
-	for _, suggestion := range batch {
-		c := suggestion.Comment
-		if credit := fmt.Sprintf("Co-authored-by: %s <%s>", c.Author, s.github.Address(c.Author, c.AuthorID)); !c.Mine && c.AuthorID != 0 && !slices.Contains(trailers, credit) {
-			trailers = append(trailers, credit)
-		}
-	}
-	if signOff.Trailer != "" {
-		trailers = append(trailers, signOff.Trailer+": "+signOff.Signer)
-	}
-	return strings.TrimSpace("Apply " + pr.Plural(len(batch), "suggestion") + " from code review\n\n" + strings.Join(trailers, "\n"))
-}
-
-// Apply commits a batch onto the head that it was prepared for, and resolves its threads. The
-// caveats are what went wrong after the commit was made.
-func (s *Service) Apply(ctx context.Context, commit Commit) (caveats []string, err error) {
-	d := commit.Pull
-	now, err := s.pulls.Refresh(ctx, d.Ref)
-	if err == nil {
-		err = cmp.Or(now.At(d.Head), canCommit(now))
-	}
-	if err != nil {
-		return nil, err
-	}
-	var made diff.OID
-	err = s.direct(ctx, d.Brief, "committing "+pr.Plural(len(commit.Batch), "suggestion"),
-		func() (err error) { made, err = s.github.Commit(ctx, d, commit.Message, commit.files); return err },
-		func(now *pr.Detail) bool {
-			commits := now.Commits()
-			made = now.Head
-			return len(commits) > 0 && commits[len(commits)-1].Before == d.Head && pr.FirstLine(commits[len(commits)-1].Text) == pr.FirstLine(commit.Message)
-		})
-	if err != nil {
-		return nil, err
-	}
-	if mismatch := s.checkSignOff(ctx, commit, made); mismatch != "" {
-		caveats = append(caveats, mismatch)
-	}
-	for _, suggestion := range commit.Batch {
-		if err := s.SetResolved(ctx, d.Brief, suggestion.Thread, true); err != nil {
-			caveats = append(caveats, fmt.Sprintf("the thread on %s is still open: %v", suggestion.Thread.Anchor, err))
-		}
-	}
-	return append(caveats, s.lostModes(ctx, commit, made)...), nil
-}
-
-// lostModes checks the executables, since GitHub's API cannot set a mode and does not promise to keep one.
-func (s *Service) lostModes(ctx context.Context, commit Commit, made diff.OID) (caveats []string) {
-	for path, was := range commit.modes {
-		if was.Mode != diff.Executable {
-			continue
-		}
-		if now, err := s.pulls.Repo(commit.Pull.Ref.Repo).Entries(ctx, made, path); err != nil || now[path].Mode != was.Mode {
-			caveats = append(caveats, path+" may no longer be executable; check it in a clone")
-		}
-	}
-	return caveats
 }

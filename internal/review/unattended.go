@@ -47,7 +47,8 @@ func (o Order) guard(plan Plan) error {
 	}
 	unseenText := plan.Pull.Pending != nil && plan.Pull.Pending.Body != ""
 	if count := len(plan.Drafts) + len(plan.Pending()); (count > 0 || unseenText) && !o.WithDrafts {
-		return pr.Refuse("this would also publish %s of yours; pass --with-drafts if it should", pr.Plural(max(count, 1), "draft comment"))
+		what := pr.Plural(max(count, 1), "draft comment")
+		return pr.Refuse("this would also publish %s of yours; pass --with-drafts if it should", what)
 	}
 	return nil
 }

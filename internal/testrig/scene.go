@@ -43,7 +43,7 @@ func (s *Scene) Detail() *pr.Detail {
 // See records that the user has opened the present head.
 func (s *Scene) See() {
 	s.t.Helper()
-	Must(s.t, s.Pulls.MarkSeen(s.Detail().Brief))
+	Must(s.t, s.Marks.MarkSeen(s.Detail().Brief))
 }
 
 // Push adds a harmless commit.

@@ -15,15 +15,11 @@ import (
 	"time"
 
 	"revq/ghclient"
+	"revq/internal/account"
 	"revq/internal/conventions"
 	"revq/internal/fakehub"
-	"revq/internal/inbox"
-	"revq/internal/landing"
-	"revq/internal/outbox"
 	"revq/internal/pr"
-	"revq/internal/pulls"
 	"revq/internal/query"
-	"revq/internal/review"
 	"revq/internal/store"
 )
 
@@ -138,25 +134,20 @@ func LoseReply(_ Request, forward func() (*http.Response, error)) (*http.Respons
 
 // Rig is one running copy of revq.
 type Rig struct {
+	*account.Account
 	Hub     *fakehub.Hub
 	Network *Network
 	Dirs    store.Dirs
 	Token   string
 	Book    *conventions.Book
-	GitHub  *ghclient.Client
-	Store   *store.Store
-	Pulls   *pulls.Service
-	Inbox   *inbox.Service
-	Outbox  *outbox.Outbox
-	Reviews *review.Service
-	Landing *landing.Service
 	t       testing.TB
 }
 
 // New starts a copy with empty files.
 func New(t testing.TB, hub *fakehub.Hub) *Rig {
 	dir := t.TempDir()
-	return (&Rig{Hub: hub, Dirs: store.Dirs{Cache: filepath.Join(dir, "cache"), State: filepath.Join(dir, "state")}, t: t}).Again()
+	dirs := store.Dirs{Cache: filepath.Join(dir, "cache"), State: filepath.Join(dir, "state")}
+	return (&Rig{Hub: hub, Dirs: dirs, t: t}).Again()
 }
 
 // Again starts another copy on the same files.
@@ -164,20 +155,16 @@ func (r *Rig) Again() *Rig { return r.AgainWith("secret") }
 
 // AgainWith is Again with another token.
 func (r *Rig) AgainWith(token string) *Rig {
-	r = &Rig{Hub: r.Hub, Dirs: r.Dirs, Token: token, Network: &Network{hub: r.Hub}, Book: &conventions.Book{}, t: r.t}
+	rig := &Rig{Hub: r.Hub, Network: &Network{hub: r.Hub}, Dirs: r.Dirs, Token: token, Book: &conventions.Book{}, t: r.t}
 	endpoint, err := ghclient.Locate("https://github.example")
 	Must(r.t, err)
-	r.Store, err = store.Open(r.Dirs, endpoint.Host)
-	Must(r.t, err)
-	r.t.Cleanup(r.Store.Close)
-	r.GitHub = ghclient.New(endpoint, ghclient.Options{
-		Token: func() (string, error) { return r.Token, nil }, Transport: r.Network,
-		OnLogin: r.Store.Use, OnCredential: r.Store.RememberOwner, Pace: r.Store,
+	rig.Account, err = account.Open(account.Options{
+		Endpoint: endpoint, Dirs: rig.Dirs, Conventions: rig.Book,
+		Client: ghclient.Options{Token: func() (string, error) { return rig.Token, nil }, Transport: rig.Network},
 	})
-	r.Pulls, r.Outbox = pulls.New(r.GitHub, r.Store, r.Book), outbox.New(r.GitHub, r.Store)
-	r.Inbox = inbox.New(r.GitHub, r.Store, r.Pulls)
-	r.Reviews, r.Landing = review.New(r.GitHub, r.Store, r.Pulls, r.Outbox, r.Book), landing.New(r.GitHub, r.Store, r.Pulls, r.Outbox, r.Book)
-	return r
+	Must(r.t, err)
+	r.t.Cleanup(rig.Close)
+	return rig
 }
 
 // Read refreshes a pull request, whole.
@@ -185,7 +172,7 @@ func (r *Rig) Read(repo string, number int) *pr.Detail {
 	r.t.Helper()
 	d, err := r.Pulls.Refresh(r.t.Context(), pr.Ref{Repo: repo, Number: number})
 	Must(r.t, err)
-	return r.Pulls.Whole(r.t.Context(), d)
+	return r.Pulls.Enrich(r.t.Context(), d)
 }
 
 // Query parses a search.

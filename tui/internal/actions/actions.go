@@ -2,7 +2,6 @@
 package actions
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -21,11 +20,12 @@ import (
 // Pulls gives the details that an action needs.
 type Pulls interface {
 	Login() string
-	Stored(pr.Ref) (*pr.Detail, bool)
-	Current(context.Context, pr.Ref) (d *pr.Detail, unreachable, err error)
+	AsShown(ctx context.Context, row *pr.Pull, opened *pr.Detail) (*pr.Detail, error)
 	Refresh(context.Context, pr.Ref) (*pr.Detail, error)
-	Finish(context.Context, *pr.Pull) *pr.Pull
-	Row(pr.Ref) *pr.Pull
+}
+
+// Marks knows what the user has seen, and what they watch.
+type Marks interface {
 	Seen(pr.ID) (pr.Point, error)
 	Watch(*pr.Pull) (bool, error)
 }
@@ -34,6 +34,7 @@ type Pulls interface {
 type Actions struct {
 	Host    ui.Host
 	Pulls   Pulls
+	Marks   Marks
 	Reviews *review.Service
 	Landing *landing.Service
 	Outbox  *outbox.Outbox
@@ -41,20 +42,7 @@ type Actions struct {
 
 // detail gives the details of the head that was shown, or refuses if GitHub has another.
 func (a *Actions) detail(ctx context.Context, target ui.Target) (*pr.Detail, error) {
-	d, whole := a.Pulls.Stored(target.Pull.Ref)
-	switch {
-	case target.Detail != nil && (!whole || !d.SameCommits(target.Pull.Brief)):
-		d = target.Detail
-	case !whole || d.Head != target.Pull.Head || target.Detail == nil && d.Pulse != target.Pull.Pulse:
-		var err error
-		if d, _, err = a.Pulls.Current(ctx, target.Pull.Ref); err != nil {
-			return nil, err
-		}
-	}
-	if row := a.Pulls.Row(d.Ref); row != nil && !row.Updated.Before(d.Updated) {
-		return d, cmp.Or(row.Still(target.Pull.Point()), d.Still(target.Pull.Point()))
-	}
-	return d, d.Still(target.Pull.Point())
+	return a.Pulls.AsShown(ctx, target.Pull, target.Detail)
 }
 
 // report shows what became of an action, and refreshes what it touched.
@@ -94,7 +82,7 @@ func (a *Actions) watch(targets []ui.Target) {
 	for _, target := range targets {
 		var watching bool
 		toggle := func(context.Context) (err error) {
-			watching, err = a.Pulls.Watch(target.Pull)
+			watching, err = a.Marks.Watch(target.Pull)
 			return err
 		}
 		ui.Do(a.Host, toggle, func() {

@@ -38,7 +38,7 @@ func (u user) selected(numbers ...int) (targets []ui.Target) {
 }
 
 func (u user) act(action keys.Action, targets ...ui.Target) {
-	a := actions.Actions{Host: u.Host, Pulls: u.Pulls, Reviews: u.Reviews, Landing: u.Landing, Outbox: u.Outbox}
+	a := actions.Actions{Host: u.Host, Pulls: u.Pulls, Marks: u.Marks, Reviews: u.Reviews, Landing: u.Landing, Outbox: u.Outbox}
 	if !a.Handlers(targets).Dispatch(u.Host, keys.Press{Action: action}) {
 		u.t.Fatalf("%s is not an action on pull requests", action)
 	}
@@ -46,7 +46,7 @@ func (u user) act(action keys.Action, targets ...ui.Target) {
 
 func (u user) saveDraft(kind pr.DraftKind) {
 	d := u.Detail()
-	changes, err := u.Pulls.Changes(u.t.Context(), d.Brief)
+	changes, err := u.Content.Changes(u.t.Context(), d.Brief)
 	Must(u.t, err)
 	draft, err := review.Place(review.NewDraft(d.ID, kind, ""), pr.Anchor{Path: "a.py"}, changes)
 	Must(u.t, err)
@@ -191,7 +191,7 @@ func TestAnActionIsForTheHeadOfItsRow(t *testing.T) {
 		"from a listing": func(u user) {
 			listed, err := u.GitHub.Pull(u.t.Context(), u.Ref)
 			Must(u.t, err)
-			u.Pulls.Listed([]pr.Brief{listed.Brief})
+			u.Pulls.StoreListing([]pr.Brief{listed.Brief})
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -213,24 +213,9 @@ func TestAnActionIsNotForOlderDetailsThanItsRow(t *testing.T) {
 	u.Scene.Push()
 	listed, err := u.GitHub.Pull(t.Context(), u.Ref)
 	Must(t, err)
-	u.Pulls.Listed([]pr.Brief{listed.Brief})
+	u.Pulls.StoreListing([]pr.Brief{listed.Brief})
 	u.Network.Break(Answer(429, "", "Retry-After", "3600")) // so only the stored details are to be had
 	u.act(keys.Approve, ui.Target{Pull: u.Pulls.Row(u.Ref)})
-	u.Shows("moved from")
-}
-
-// rowless has lost its rows, and kept its details.
-type rowless struct{ actions.Pulls }
-
-func (rowless) Row(pr.Ref) *pr.Pull { return nil }
-
-func TestAnActionIsForTheHeadShownThoughNoRowIsStored(t *testing.T) {
-	u := newUser(t)
-	row := u.row()
-	u.Scene.Push()
-	u.Detail()
-	a := actions.Actions{Host: u.Host, Pulls: rowless{u.Pulls}, Reviews: u.Reviews, Landing: u.Landing}
-	a.Handlers([]ui.Target{row}).Dispatch(u.Host, keys.Press{Action: keys.Approve})
 	u.Shows("moved from")
 }
 

@@ -70,7 +70,7 @@ func (a *Actions) offerMerge(
 		options.Message = message
 	}
 	plan, err := a.Landing.Merge(ctx, d, options)
-	if seen, _ := a.Pulls.Seen(d.ID); d.Still(seen) != nil {
+	if seen, _ := a.Marks.Seen(d.ID); d.Still(seen) != nil {
 		plan.Warnings = append(plan.Warnings, "since you opened it, "+d.Still(seen).Error())
 	}
 	offer := a.offerPlan(plan)

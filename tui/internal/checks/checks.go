@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"revq/internal/ci"
+	"revq/internal/joblog"
 	"revq/internal/landing"
 	"revq/internal/pr"
 	"revq/tui/internal/dialog"
@@ -16,7 +17,7 @@ import (
 
 // Options are the tab's services.
 type Options struct {
-	Log    func(ctx context.Context, repo string, job ci.Job) (*landing.Log, error)
+	Log    func(ctx context.Context, repo string, job ci.Job) (*joblog.Log, error)
 	Browse func(url string)
 	Start  func(*pr.Detail, []ci.Key)
 }
@@ -165,12 +166,12 @@ func (t *Tab) open(r row) {
 		t.Start(t.detail, []ci.Key{job.Key()})
 	case job.Source == ci.Actions && job.ID != 0:
 		repo := t.detail.Ref.Repo
-		fetch := func(ctx context.Context) (*landing.Log, error) { return t.Log(ctx, repo, job) }
+		fetch := func(ctx context.Context) (*joblog.Log, error) { return t.Log(ctx, repo, job) }
 		openLog(t.host, job, t.detail.Annotations, t.Browse, fetch)
 	case job.URL != "":
 		t.Browse(job.URL)
 	default:
-		t.host.Fail(landing.NoLog{Job: job})
+		t.host.Fail(joblog.NoLog{Job: job})
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"revq/internal/ci"
-	"revq/internal/landing"
+	"revq/internal/joblog"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
@@ -27,7 +27,7 @@ type logScreen struct {
 	annotations []ci.Annotation
 	browse      func(string)
 	cancel      func()
-	log         *landing.Log
+	log         *joblog.Log
 	err         error
 	closed      bool
 
@@ -49,7 +49,7 @@ type hiddenLines struct {
 
 func openLog(
 	host ui.Host, job ci.Job, annotations []ci.Annotation, browse func(string),
-	fetch func(context.Context) (*landing.Log, error),
+	fetch func(context.Context) (*joblog.Log, error),
 ) {
 	abandoned, cancel := context.WithCancel(context.Background())
 	s := &logScreen{
@@ -64,12 +64,12 @@ func openLog(
 	}
 	s.pager.HeightOf = s.measure
 	host.Push(s)
-	ui.Load(host, func(ctx context.Context) (*landing.Log, error) {
+	ui.Load(host, func(ctx context.Context) (*joblog.Log, error) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		context.AfterFunc(abandoned, stop)
 		return fetch(ctx)
-	}, func(log *landing.Log, err error) {
+	}, func(log *joblog.Log, err error) {
 		s.log = log
 		s.err = err
 		if s.closed {
@@ -153,7 +153,7 @@ func (s *logScreen) measure(row int) int {
 	return len(s.drawRow(row))
 }
 
-func readPage(log *landing.Log, page int) (lines []string) {
+func readPage(log *joblog.Log, page int) (lines []string) {
 	for _, line := range log.From(page * pageLines) {
 		text := line.Text
 		if len(text) > longestLine {

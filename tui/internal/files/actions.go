@@ -43,7 +43,7 @@ func (t *Tab) toggleSinceReview() error {
 		t.showAll()
 		return nil
 	}
-	from, err := t.Pulls.MyLastReview(t.discussion.detail)
+	from, err := t.Analysis.MyLastReview(t.discussion.detail)
 	if err != nil {
 		return fmt.Errorf("%w; %s compares from another point", err, t.host.Key(keys.ChooseRange))
 	}

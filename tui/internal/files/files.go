@@ -24,16 +24,28 @@ import (
 	"revq/tui/internal/ui"
 )
 
-// Pulls is where diffs come from.
+// Pulls reads the pull request again after the user has changed it.
 type Pulls interface {
 	Login() string
-	Changes(context.Context, pr.Brief) (*diff.Set, error)
-	Since(context.Context, pr.Brief, pr.Point) (*diff.Set, error)
-	Commit(ctx context.Context, repo string, commit pr.Event) (*diff.Set, error)
-	MyLastReview(*pr.Detail) (pr.Point, error)
-	LastOpened(pr.Brief) (pr.Point, bool)
-	Texts(ctx context.Context, repo string, ids ...diff.OID) ([]string, error)
 	Refresh(context.Context, pr.Ref) (*pr.Detail, error)
+}
+
+// Content gives diffs and whole files.
+type Content interface {
+	Changes(context.Context, pr.Brief) (*diff.Set, error)
+	Commit(ctx context.Context, repo string, commit pr.Event) (*diff.Set, error)
+	Texts(ctx context.Context, repo string, ids ...diff.OID) ([]string, error)
+}
+
+// Analysis tells what has changed since a review.
+type Analysis interface {
+	Since(context.Context, pr.Brief, pr.Point) (*diff.Set, error)
+	MyLastReview(*pr.Detail) (pr.Point, error)
+}
+
+// Marks knows which head the user opened before.
+type Marks interface {
+	LastOpened(pr.Brief) (pr.Point, bool)
 }
 
 // Reviews takes what the reviewer does.
@@ -62,6 +74,9 @@ type ViewPrefs struct {
 // Options are the tab's services.
 type Options struct {
 	Pulls     Pulls
+	Content   Content
+	Analysis  Analysis
+	Marks     Marks
 	Reviews   Reviews
 	ViewPrefs *ViewPrefs
 	// Pushed is called after the user's own commit, to move on to it.
@@ -135,9 +150,6 @@ func (t *Tab) Show(detail *pr.Detail) {
 
 // ShowCommit shows one commit.
 func (t *Tab) ShowCommit(commit pr.Event) { t.load(span{kind: oneCommit, commit: commit}) }
-
-// Act implements pull.Tab.
-func (t *Tab) Act(press keys.Press) bool { return t.Handlers().Dispatch(t.host, press) }
 
 func (t *Tab) reload() { t.load(t.loader.span) }
 

@@ -81,10 +81,10 @@ func TestASuggestionOfTheSameLinesIsNotKept(t *testing.T) {
 }
 
 // cutShort lists the files as GitHub does when there are too many.
-type cutShort struct{ files.Pulls }
+type cutShort struct{ files.Content }
 
 func (c cutShort) Changes(ctx context.Context, b pr.Brief) (*diff.Set, error) {
-	whole, err := c.Pulls.Changes(ctx, b)
+	whole, err := c.Content.Changes(ctx, b)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (c cutShort) Changes(ctx context.Context, b pr.Brief) (*diff.Set, error) {
 func TestNoSuggestionIsAppliedFromACutList(t *testing.T) {
 	s := NewScene(t, "a/b")
 	withThread("amy", pr.Suggest("dos"))(s)
-	r := openScene(t, s, cutShort{s.Pulls})
+	r := openScene(t, s, cutShort{s.Content})
 	r.Shows("This list is cut")
 	r.refuses(t, keys.Apply, "only part of the changes")
 }

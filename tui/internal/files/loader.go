@@ -33,7 +33,7 @@ func (l *loader) load(s span, done func(*document)) {
 	detail := l.discussion.detail
 	hideSpace := l.ViewPrefs.hideSpace
 	read := func(ctx context.Context) (*document, error) {
-		return readDocument(ctx, l.Pulls, detail, s, hideSpace)
+		return l.readDocument(ctx, detail, s, hideSpace)
 	}
 	ui.Load(l.host, read, func(doc *document, err error) {
 		if request != l.request {
@@ -46,17 +46,17 @@ func (l *loader) load(s span, done func(*document)) {
 	})
 }
 
-func readDocument(ctx context.Context, pulls Pulls, detail *pr.Detail, s span, hideSpace bool) (*document, error) {
-	own, err := pulls.Changes(ctx, detail.Brief)
+func (o Options) readDocument(ctx context.Context, detail *pr.Detail, s span, hideSpace bool) (*document, error) {
+	own, err := o.Content.Changes(ctx, detail.Brief)
 	if own == nil {
 		return &document{}, err
 	}
 	shown := own
 	switch {
 	case s.kind == oneCommit:
-		shown, err = pulls.Commit(ctx, detail.Ref.Repo, s.commit)
+		shown, err = o.Content.Commit(ctx, detail.Ref.Repo, s.commit)
 	case s.isSince():
-		shown, err = pulls.Since(ctx, detail.Brief, s.from)
+		shown, err = o.Analysis.Since(ctx, detail.Brief, s.from)
 	}
 	if shown == nil {
 		return &document{}, err
@@ -73,7 +73,7 @@ func readDocument(ctx context.Context, pulls Pulls, detail *pr.Detail, s span, h
 func (l *loader) blobs() blobReader {
 	repo := l.discussion.detail.Ref.Repo
 	return func(ctx context.Context, ids ...diff.OID) ([]string, error) {
-		return l.Pulls.Texts(ctx, repo, ids...)
+		return l.Content.Texts(ctx, repo, ids...)
 	}
 }
 
@@ -81,7 +81,7 @@ func (l *loader) blobs() blobReader {
 func (l *loader) askForSpan(chosen func(span)) {
 	detail := l.discussion.detail
 	l.host.Go(func(context.Context) func() {
-		spans := spansOf(l.Pulls, detail)
+		spans := l.spansOf(detail)
 		items := make([]dialog.Item, len(spans))
 		for i, s := range spans {
 			items[i] = s.menuItem()

@@ -37,17 +37,20 @@ func openFiles(t *testing.T, arrangements ...func(*Scene)) reader {
 	for _, arrange := range arrangements {
 		arrange(s)
 	}
-	return openScene(t, s, s.Pulls)
+	return openScene(t, s, s.Content)
 }
 
 func optionsOf(s *Scene) files.Options {
-	return files.Options{Pulls: s.Pulls, Reviews: s.Reviews, ViewPrefs: &files.ViewPrefs{}, Pushed: func() {}}
+	return files.Options{
+		Pulls: s.Pulls, Content: s.Content, Analysis: s.Analysis, Marks: s.Marks, Reviews: s.Reviews,
+		ViewPrefs: &files.ViewPrefs{}, Pushed: func() {},
+	}
 }
 
-func openScene(t *testing.T, s *Scene, pulls files.Pulls) reader {
+func openScene(t *testing.T, s *Scene, content files.Content) reader {
 	host := uitest.New(t)
 	options := optionsOf(s)
-	options.Pulls = pulls
+	options.Content = content
 	// This is wide enough for side by side, and too narrow for the tree to open by itself.
 	tab := &tabScreen{Tab: files.New(host, options), width: 130, height: 40}
 	host.Push(tab)

@@ -53,16 +53,16 @@ func (s span) menuItem() dialog.Item {
 }
 
 // spansOf lists what the user can choose from. It reads the disk.
-func spansOf(pulls Pulls, detail *pr.Detail) []span {
+func (o Options) spansOf(detail *pr.Detail) []span {
 	spans := []span{{kind: allChanges}}
-	if from, err := pulls.MyLastReview(detail); err == nil {
+	if from, err := o.Analysis.MyLastReview(detail); err == nil {
 		spans = append(spans, span{kind: sinceMyReview, from: from})
 	}
-	if from, ok := pulls.LastOpened(detail.Brief); ok {
+	if from, ok := o.Marks.LastOpened(detail.Brief); ok {
 		spans = append(spans, span{kind: sinceLastOpened, from: from})
 	}
 	for _, review := range detail.Reviews {
-		if review.Author != pulls.Login() {
+		if review.Author != o.Pulls.Login() {
 			spans = append(spans, span{kind: sinceOthersReview, from: review.Of, reviewer: review.Author})
 		}
 	}

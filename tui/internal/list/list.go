@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"revq/internal/inbox"
+	"revq/internal/marks"
 	"revq/internal/pr"
+	"revq/internal/pulls"
 	"revq/internal/query"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
@@ -14,7 +16,7 @@ import (
 // Inbox is where the rows come from.
 type Inbox interface {
 	View(query.Query) inbox.View
-	Marks() (inbox.Marks, error)
+	Marks() (marks.Set, error)
 	CacheProblem() error
 	Progress() inbox.Progress
 	Delay() inbox.Delay
@@ -26,7 +28,7 @@ type Inbox interface {
 // Pulls gives the preview its details.
 type Pulls interface {
 	Login() string
-	Stored(pr.Ref) (*pr.Detail, bool)
+	Snapshot(pr.Ref) pulls.Snapshot
 	Row(pr.Ref) *pr.Pull
 }
 
@@ -49,7 +51,7 @@ type Screen struct {
 	at           int
 	typing       *ui.Input      // the filter, while it has the keyboard
 	chosen       map[pr.ID]bool // marked for an action on several
-	marks        inbox.Marks
+	marks        marks.Set
 	cacheProblem error
 	preview      preview
 	looking      inbox.Focus

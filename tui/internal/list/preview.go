@@ -7,6 +7,7 @@ import (
 
 	"revq/internal/inbox"
 	"revq/internal/pr"
+	"revq/internal/pulls"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
@@ -14,7 +15,7 @@ import (
 type preview struct {
 	hidden  bool
 	of      pr.Ref
-	detail  *pr.Detail // stored, and perhaps of an earlier row
+	stored  pulls.Snapshot // perhaps of an earlier row
 	current bool
 	loading bool
 	scroll  int
@@ -33,22 +34,22 @@ const previewStep = 3
 func (s *Screen) previewOf(row *pr.Pull) *pr.Detail {
 	p := &s.preview
 	if p.of != row.Ref {
-		p.of, p.current, p.scroll = row.Ref, false, 0
+		p.of = row.Ref
+		p.current = false
+		p.scroll = 0
 	}
 	if !p.current && !p.loading {
-		p.current, p.loading = true, true
+		p.current = true
+		p.loading = true
 		s.host.Go(func(context.Context) func() {
-			detail, _ := s.Pulls.Stored(row.Ref)
-			return func() { p.detail, p.loading = detail, false }
+			stored := s.Pulls.Snapshot(row.Ref)
+			return func() {
+				p.stored = stored
+				p.loading = false
+			}
 		})
 	}
-	switch {
-	case p.detail == nil || p.detail.ID != row.ID:
-		return &pr.Detail{Pull: *row}
-	case p.detail.Pulse != row.Pulse && row.Pulse != "" || p.detail.Head != row.Head:
-		return &pr.Detail{Pull: *row, Body: p.detail.Body, Release: p.detail.Release}
-	}
-	return p.detail
+	return p.stored.Preview(row)
 }
 
 func (s *Screen) layOutPreview(width, height int) {

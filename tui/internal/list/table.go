@@ -154,7 +154,7 @@ func (s *Screen) mark(p *pr.Pull) ui.Line {
 		return ui.Text(ui.Title, "✓")
 	case p.ID == s.tab().order.departed:
 		return ui.Text(ui.Faint, "−")
-	case s.marks.News(p):
+	case s.marks.HasNews(p):
 		return ui.Text(ui.Accent, "•")
 	case s.marks.Watching(p):
 		return ui.Text(ui.Faint, "w")

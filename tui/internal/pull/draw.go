@@ -17,7 +17,7 @@ func (s *Screen) Layout(width, height int) {
 	if height < leastForHeader {
 		s.header = s.header[:1]
 	}
-	if s.whole {
+	if s.hasDetails() {
 		s.Tabs[s.at].Layout(width, height-len(s.header))
 	}
 }
@@ -29,7 +29,7 @@ func (s *Screen) Draw(width, height int) []ui.Line {
 
 func (s *Screen) drawBody(width, height int) []ui.Line {
 	switch {
-	case s.whole:
+	case s.hasDetails():
 		return s.Tabs[s.at].Draw(width, height)
 	case s.err != nil:
 		retry := s.host.Key(keys.Refresh) + " tries again."
@@ -40,7 +40,7 @@ func (s *Screen) drawBody(width, height int) []ui.Line {
 
 func (s *Screen) layOutHeader(width int) []ui.Line {
 	name := ui.Text(ui.Title, " "+s.ref.String())
-	d := s.detail
+	d := s.shown.Detail
 	if d == nil {
 		return []ui.Line{name}
 	}
@@ -65,13 +65,13 @@ func (s *Screen) layOutHeader(width int) []ui.Line {
 func (s *Screen) banner() string {
 	refresh := s.host.Key(keys.Refresh)
 	switch {
-	case s.newer != nil && s.newer.Head == s.detail.Head:
+	case s.newer != nil && s.newer.Head == s.shown.Detail.Head:
 		return fmt.Sprintf("The base is now %s, which changes the diff; %s moves on.", s.newer.Base, refresh)
 	case s.newer != nil:
 		const pushed = "Pushed to: the head is now %s. You are on %s; %s moves on."
-		return fmt.Sprintf(pushed, s.newer.Head.Short(), s.detail.Head.Short(), refresh)
-	case s.err != nil && s.whole:
-		return "This copy was stored " + present.Ago(s.detail.ReadAt) + ": " + s.err.Error()
+		return fmt.Sprintf(pushed, s.newer.Head.Short(), s.shown.Detail.Head.Short(), refresh)
+	case s.err != nil && s.hasDetails():
+		return "This copy was stored " + present.Ago(s.shown.Detail.ReadAt) + ": " + s.err.Error()
 	}
 	return ""
 }
@@ -79,8 +79,8 @@ func (s *Screen) banner() string {
 func (s *Screen) layOutTabs(width int) ui.Line {
 	labels := []string{
 		Conversation: "Conversation",
-		Files:        fmt.Sprint("Files ", s.detail.FileCount),
-		Checks:       fmt.Sprint("Checks ", s.detail.CI.Total),
+		Files:        fmt.Sprint("Files ", s.shown.Detail.FileCount),
+		Checks:       fmt.Sprint("Checks ", s.shown.Detail.CI.Total),
 	}
 	line := ui.Text(ui.Border, "─")
 	for i, label := range labels {

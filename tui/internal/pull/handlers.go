@@ -19,7 +19,7 @@ func (s *Screen) Scopes() []keys.Scope {
 
 // Hints implements ui.Screen.
 func (s *Screen) Hints() []ui.Hint {
-	if !s.whole {
+	if !s.hasDetails() {
 		return ui.Hints(keys.Back, keys.Refresh)
 	}
 	return append(s.Tabs[s.at].Hints(), ui.Hint{Action: keys.Back})
@@ -29,22 +29,22 @@ func (s *Screen) Hints() []ui.Hint {
 func (s *Screen) Handlers() ui.Handlers {
 	const tabs = TabName(len(s.Tabs))
 	const noList = "this pull request was not opened from a list"
-	cannotStep := s.Step == nil || s.detail == nil
+	cannotStep := s.Step == nil || s.shown.Detail == nil
 	handlers := ui.Handlers{
 		ui.On(keys.NextTab, func() { s.at = (s.at + 1) % tabs }),
 		ui.On(keys.PreviousTab, func() { s.at = (s.at + tabs - 1) % tabs }),
 		{Action: keys.GoToTab, Run: func(press keys.Press) { s.at = min(TabName(press.Index), tabs-1) }},
 		ui.On(keys.ShowChecks, func() { s.at = Checks }),
 		{Action: keys.Refresh, Run: s.refreshAll},
-		ui.On(keys.NextPull, func() { s.Step(s.detail.ID, 1, s.at) }).OffIf(cannotStep, noList),
-		ui.On(keys.PreviousPull, func() { s.Step(s.detail.ID, -1, s.at) }).OffIf(cannotStep, noList),
+		ui.On(keys.NextPull, func() { s.Step(s.shown.Detail.ID, 1, s.at) }).OffIf(cannotStep, noList),
+		ui.On(keys.PreviousPull, func() { s.Step(s.shown.Detail.ID, -1, s.at) }).OffIf(cannotStep, noList),
 		s.inFiles(keys.ShowFiles),
 		s.inFiles(keys.SinceReview),
 		s.inFiles(keys.ChooseRange),
 		s.inFiles(keys.NextHidden),
 	}
 	switch {
-	case s.whole:
+	case s.hasDetails():
 		return append(handlers, s.Tabs[s.at].Handlers()...)
 	case s.at == Files: // a comment here is for a line, and must not go to the conversation
 		wait := func() error { return errors.New("there is no line to comment on yet") }
@@ -60,7 +60,7 @@ func (s *Screen) Act(press keys.Press) { s.Handlers().Dispatch(s.host, press) }
 func (s *Screen) inFiles(action keys.Action) ui.Handler {
 	return ui.Handler{Action: action, Run: func(press keys.Press) {
 		s.at = Files
-		if !s.whole {
+		if !s.hasDetails() {
 			s.early = append(s.early, press)
 			return
 		}
@@ -83,7 +83,7 @@ func (s *Screen) HandleMouse(mouse ui.Mouse) {
 	switch {
 	case isOnTabBar && tab >= 0:
 		s.at = TabName(tab)
-	case s.whole:
+	case s.hasDetails():
 		mouse.Y -= len(s.header)
 		s.Tabs[s.at].HandleMouse(mouse)
 	}

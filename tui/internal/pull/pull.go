@@ -3,11 +3,10 @@ package pull
 
 import (
 	"context"
-	"time"
 
 	"revq/internal/ci"
-	"revq/internal/inbox"
 	"revq/internal/pr"
+	"revq/internal/pulls"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )
@@ -15,10 +14,13 @@ import (
 // Pulls is where the pull request comes from.
 type Pulls interface {
 	Login() string
-	Row(pr.Ref) *pr.Pull
-	Stored(pr.Ref) (*pr.Detail, bool)
+	Snapshot(pr.Ref) pulls.Snapshot
 	Refresh(context.Context, pr.Ref) (*pr.Detail, error)
-	Whole(context.Context, *pr.Detail) *pr.Detail
+	Enrich(context.Context, *pr.Detail) *pr.Detail
+}
+
+// Marks is told which head the user was shown.
+type Marks interface {
 	MarkSeen(pr.Brief) error
 }
 
@@ -51,6 +53,7 @@ const (
 // Options are the screen's services and tabs.
 type Options struct {
 	Pulls Pulls
+	Marks Marks
 	Tabs  [3]Tab
 	Start TabName
 	// Step replaces the screen with that of the next or the previous pull request.
@@ -64,8 +67,7 @@ type Screen struct {
 	Options
 	host       ui.Host
 	ref        pr.Ref
-	detail     *pr.Detail
-	whole      bool
+	shown      pulls.Snapshot
 	newer      *pr.Brief // a head that came after the one shown
 	refreshing bool
 	err        error
@@ -80,10 +82,7 @@ type Screen struct {
 
 // New shows the stored copy, or the row if one is given, and refreshes it once.
 func New(host ui.Host, options Options, ref pr.Ref, row *pr.Pull) *Screen {
-	s := &Screen{Options: options, host: host, ref: ref, at: options.Start}
-	if row != nil {
-		s.detail = &pr.Detail{Pull: *row}
-	}
+	s := &Screen{Options: options, host: host, ref: ref, at: options.Start, shown: pulls.OfRow(row)}
 	s.reread()
 	s.refresh()
 	return s
@@ -92,104 +91,14 @@ func New(host ui.Host, options Options, ref pr.Ref, row *pr.Pull) *Screen {
 // Close implements ui.Closer.
 func (s *Screen) Close() { s.closed = true }
 
-func (s *Screen) refresh() {
-	if s.refreshing {
-		return
-	}
-	s.refreshing = true
-	ref := s.ref
-	ui.Load(s.host, func(ctx context.Context) (*pr.Detail, error) { return s.Pulls.Refresh(ctx, ref) }, func(d *pr.Detail, err error) {
-		if s.refreshing, s.err = false, err; s.closed {
-			return
-		}
-		if err != nil {
-			s.markSeen()
-			return
-		}
-		s.ref, s.newer = d.Ref, nil
-		s.show(d)
-		s.host.Go(func(ctx context.Context) func() { s.Pulls.Whole(ctx, d); return s.reread })
-	})
-}
-
-// Changed implements ui.Watcher.
-func (s *Screen) Changed(change inbox.Change) {
-	if change.Has(s.ref) {
-		s.reread()
-	}
-}
-
-func (s *Screen) reread() {
-	ref := s.ref
-	s.host.Go(func(context.Context) func() {
-		d, whole := s.Pulls.Stored(ref)
-		row := s.Pulls.Row(ref)
-		return func() { s.stored(d, whole, row) }
-	})
-}
-
-// stored takes in news of the head that is shown. Another head only raises the banner.
-func (s *Screen) stored(d *pr.Detail, whole bool, row *pr.Pull) {
-	switch {
-	case d == nil || s.closed:
-		return
-	case whole && s.mayShow(d):
-		s.show(d)
-	case s.detail == nil:
-		s.detail = d
-	case s.whole && whole && d.IsReadAfter(&s.detail.Pull, time.Now()):
-		s.show(s.detail.WithTalkOf(d))
-	}
-	if row != nil && row.Still(s.detail.Point()) != nil && !row.Updated.Before(s.detail.Updated) && !s.refreshing {
-		s.newer = &row.Brief
-	}
-}
-
-// mayShow reports whether stored details can take the place of what is on screen.
-func (s *Screen) mayShow(d *pr.Detail) bool {
-	if !s.whole {
-		hasNothingBetter := s.detail == nil || s.err != nil
-		return hasNothingBetter || s.detail.Head == d.Head
-	}
-	isSameHead := d.Still(s.detail.Point()) == nil
-	return isSameHead && !s.detail.IsReadAfter(&d.Pull, time.Now())
-}
-
-func (s *Screen) show(d *pr.Detail) {
-	s.detail, s.whole = d, true
-	for _, tab := range s.Tabs {
-		tab.Show(d)
-	}
-	s.markSeen()
-	early := s.early
-	s.early = nil
-	for _, press := range early {
-		s.Act(press)
-	}
-}
-
-func (s *Screen) markSeen() {
-	if !s.whole {
-		s.reread()
-		return
-	}
-	brief := s.detail.Brief
-	s.host.Save(func(context.Context) func() {
-		if err := s.Pulls.MarkSeen(brief); err != nil {
-			return func() { s.host.Fail(err) }
-		}
-		return nil
-	})
-}
-
 // Targets implements ui.Targeter.
 func (s *Screen) Targets() []ui.Target {
-	if s.detail == nil {
+	if s.shown.Detail == nil {
 		return nil
 	}
-	target := ui.Target{Pull: &s.detail.Pull, URL: s.detail.URL}
-	if s.whole {
-		target.Detail = s.detail
+	target := ui.Target{Pull: &s.shown.Detail.Pull, URL: s.shown.Detail.URL}
+	if s.hasDetails() {
+		target.Detail = s.shown.Detail
 	}
 	if narrower, ok := s.Tabs[s.at].(Narrower); ok {
 		var url string

@@ -30,6 +30,7 @@ func openScreen(t *testing.T, s *Scene) (*uitest.Host, *pull.Screen) {
 	host := uitest.New(t)
 	options := pull.Options{
 		Pulls: s.Pulls,
+		Marks: s.Marks,
 		Tabs:  [...]pull.Tab{&namedTab{"the talk"}, &namedTab{"the diff"}, &namedTab{"the jobs"}},
 		Look:  func(pr.Ref) { host.NotInDraw("Look") },
 	}

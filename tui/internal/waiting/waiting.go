@@ -9,7 +9,6 @@ import (
 
 	"revq/internal/inbox"
 	"revq/internal/outbox"
-	"revq/internal/store"
 	"revq/tui/internal/compose"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/present"
@@ -100,9 +99,9 @@ func (s *screen) cancel(action outbox.Action) {
 	}
 	ui.Do(s.host, cancel, func() {
 		switch action.Outcome {
-		case store.Cancelled:
+		case outbox.Cancelled:
 			s.host.Flash("Cancelled. Any text is kept as a draft.")
-		case store.Abandoned:
+		case outbox.Abandoned:
 			const dropped = "Dropped, but GitHub may have it: check the pull request. Any text is kept as a draft."
 			s.host.SetStatus(ui.Warn, dropped)
 		default:

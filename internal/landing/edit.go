@@ -101,12 +101,15 @@ func (s *Service) labelStep(d *pr.Detail, label string, present bool) Step {
 }
 
 func (s *Service) fieldStep(d *pr.Detail, field Field, value string, present bool) Step {
-	set, what := s.github.SetLabel, either(present, "add the label ", "remove the label ")
+	set := s.github.SetLabel
+	what := either(present, "add the label ", "remove the label ")
 	switch field {
 	case Assignees:
-		set, what = s.github.SetAssignee, either(present, "assign ", "unassign ")
+		set = s.github.SetAssignee
+		what = either(present, "assign ", "unassign ")
 	case Reviewers:
-		set, what = s.github.SetReviewer, either(present, "request a review from ", "withdraw the request to ")
+		set = s.github.SetReviewer
+		what = either(present, "request a review from ", "withdraw the request to ")
 	}
 	return Step{
 		What: what + value,

@@ -1,4 +1,5 @@
-package landing
+// Package joblog fetches the logs of CI jobs, and reads them from disk a part at a time.
+package joblog
 
 import (
 	"context"
@@ -11,8 +12,20 @@ import (
 
 	"revq/ghclient"
 	"revq/internal/ci"
+	"revq/internal/conventions"
 	"revq/internal/safetext"
 )
+
+// Service is safe for concurrent use.
+type Service struct {
+	github *ghclient.Client
+	book   *conventions.Book
+}
+
+// New makes a Service.
+func New(github *ghclient.Client, book *conventions.Book) *Service {
+	return &Service{github: github, book: book}
+}
 
 // Log is a job's log in a temporary file, so that its size costs no memory. Close it when done.
 type Log struct {
@@ -42,7 +55,8 @@ func (s *Service) Log(ctx context.Context, repo string, job ci.Job) (*Log, error
 	_ = os.Remove(file.Name()) // where the system allows it, even a killed revq leaves nothing behind
 	log := &Log{file: file}
 	err = s.github.Log(ctx, repo, job.ID, func(body io.Reader) (err error) {
-		log.LogIndex, err = ci.IndexLog(io.TeeReader(body, io.NewOffsetWriter(file, 0)), s.book.For(repo).LogPatterns)
+		copied := io.TeeReader(body, io.NewOffsetWriter(file, 0)) // from the start again, if it is retried
+		log.LogIndex, err = ci.IndexLog(copied, s.book.For(repo).LogPatterns)
 		return err
 	})
 	if err == nil {
@@ -67,7 +81,10 @@ func (l *Log) From(first int) iter.Seq2[int, ci.LogLine] {
 		offset, skip := l.Seek(min(first, l.Lines))
 		number := min(first, l.Lines) - skip
 		for line, err := range ci.LogLines(io.NewSectionReader(l.file, offset, math.MaxInt64-offset)) {
-			if err != nil || number >= first && !yield(number, line) {
+			if err != nil {
+				return
+			}
+			if number >= first && !yield(number, line) {
 				return
 			}
 			number++

@@ -1,0 +1,79 @@
+// Package account wires the services of one GitHub host, once, for the commands, the UI and the tests.
+package account
+
+import (
+	"revq/ghclient"
+	"revq/internal/analysis"
+	"revq/internal/content"
+	"revq/internal/conventions"
+	"revq/internal/inbox"
+	"revq/internal/joblog"
+	"revq/internal/landing"
+	"revq/internal/marks"
+	"revq/internal/outbox"
+	"revq/internal/pulls"
+	"revq/internal/review"
+	"revq/internal/store"
+)
+
+// Options say where an account is, and how to reach it.
+type Options struct {
+	Endpoint    ghclient.Endpoint
+	Dirs        store.Dirs
+	Conventions *conventions.Book
+	// Client gives the token and the transport. Open connects the rest of it to the store.
+	Client ghclient.Options
+}
+
+// Account holds the services. Each uses only those that are listed before it.
+type Account struct {
+	Store  *store.Store
+	GitHub *ghclient.Client
+
+	Content  *content.Service
+	Analysis *analysis.Service
+	Marks    *marks.Service
+	Logs     *joblog.Service
+	Pulls    *pulls.Service
+	Inbox    *inbox.Service
+
+	Outbox  *outbox.Outbox
+	Reviews *review.Service
+	Landing *landing.Service
+}
+
+// Open makes no request. It fails only if the last login's state file cannot be used.
+func Open(options Options) (*Account, error) {
+	st, err := store.Open(options.Dirs, options.Endpoint.Host)
+	if err != nil {
+		return nil, err
+	}
+	client := options.Client
+	client.OnLogin = st.Use
+	client.OnCredential = st.RememberOwner
+	client.Pace = st
+	github := ghclient.New(options.Endpoint, client)
+
+	a := &Account{Store: st, GitHub: github}
+	a.Content = content.New(github, st)
+	a.Analysis = analysis.New(github, st, a.Content)
+	a.Marks = marks.New(st)
+	a.Logs = joblog.New(github, options.Conventions)
+	a.Pulls = pulls.New(github, st, a.Analysis, options.Conventions)
+	a.Inbox = inbox.New(inbox.Deps{
+		GitHub: github, Store: st, Pulls: a.Pulls, Content: a.Content, Analysis: a.Analysis, Marks: a.Marks,
+	})
+	a.Outbox = outbox.New(github, st)
+	a.Reviews = review.New(review.Deps{
+		GitHub: github, Store: st, Conventions: options.Conventions, Outbox: a.Outbox,
+		Pulls: a.Pulls, Content: a.Content, Analysis: a.Analysis, Marks: a.Marks,
+	})
+	a.Landing = landing.New(landing.Deps{
+		GitHub: github, Store: st, Conventions: options.Conventions, Outbox: a.Outbox,
+		Pulls: a.Pulls, Content: a.Content, Analysis: a.Analysis, Marks: a.Marks,
+	})
+	return a, nil
+}
+
+// Close closes the account's files.
+func (a *Account) Close() { a.Store.Close() }
