@@ -35,7 +35,7 @@ type File struct {
 	// Accepts refuses a pasted address that is on another GitHub host.
 	Accepts func(host string) error
 	// Check validates the settings that only the UI knows, such as keys and colours.
-	Check func(settings.Settings) *settings.Mistake
+	Check func(settings.Settings) *settings.ValidationError
 }
 
 // Error is a mistake in the file, with its line and its fix.
@@ -148,7 +148,7 @@ func (f File) parse(text string) (s settings.Settings, doc document, err error) 
 }
 
 // validate resolves a document into settings, and runs the caller's Check on them.
-func (f File) validate(doc document) (settings.Settings, *settings.Mistake) {
+func (f File) validate(doc document) (settings.Settings, *settings.ValidationError) {
 	s, mistake := f.resolve(doc)
 	if mistake == nil && f.Check != nil {
 		mistake = f.Check(s)

@@ -13,8 +13,8 @@ import (
 
 // importer builds a document, and lists what it leaves out.
 type importer struct {
-	file File
-	doc  document
+	file    File
+	doc     document
 	skipped []string
 }
 

@@ -48,7 +48,9 @@ func TestTheCallersRefusalsAreHeeded(t *testing.T) {
 	testrig.Says(t, err, ":1: not other.example")
 
 	f.Accepts = nil
-	f.Check = func(settings.Settings) *settings.Mistake { return &settings.Mistake{Path: "repos", Problem: "no"} }
+	f.Check = func(settings.Settings) *settings.ValidationError {
+		return &settings.ValidationError{Path: "repos", Problem: "no"}
+	}
 	_, err = f.Load()
 	testrig.Says(t, err, ":1: no")
 }
@@ -99,9 +101,9 @@ func TestAnImportNamesWhatItLeavesOut(t *testing.T) {
 		`include: [config.yaml]` + "\nconfirmQuit: true":                   "confirmQuit",
 	} {
 		f := fileWith(t, "")
-		f.Check = func(s settings.Settings) *settings.Mistake {
+		f.Check = func(s settings.Settings) *settings.ValidationError {
 			if len(s.Commands) > 0 && s.Commands[0].Key == "q" {
-				return &settings.Mistake{Problem: "q is taken"}
+				return &settings.ValidationError{Problem: "q is taken"}
 			}
 			return nil
 		}

@@ -24,18 +24,18 @@ const (
 // checker keeps the first mistake.
 type checker struct {
 	File
-	mistake *settings.Mistake
+	mistake *settings.ValidationError
 }
 
 // failIf records a mistake, unless there is an earlier one.
 func (c *checker) failIf(wrong bool, path, format string, values ...any) {
 	if wrong && c.mistake == nil {
-		c.mistake = &settings.Mistake{Path: path, Problem: fmt.Sprintf(format, values...)}
+		c.mistake = &settings.ValidationError{Path: path, Problem: fmt.Sprintf(format, values...)}
 	}
 }
 
 // resolve checks a document and fills in the defaults.
-func (f File) resolve(doc document) (settings.Settings, *settings.Mistake) {
+func (f File) resolve(doc document) (settings.Settings, *settings.ValidationError) {
 	c := &checker{File: f}
 	var s settings.Settings
 	s.Repos = c.repos(doc.Repos, "repos")

@@ -115,7 +115,7 @@ func (c *Client) finishChecks(ctx context.Context, node *signalsNode, found prob
 			return !slices.ContainsFunc(reported, func(job ci.Job) bool { return job.Name == name })
 		})
 	}
-	checks.Jobs = ci.Settle(reported, required)
+	checks.Jobs = ci.LatestJobs(reported, required)
 	checks.origins = origins
 	return checks, err
 }
@@ -174,7 +174,7 @@ func (c *Client) FailingOnBranch(ctx context.Context, repo, branch string) ([]st
 	checks.StatusCheckRollup.Contexts = unread[jobNode]()
 	err := c.pageChecks(ctx, pr.Ref{Repo: repo}, "refs/heads/"+branch, checks)
 	reported, _ := checks.jobs()
-	return ci.FailingTitles(ci.Settle(reported, nil)), err
+	return ci.FailingTitles(ci.LatestJobs(reported, nil)), err
 }
 
 // FailingOnPulls names the failing jobs of each of the 50 open pull requests that were updated last.

@@ -90,7 +90,7 @@ func (n *eventNode) event() pr.Event {
 	e := pr.Event{Actor: who.name(), Bot: who.Type == "Bot", At: n.CreatedAt}
 	switch n.Type {
 	case "IssueComment":
-		e.Kind = pr.Spoke
+		e.Kind = pr.IssueCommented
 		e.Text = n.Body
 	case "PullRequestReview":
 		if n.ReviewState != "PENDING" {

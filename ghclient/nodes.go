@@ -108,7 +108,7 @@ func (n *fingerprintNode) pulse() pr.Pull {
 		p.AutoMergeMethod = pr.MergeMethod(strings.ToLower(request.MergeMethod))
 	}
 	brief, _ := json.Marshal(p.Brief) // strings, numbers and times always encode
-	p.Pulse = digest(fmt.Sprintln(string(brief), p.Decision, p.Queued, p.AutoMerge, n.tip().countsText()))
+	p.Fingerprint = digest(fmt.Sprintln(string(brief), p.Decision, p.Queued, p.AutoMerge, n.tip().countsText()))
 	return p
 }
 
@@ -199,7 +199,7 @@ func (n *signalsNode) row(events []pr.Event, readAt time.Time) pr.Pull {
 	for _, request := range n.ReviewRequests.Nodes {
 		reviewers = append(reviewers, request.RequestedReviewer.reviewerName())
 	}
-	p.Reviews = pr.Standing(events, p.Head)
+	p.Reviews = pr.LatestReviews(events, p.Head)
 	p.Requests = pr.Requested(reviewers, events, p.Created)
 	return p
 }

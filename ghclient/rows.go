@@ -106,7 +106,7 @@ func (c *Client) FirstRows(ctx context.Context, text string) ([]*pr.Detail, erro
 }
 
 // Pulses reads, cheaply, enough to tell whether Rows would bring anything new. Of each Pull, the
-// Brief, Pulse and Merge are filled. Those that GitHub says are gone are listed apart.
+// Brief, Fingerprint and Merge are filled. Those that GitHub says are gone are listed apart.
 func (c *Client) Pulses(ctx context.Context, ids []pr.ID) (pulses []pr.Pull, gone []pr.ID, err error) {
 	read := func(ctx context.Context, ids []pr.ID) error {
 		var data struct{ Nodes []*fingerprintNode }

@@ -32,7 +32,7 @@ type model struct {
 	keyboard  keyboard
 	keys      keys.Map
 	theme     *theme.Theme
-	keeper    *inbox.Keeper
+	refresher *inbox.Refresher
 	actions   *actions.Actions
 	list      *list.Screen // nil if one pull request was asked for
 	viewPrefs files.ViewPrefs
@@ -41,7 +41,7 @@ type model struct {
 
 	stack    []ui.Screen
 	commands []tea.Cmd // asked for during this Update
-	looking  pr.Ref    // what the keeper was last told is open, if there is no list
+	focused  pr.Ref    // what the refresher was last told is open, if there is no list
 
 	status  ui.Line
 	fadesAt *time.Time // nil for a status that stays
@@ -71,7 +71,7 @@ func newModel(ctx context.Context, options Options, terminal io.Writer, profile 
 		Host: m, Pulls: m.Pulls, Marks: m.Marks, Reviews: m.Reviews, Landing: m.Landing, Outbox: m.Outbox,
 	}
 	m.keyboard.escapeReadsAsAlt = runtime.GOOS != "windows"
-	m.keeper = m.Inbox.Keep(nil, options.Settings.Refresh)
+	m.refresher = m.Inbox.NewRefresher(nil, options.Settings.Refresh)
 	return m, m.use(options.Settings)
 }
 
@@ -94,8 +94,8 @@ func (m *model) use(s settings.Settings) error {
 func (m *model) start(send func(tea.Msg)) {
 	m.send = send
 	if s := m.Settings; m.Start == nil {
-		options := list.Options{Inbox: m.keeper, Pulls: m.Pulls, Open: m.openRow, Save: m.saveQuery}
-		front := m.Inbox.Front(s.Queries[0])
+		options := list.Options{Inbox: m.refresher, Pulls: m.Pulls, Open: m.openRow, Save: m.saveQuery}
+		front := m.Inbox.CachedTop(s.Queries[0])
 		m.list = list.New(m, options, s.Queries, s.Repos, s.Refresh, front)
 		m.Push(m.list)
 		if front.Count == 0 {
@@ -106,7 +106,7 @@ func (m *model) start(send func(tea.Msg)) {
 	}
 	m.render()
 	m.Go(func(ctx context.Context) func() {
-		m.keeper.Run(ctx)
+		m.refresher.Run(ctx)
 		return nil
 	})
 	m.listen()

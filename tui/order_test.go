@@ -68,7 +68,7 @@ func TestTheInboxKeepsItsOrderUntilItIsSortedAfresh(t *testing.T) {
 		d, rig, repo := openErrands(t, "")
 		d.types("jj")
 		rig.Hub.Do(func() { addErrand(repo, 6) })
-		d.keeper.Refresh()
+		d.refresher.Refresh()
 		d.lists(t, "612345").shows(t, "fleet/b#3  Errand")
 		rig.Hub.Do(func() { rig.Hub.Ago(0) })
 		d.types("a").shows(t, "y send").types("y").shows(t, `b#3 .*✓ approved`).lists(t, "612345")
@@ -82,18 +82,18 @@ func TestOthersDoNotMoveRowsWhileTheUserWorks(t *testing.T) {
 	d.types("j")
 	other := rig.Read("fleet/b", 4)
 	testrig.Must(t, rig.GitHub.SetDraft(t.Context(), other.ID, true))
-	d.keeper.Refresh()
+	d.refresher.Refresh()
 	d.shows(t, "draft Errand 4").lists(t, "12345")
 }
 
 func TestAStepAfterARowHasLeftLeadsToTheNext(t *testing.T) {
 	d, _, _ := openErrands(t, "review-requested:@me")
 	d.types("ja").shows(t, "y send").types("y").shows(t, "You approved")
-	d.keeper.Refresh()
+	d.refresher.Refresh()
 	d.shows(t, "b#2 has left").types("j").lists(t, "1345").shows(t, "fleet/b#3  Errand")
 
 	d.types("\ra").shows(t, "y send").types("y").shows(t, "You approved fleet/b#3")
-	d.keeper.Refresh()
+	d.refresher.Refresh()
 	d.awaits(t, "the row to leave", func() bool {
 		d.list.Layout(160, 40)
 		notice := d.list.Draw(160, 40)[1]
@@ -111,7 +111,7 @@ func TestAFirstListingEndsInTrueOrder(t *testing.T) {
 	again := rig.Again()
 	release := stall(t, again, "Search")
 	d = driveQuery(t, again, "").lists(t, "12345").types("jj")
-	d.keeper.Refresh()
+	d.refresher.Refresh()
 	release()
 	d.shows(t, "draft Errand 5").lists(t, "51234").shows(t, "fleet/b#3  Errand")
 }

@@ -30,7 +30,7 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 		ViewPrefs: &m.viewPrefs,
 		Pushed:    func() { screen.Act(keys.Press{Action: keys.Refresh}) },
 	})
-	options := pull.Options{Pulls: m.Pulls, Marks: m.Marks, Start: tab, Look: m.look, Tabs: [...]pull.Tab{
+	options := pull.Options{Pulls: m.Pulls, Marks: m.Marks, Start: tab, SetFocus: m.focusPull, Tabs: [...]pull.Tab{
 		pull.Files: filesTab,
 		pull.Conversation: conversation.New(m, conversation.Options{
 			Login:    m.Pulls.Login,
@@ -64,12 +64,12 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 	return screen
 }
 
-// look tells the keeper which pull request is open.
-func (m *model) look(ref pr.Ref) {
+// focusPull tells the refresher which pull request is open.
+func (m *model) focusPull(ref pr.Ref) {
 	if m.list != nil {
-		m.list.LookAt(ref)
-	} else if ref != m.looking {
-		m.looking = ref
-		m.keeper.Look(inbox.Focus{Rows: []pr.Ref{ref}, Opened: true})
+		m.list.FocusOn(ref)
+	} else if ref != m.focused {
+		m.focused = ref
+		m.refresher.SetFocus(inbox.Focus{Rows: []pr.Ref{ref}, Opened: true})
 	}
 }

@@ -113,10 +113,10 @@ func keyMap(s settings.Settings) (keys.Map, error) {
 }
 
 // Check finds a mistake in the settings that only the UI can judge: the keys and the colours.
-func Check(s settings.Settings) *settings.Mistake {
+func Check(s settings.Settings) *settings.ValidationError {
 	for role, colour := range s.Colors {
 		if err := theme.Check(role, colour); err != nil {
-			return &settings.Mistake{Path: "theme.colors." + role, Problem: err.Error()}
+			return &settings.ValidationError{Path: "theme.colors." + role, Problem: err.Error()}
 		}
 	}
 	mistake := new(keys.BindingError)
@@ -125,10 +125,10 @@ func Check(s settings.Settings) *settings.Mistake {
 	}
 	for i := range s.Commands {
 		if keys.Command(i) == mistake.Action {
-			return &settings.Mistake{Path: fmt.Sprintf("commands[%d].key", i), Problem: mistake.Problem}
+			return &settings.ValidationError{Path: fmt.Sprintf("commands[%d].key", i), Problem: mistake.Problem}
 		}
 	}
-	return &settings.Mistake{Path: "keys." + string(mistake.Action), Problem: mistake.Problem}
+	return &settings.ValidationError{Path: "keys." + string(mistake.Action), Problem: mistake.Problem}
 }
 
 // KeyReference lists the keys, as Markdown.

@@ -63,9 +63,9 @@ func (m *model) reportLate(result outbox.Result) {
 		m.Flash(result.String() + ".")
 	case result.Action.Withdrawn != "":
 		m.SetStatus(ui.Warn, result.String()+".")
-		m.keeper.Refresh()
+		m.refresher.Refresh()
 	default:
 		m.Flash("✓ " + result.String() + ".")
-		m.keeper.Refresh()
+		m.refresher.Refresh()
 	}
 }

@@ -72,7 +72,7 @@ func logsCommand(s *session) *cobra.Command {
 				s.notes.line("Several jobs have that name; this is ", jobs[0].Title(), ".")
 			}
 			log, err := s.Logs.Log(cmd.Context(), d.Ref.Repo, jobs[0])
-			if errors.As(err, new(joblog.NoLog)) {
+			if errors.As(err, new(joblog.NoLogError)) {
 				s.out.line(jobs[0].Name, ": ", string(jobs[0].State))
 				s.out.block("", jobs[0].Summary+"\n"+jobs[0].URL)
 			}

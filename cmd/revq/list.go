@@ -74,7 +74,7 @@ func (s *session) chooseQuery(name, search string) (query.Query, error) {
 		}
 		saved = s.settings.Queries[at].Saved
 	}
-	saved.Search = query.Both(saved.Search, search)
+	saved.Search = query.And(saved.Search, search)
 	return query.Parse(saved)
 }
 

@@ -61,11 +61,11 @@ func exitCode(err error) int {
 	switch {
 	case err == nil:
 		return exitDone
-	case errors.As(err, new(*outbox.Waiting)):
+	case errors.As(err, new(*outbox.WaitingError)):
 		return exitWaiting
 	case errors.As(err, new(usageError)), errors.As(err, new(*config.Error)), errors.Is(err, config.ErrExists):
 		return exitUsage
-	case errors.As(err, new(pr.Refusal)):
+	case errors.As(err, new(pr.RefusalError)):
 		return exitRefused
 	case ghclient.Is(err, ghclient.SignedOut):
 		return exitSignedOut

@@ -36,7 +36,7 @@ type session struct {
 	dirs     store.Dirs
 	file     config.File
 	settings settings.Settings
-	book     conventions.Book
+	registry conventions.Registry
 	cleanups []func()
 
 	*account.Account // nil until it is connected
@@ -91,8 +91,8 @@ func (s *session) setUpDemo() (configPath string, err error) {
 func (s *session) load() (settings.Settings, error) {
 	loaded, err := s.file.Load()
 	if err == nil {
-		s.book.Use(loaded.Conventions)
-		s.book.SignAs(loaded.SignOffAs)
+		s.registry.Use(loaded.Conventions)
+		s.registry.SignAs(loaded.SignOffAs)
 	}
 	return loaded, err
 }
@@ -122,7 +122,9 @@ func (s *session) connect(debugLog io.Writer) error {
 	if s.debug {
 		client.Debug = debugLog
 	}
-	opened, err := account.Open(account.Options{Endpoint: s.endpoint, Dirs: s.dirs, Conventions: &s.book, Client: client})
+	opened, err := account.Open(account.Options{
+		Endpoint: s.endpoint, Dirs: s.dirs, Conventions: &s.registry, Client: client,
+	})
 	if err != nil {
 		return err
 	}

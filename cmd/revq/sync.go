@@ -33,7 +33,7 @@ func syncCommand(s *session) *cobra.Command {
 			unsent, listErr := s.Outbox.List()
 			s.printActions(s.notes, unsent)
 			if err == nil && outbox.IsDue(unsent) {
-				return &outbox.Waiting{Cause: errors.New("run `revq sync` again later")}
+				return &outbox.WaitingError{Cause: errors.New("run `revq sync` again later")}
 			}
 			return cmp.Or(err, listErr)
 		},

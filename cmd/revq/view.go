@@ -147,12 +147,12 @@ func (s *session) printConversation(d *pr.Detail) {
 	for _, entry := range d.Entries {
 		event := d.Events[entry.First]
 		head := event.At.Local().Format("2006-01-02 15:04 ") + entry.Author + " "
-		hasBody := event.Kind == pr.Spoke || event.Kind == pr.Reviewed || event.Kind == pr.Committed
+		hasBody := event.Kind == pr.IssueCommented || event.Kind == pr.Reviewed || event.Kind == pr.Committed
 		switch {
 		case entry.Quiet || !hasBody:
 			s.out.line(head, entry.Summary)
 			continue
-		case event.Kind == pr.Spoke:
+		case event.Kind == pr.IssueCommented:
 			s.out.line(head, "commented")
 		case event.Kind == pr.Reviewed:
 			s.out.line(head, event.Did())

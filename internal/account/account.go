@@ -20,7 +20,7 @@ import (
 type Options struct {
 	Endpoint    ghclient.Endpoint
 	Dirs        store.Dirs
-	Conventions *conventions.Book
+	Conventions *conventions.Registry
 	// Client gives the token and the transport. Open connects the rest of it to the store.
 	Client ghclient.Options
 }

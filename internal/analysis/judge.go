@@ -10,12 +10,12 @@ import (
 	"revq/internal/store"
 )
 
-var judgementTable = store.Table[pr.Judgement]{Name: "judgement"}
+var freshnessTable = store.Table[pr.FreshnessResult]{Name: "judgement"}
 
 // NeedsJudging reports whether JudgeReviews has anything to do.
 func (s *Service) NeedsJudging(p *pr.Pull) bool {
 	return slices.ContainsFunc(p.Reviews, func(review pr.Review) bool {
-		return review.Unjudged() || s.needsRecord(review)
+		return review.NeedsFreshness() || s.needsRecord(review)
 	})
 }
 
@@ -24,8 +24,8 @@ func (s *Service) JudgeReviews(ctx context.Context, row *pr.Pull) *pr.Pull {
 	p := s.WithStored(row)
 	for i, review := range p.Reviews {
 		switch {
-		case review.Unjudged():
-			p.Reviews[i].Judgement = s.judge(ctx, p.Brief, review.Of)
+		case review.NeedsFreshness():
+			p.Reviews[i].FreshnessResult = s.judge(ctx, p.Brief, review.Of)
 		case s.needsRecord(review):
 			p.Reviews[i].Recorded = s.record(ctx, p.Brief, review) == nil
 		}
@@ -33,14 +33,14 @@ func (s *Service) JudgeReviews(ctx context.Context, row *pr.Pull) *pr.Pull {
 	return p
 }
 
-func (s *Service) judge(ctx context.Context, b pr.Brief, from pr.Point) pr.Judgement {
+func (s *Service) judge(ctx context.Context, b pr.Brief, from pr.Revision) pr.FreshnessResult {
 	since, err := s.Since(ctx, b, from)
-	var result pr.Judgement
+	var result pr.FreshnessResult
 	switch {
 	case errors.Is(err, context.Canceled):
-		return pr.Judgement{Freshness: pr.Unknown}
+		return pr.FreshnessResult{Freshness: pr.Unknown}
 	case since == nil:
-		result = pr.Judgement{Freshness: pr.Unknown, Reason: err.Error(), Retry: mayPass(err)}
+		result = pr.FreshnessResult{Freshness: pr.Unknown, Reason: err.Error(), Retry: mayPass(err)}
 	case len(since.Files) > 0:
 		result.Freshness = pr.Changed
 		for _, file := range since.Files {
@@ -52,7 +52,7 @@ func (s *Service) judge(ctx context.Context, b pr.Brief, from pr.Point) pr.Judge
 		result.Freshness = pr.Rebased
 	}
 	if !result.Retry {
-		judgementTable.Put(s.store, sinceKey(b, from), result)
+		freshnessTable.Put(s.store, sinceKey(b, from), result)
 	}
 	return result
 }
@@ -65,13 +65,13 @@ func (s *Service) addStoredFreshness(p *pr.Pull) {
 		review.Recorded = isRecorded
 		if isRecorded && of != review.Of {
 			review.Of = of
-			*review = review.Against(p.Head)
+			*review = review.WithHead(p.Head)
 		}
-		if !review.Unjudged() {
+		if !review.NeedsFreshness() {
 			continue
 		}
-		if result, ok := judgementTable.Get(s.store, sinceKey(p.Brief, review.Of)); ok {
-			review.Judgement = result
+		if result, ok := freshnessTable.Get(s.store, sinceKey(p.Brief, review.Of)); ok {
+			review.FreshnessResult = result
 		}
 	}
 }

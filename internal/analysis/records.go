@@ -29,18 +29,18 @@ func (s *Service) record(ctx context.Context, b pr.Brief, review pr.Review) erro
 		return err
 	}
 	return s.store.Write(func(tx *store.Tx) {
-		store.Reviews.Put(tx, string(b.ID), string(review.ID), store.Reviewed{Review: review.ID, Of: b.Point()})
+		store.Reviews.Put(tx, string(b.ID), string(review.ID), store.Reviewed{Review: review.ID, Of: b.Revision()})
 	})
 }
 
-func (s *Service) recorded(pull pr.ID, review pr.Review) (pr.Point, bool) {
+func (s *Service) recorded(pull pr.ID, review pr.Review) (pr.Revision, bool) {
 	if !s.isMine(review) {
-		return pr.Point{}, false
+		return pr.Revision{}, false
 	}
 	records, _ := store.Reviews.List(s.store, string(pull))
 	at := slices.IndexFunc(records, func(r store.Reviewed) bool { return r.Review == review.ID })
 	if at < 0 {
-		return pr.Point{}, false
+		return pr.Revision{}, false
 	}
 	return records[at].Of, true
 }

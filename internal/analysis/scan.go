@@ -41,7 +41,7 @@ func (s *Service) scanFiles(ctx context.Context, b pr.Brief) pr.Scan {
 }
 
 // mayPass reports whether there was a failure that another try might not meet.
-func mayPass(err error) bool { return err != nil && !errors.As(err, new(changes.Unknowable)) }
+func mayPass(err error) bool { return err != nil && !errors.As(err, new(changes.UnknowableError)) }
 
 func (s *Service) addStoredScan(p *pr.Pull) {
 	scan, isStored := scanTable.Get(s.store, content.Key(p.Brief))

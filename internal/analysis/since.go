@@ -15,16 +15,16 @@ import (
 	"revq/internal/pr"
 )
 
-func sinceKey(b pr.Brief, from pr.Point) string {
+func sinceKey(b pr.Brief, from pr.Revision) string {
 	base := cmp.Or(from.Base, string(b.BaseCommit))
-	return fmt.Sprintf("%s@%d...%s|%s to %s", base, from.When.Unix(), from.Head, from.Or, content.Key(b))
+	return fmt.Sprintf("%s@%d...%s|%s to %s", base, from.AsOf.Unix(), from.Head, from.AltHead, content.Key(b))
 }
 
 // Since is what the author changed after a point, and nothing that came from the base.
-func (s *Service) Since(ctx context.Context, b pr.Brief, from pr.Point) (*diff.Set, error) {
+func (s *Service) Since(ctx context.Context, b pr.Brief, from pr.Revision) (*diff.Set, error) {
 	switch {
 	case from.Head == "":
-		return nil, changes.Unknowable(pr.Review{}.Against(b.Head).Reason)
+		return nil, changes.UnknowableError(pr.Review{}.WithHead(b.Head).Reason)
 	case from.Head == b.Head && (from.Base == "" || from.Base == string(b.BaseCommit)):
 		return &diff.Set{From: b.Head, To: b.Head}, nil
 	}
@@ -39,17 +39,17 @@ func (s *Service) Since(ctx context.Context, b pr.Brief, from pr.Point) (*diff.S
 			return nil, err
 		}
 		since, err := freshness.Since(ctx, repo, then, now)
-		if err != nil || len(since.Files) > 0 || from.Or == "" {
+		if err != nil || len(since.Files) > 0 || from.AltHead == "" {
 			return since, err
 		}
 		// The review may have been of either of two heads. It is a rebase only if it is one of both.
-		from.Head = from.Or
-		from.Or = ""
+		from.Head = from.AltHead
+		from.AltHead = ""
 		return s.Since(ctx, b, from)
 	})
 }
 
-func (s *Service) changesAt(ctx context.Context, repo *changes.Reader, b pr.Brief, at pr.Point) (*diff.Set, error) {
+func (s *Service) changesAt(ctx context.Context, repo *changes.Reader, b pr.Brief, at pr.Revision) (*diff.Set, error) {
 	base := cmp.Or(at.Base, string(b.BaseCommit))
 	if set, ok := s.content.Stored(base, at.Head); ok {
 		return set, nil
@@ -61,9 +61,9 @@ func (s *Service) changesAt(ctx context.Context, repo *changes.Reader, b pr.Brie
 	switch {
 	case ghclient.Is(err, ghclient.Missing):
 		problem := fmt.Sprintf("GitHub no longer has commit %s, or the base that it was made on", at.Head.Short())
-		return nil, changes.Unknowable(problem)
+		return nil, changes.UnknowableError(problem)
 	case ghclient.Is(err, ghclient.Rejected):
-		return nil, changes.Unknowable(err.Error())
+		return nil, changes.UnknowableError(err.Error())
 	case err != nil:
 		return nil, err
 	}
@@ -72,11 +72,11 @@ func (s *Service) changesAt(ctx context.Context, repo *changes.Reader, b pr.Brie
 
 // compareAt distrusts a branch that the pull request has left. If it was rewritten since, commits that
 // it held then would pass for a part of what was reviewed. A single commit can only be the author's.
-func (s *Service) compareAt(ctx context.Context, repo, base string, at pr.Point) (*diff.Set, error) {
-	if at.When.IsZero() {
+func (s *Service) compareAt(ctx context.Context, repo, base string, at pr.Revision) (*diff.Set, error) {
+	if at.AsOf.IsZero() {
 		return s.github.Compare(ctx, repo, base, at.Head)
 	}
-	baseThen, err := s.github.BranchAsOf(ctx, repo, base, at.When)
+	baseThen, err := s.github.BranchAsOf(ctx, repo, base, at.AsOf)
 	if err != nil {
 		return nil, err
 	}
@@ -87,20 +87,20 @@ func (s *Service) compareAt(ctx context.Context, repo, base string, at pr.Point)
 	mayHoldOthersCommits := baseThen == "" && set.Commits > 1
 	if set.Commits == 0 || mayHoldOthersCommits {
 		problem := "the base was " + base + " then, and GitHub does not say where that branch stood"
-		return nil, changes.Unknowable(problem)
+		return nil, changes.UnknowableError(problem)
 	}
 	return set, nil
 }
 
 // MyLastReview is the point that the user last reviewed: that of their verdict, else of a plain review.
-func (s *Service) MyLastReview(d *pr.Detail) (pr.Point, error) {
+func (s *Service) MyLastReview(d *pr.Detail) (pr.Revision, error) {
 	if review, ok := d.ReviewBy(s.store.Login()); ok {
 		return review.Of, nil
 	}
 	for _, event := range slices.Backward(d.Events) {
 		if event.Kind == pr.Reviewed && strings.EqualFold(event.Actor, s.store.Login()) {
-			return pr.Point{Head: event.Commit}, nil
+			return pr.Revision{Head: event.Commit}, nil
 		}
 	}
-	return pr.Point{}, fmt.Errorf("you have not reviewed %s, so there is no review to compare with", d.Ref)
+	return pr.Revision{}, fmt.Errorf("you have not reviewed %s, so there is no review to compare with", d.Ref)
 }

@@ -23,10 +23,10 @@ type Source interface {
 	Blobs(ctx context.Context, repo string, ids []diff.OID) (map[diff.OID]diff.Blob, error)
 }
 
-// Unknowable is a reason that no retry will remove.
-type Unknowable string
+// UnknowableError is a reason that no retry will remove.
+type UnknowableError string
 
-func (u Unknowable) Error() string { return string(u) }
+func (u UnknowableError) Error() string { return string(u) }
 
 // Reader reads one repository. It remembers trees, so use one for one piece of work, on one goroutine.
 type Reader struct {

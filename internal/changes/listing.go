@@ -28,7 +28,7 @@ func (r *Reader) Complete(ctx context.Context, set *diff.Set) error {
 		lacksOld := needsOld && !file.Old.Exists()
 		hasOtherContent := listed != "" && listed != file.New.ID
 		if lacksOld || hasOtherContent {
-			return Unknowable(fmt.Sprintf("GitHub lists %s, but its trees disagree", file.Path))
+			return UnknowableError(fmt.Sprintf("GitHub lists %s, but its trees disagree", file.Path))
 		}
 	}
 	listed := len(set.Files)
@@ -65,7 +65,7 @@ func (r *Reader) MarkGenerated(ctx context.Context, set *diff.Set) error {
 // addUnlisted finds in the trees the files that a cut listing lacks. If the trees cannot tell, the set stays Cut.
 func (r *Reader) addUnlisted(ctx context.Context, set *diff.Set) error {
 	all, err := r.differences(ctx, set.From, set.To)
-	if errors.As(err, new(Unknowable)) {
+	if errors.As(err, new(UnknowableError)) {
 		return nil
 	}
 	if err != nil {

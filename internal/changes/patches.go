@@ -16,7 +16,7 @@ func (r *Reader) Fill(ctx context.Context, set *diff.Set) error {
 		// A change of type needs both sides whole, even where their content is the same.
 		if file.TypeChanged() || (file.Old.ID != file.New.ID && !patchIsWhole(file)) {
 			lacking = append(lacking, file)
-			ids = append(ids, BlobOf(file.Old), BlobOf(file.New))
+			ids = append(ids, BlobIDOf(file.Old), BlobIDOf(file.New))
 		}
 	}
 	blobs, err := r.Blobs(ctx, ids...)
@@ -26,8 +26,8 @@ func (r *Reader) Fill(ctx context.Context, set *diff.Set) error {
 	return err
 }
 
-// BlobOf is the blob to fetch for an entry. A submodule has none.
-func BlobOf(entry diff.Entry) diff.OID {
+// BlobIDOf is the blob to fetch for an entry. A submodule has none.
+func BlobIDOf(entry diff.Entry) diff.OID {
 	if entry.Mode == diff.Submodule {
 		return ""
 	}
@@ -50,7 +50,7 @@ func SetContent(file *diff.File, blobs map[diff.OID]diff.Blob, cause error) {
 		return
 	}
 	file.Patch = ""
-	file.Gap = cmp.Or[error](cause, Unknowable("GitHub no longer has its content")).Error()
+	file.Gap = cmp.Or[error](cause, UnknowableError("GitHub no longer has its content")).Error()
 }
 
 // HasAllAddedLines reports whether a listing holds every line that the change adds, so that it can

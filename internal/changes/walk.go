@@ -12,7 +12,7 @@ import (
 
 const mostFolders = 4000
 
-var errTooManyFolders = Unknowable("more than 4,000 folders differ")
+var errTooManyFolders = UnknowableError("more than 4,000 folders differ")
 
 // Walk lists every file that differs between two commits, however many, by descending only into the
 // folders that differ. It finds the renames that kept the content.
@@ -54,13 +54,13 @@ func (r *Reader) differences(ctx context.Context, from, to diff.OID) (files []di
 // compareFolder lists what differs directly within a folder whose trees have been fetched.
 func (r *Reader) compareFolder(from, to diff.OID, dir string) (files []diff.File, subfolders []string, err error) {
 	if !r.readable(from, dir) || !r.readable(to, dir) {
-		return nil, nil, Unknowable("GitHub cannot list the folder /" + dir)
+		return nil, nil, UnknowableError("GitHub cannot list the folder /" + dir)
 	}
 	before := r.trees[diff.Folder{Commit: from, Path: dir}]
 	after := r.trees[diff.Folder{Commit: to, Path: dir}]
 	for _, name := range differingNames(before, after) {
 		if strings.ContainsRune(name, '\uFFFD') {
-			return nil, nil, Unknowable("a file name in /" + dir + " is not UTF-8")
+			return nil, nil, UnknowableError("a file name in /" + dir + " is not UTF-8")
 		}
 		file := path.Join(dir, name)
 		if before[name].Mode == diff.Directory || after[name].Mode == diff.Directory {

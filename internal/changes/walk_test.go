@@ -106,7 +106,7 @@ func TestAListingThatTheTreesContradictIsRefused(t *testing.T) {
 	} {
 		reader := twoCommits(map[string]string{"a": "1"}, map[string]string{"a": "2"})
 		err := reader.Complete(t.Context(), &diff.Set{From: "old", To: "new", Files: []diff.File{file}})
-		if !errors.As(err, new(Unknowable)) {
+		if !errors.As(err, new(UnknowableError)) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

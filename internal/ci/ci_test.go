@@ -35,7 +35,7 @@ func TestOverallState(t *testing.T) {
 	} {
 		for seed := range uint64(5) {
 			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(c.jobs), func(i, j int) { c.jobs[i], c.jobs[j] = c.jobs[j], c.jobs[i] })
-			if got := Summarize(Settle(c.jobs, c.required), c.problem).State; got != c.want {
+			if got := Summarize(LatestJobs(c.jobs, c.required), c.problem).State; got != c.want {
 				t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 			}
 		}

@@ -48,7 +48,7 @@ func TestCountsSettleOnlyWhatTheJobsWouldSay(t *testing.T) {
 			continue
 		}
 		settledCases++
-		want := Summarize(Settle(append(jobs, SuiteJobs(suites, jobs)...), required), "")
+		want := Summarize(LatestJobs(append(jobs, SuiteJobs(suites, jobs)...), required), "")
 		if got.State != want.State {
 			t.Fatalf("counts say %s and jobs %s, of %+v and %+v", got.State, want.State, suites, jobs)
 		}
@@ -75,7 +75,7 @@ func TestAWorkflowWithNoJobsIsNotGreen(t *testing.T) {
 	} {
 		suite.ID, suite.Run, suite.Origin, suite.Workflow = 2, 2, "lint", "lint"
 		jobs := append([]Job{passed}, SuiteJobs([]Suite{suite}, []Job{passed})...)
-		if got := Summarize(Settle(jobs, nil), "").State; got != want {
+		if got := Summarize(LatestJobs(jobs, nil), "").State; got != want {
 			t.Errorf("%+v beside an older pass is %s, want %s", suite, got, want)
 		}
 	}

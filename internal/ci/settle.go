@@ -26,9 +26,9 @@ func supersedes(job, other Job) bool {
 	return olderFirst(job, other) > 0
 }
 
-// Settle turns what GitHub reports into the jobs that count: the newest of each, and one for every
+// LatestJobs turns what GitHub reports into the jobs that count: the newest of each, and one for every
 // required name that never reported, most urgent first.
-func Settle(reported []Job, required []string) []Job {
+func LatestJobs(reported []Job, required []string) []Job {
 	at := map[Key]int{}
 	names := map[string]bool{}
 	newestSuite := map[string]int64{}

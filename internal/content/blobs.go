@@ -60,9 +60,10 @@ func (s *Service) Texts(ctx context.Context, repo string, ids ...diff.OID) ([]st
 		case err != nil && !found:
 			return nil, err
 		case !found:
-			return nil, changes.Unknowable("GitHub no longer has that version of the file")
+			return nil, changes.UnknowableError("GitHub no longer has that version of the file")
 		case !blob.IsText():
-			return nil, changes.Unknowable("the file is binary, or larger than " + diff.Size(ghclient.LargestBlob))
+			limit := diff.FormatSize(ghclient.LargestBlob)
+			return nil, changes.UnknowableError("the file is binary, or larger than " + limit)
 		}
 		texts[i] = blob.Text
 	}

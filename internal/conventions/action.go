@@ -21,7 +21,7 @@ func (a Action) ByLabel() bool { return a.Comment == "" && a.Label != "" }
 func (a Action) Title() string { return cmp.Or(a.Name, a.Comment, a.Label) }
 
 // Covers reports whether the way applies to a job.
-func (w *Way) Covers(job ci.Job) bool {
+func (w *ActionRule) Covers(job ci.Job) bool {
 	return w.check.MatchString(job.Name) || w.check.MatchString(job.Title())
 }
 
@@ -29,7 +29,7 @@ func (w *Way) Covers(job ci.Job) bool {
 var safeJobName = regexp.MustCompile(`^\w[\w .,:()+=/-]*$`)
 
 // JobName is what the bot calls a job. It fails for a name that is not safe to put in a comment.
-func (w *Way) JobName(job ci.Job) (string, bool) {
+func (w *ActionRule) JobName(job ci.Job) (string, bool) {
 	name := job.Name
 	if match := w.check.FindStringSubmatch(job.Name); len(match) > 1 {
 		name = match[1]
@@ -40,7 +40,7 @@ func (w *Way) JobName(job ci.Job) (string, bool) {
 }
 
 // CheckNeedsNoJobs refuses a comment with {jobs} in it, where there are none to name.
-func (w *Way) CheckNeedsNoJobs() error {
+func (w *ActionRule) CheckNeedsNoJobs() error {
 	if strings.Contains(w.Comment, "{jobs}") {
 		return pr.Refuse("the %s comment %q names no jobs; take {jobs} out of it in the config", w.Kind, w.Comment)
 	}
@@ -48,7 +48,7 @@ func (w *Way) CheckNeedsNoJobs() error {
 }
 
 // Comments writes the comments that ask for these jobs.
-func (w *Way) Comments(names []string, head diff.OID) []string {
+func (w *ActionRule) Comments(names []string, head diff.OID) []string {
 	text := strings.ReplaceAll(w.Comment, "{sha}", string(head))
 	if !strings.Contains(text, "{jobs}") {
 		return []string{text}
@@ -62,8 +62,8 @@ func (w *Way) Comments(names []string, head diff.OID) []string {
 	return comments
 }
 
-// Heeds refuses a user whom the bot would ignore. The caveat is for a list that revq cannot read.
-func (w *Way) Heeds(d *pr.Pull) (caveat string, err error) {
+// CheckAllowed refuses a user whom the bot would ignore. The caveat is for a list that revq cannot read.
+func (w *ActionRule) CheckAllowed(d *pr.Pull) (caveat string, err error) {
 	writes := !d.Permission.Lacks(pr.Write)
 	switch {
 	case w.ByLabel() && d.Permission.Lacks(pr.Triage):

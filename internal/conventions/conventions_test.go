@@ -20,33 +20,33 @@ func TestPresetsAreValid(t *testing.T) {
 }
 
 func TestCommands(t *testing.T) {
-	var book Book
-	way := book.For("Apache/MXNet").Ways(Rerun, &pr.Pull{})[0]
-	name, _ := way.JobName(ci.Job{Name: "ci/jenkins/mxnet-validation/unix-gpu"})
-	if got := way.Comments([]string{name, "edge"}, ""); !slices.Equal(got, []string{"@mxnet-bot run ci [edge, unix-gpu]"}) {
+	var registry Registry
+	rule := registry.For("Apache/MXNet").ActionRules(Rerun, &pr.Pull{})[0]
+	name, _ := rule.JobName(ci.Job{Name: "ci/jenkins/mxnet-validation/unix-gpu"})
+	if got := rule.Comments([]string{name, "edge"}, ""); !slices.Equal(got, []string{"@mxnet-bot run ci [edge, unix-gpu]"}) {
 		t.Errorf("got %q", got)
 	}
-	if _, safe := way.JobName(ci.Job{Name: "ci/jenkins/x/a] @other-bot merge"}); safe {
+	if _, safe := rule.JobName(ci.Job{Name: "ci/jenkins/x/a] @other-bot merge"}); safe {
 		t.Error("a check's name can carry a second command")
 	}
 	var pipelines []string
 	for i := range 11 {
 		pipelines = append(pipelines, fmt.Sprint("P", i))
 	}
-	if got := book.For("microsoft/onnxruntime").Ways(Rerun, &pr.Pull{})[0].Comments(pipelines, ""); len(got) != 2 {
+	if got := registry.For("microsoft/onnxruntime").ActionRules(Rerun, &pr.Pull{})[0].Comments(pipelines, ""); len(got) != 2 {
 		t.Errorf("11 pipelines went in %d comments", len(got))
 	}
-	book.Use([]Convention{{Repo: "apache/*", Actions: []Action{{Kind: Rerun, Comment: "/again"}}}})
-	if got := book.For("apache/mxnet").Ways(Rerun, &pr.Pull{})[0].Comment; got != "/again" {
+	registry.Use([]Convention{{Repo: "apache/*", Actions: []Action{{Kind: Rerun, Comment: "/again"}}}})
+	if got := registry.For("apache/mxnet").ActionRules(Rerun, &pr.Pull{})[0].Comment; got != "/again" {
 		t.Errorf("the user's convention lost to %q", got)
 	}
 }
 
 func TestVoices(t *testing.T) {
-	var book Book
+	var registry Registry
 	for _, c := range []struct {
 		repo, login, body string
-		want              pr.Voice
+		want              pr.CommentClass
 	}{
 		{"apache/mxnet", "dev", "@mxnet-bot run ci [unix-gpu, edge]\r\n", pr.Command},
 		{"apache/mxnet", "dev", "Flaky again. @mxnet-bot run ci [unix-gpu]", pr.Person},
@@ -60,12 +60,12 @@ func TestVoices(t *testing.T) {
 		{"any/repo", "jenkins", "Build started sha1 is merged.", pr.Chatter},
 		{"any/repo", "dev", "Build finished, but it crashes on my machine", pr.Person},
 	} {
-		if got := book.For(c.repo).Voice(pr.Event{Actor: c.login, Text: c.body}); got != c.want {
+		if got := registry.For(c.repo).Classify(pr.Event{Actor: c.login, Text: c.body}); got != c.want {
 			t.Errorf("%q: got %v, want %v", c.body, got, c.want)
 		}
 	}
 	landed := &pr.Pull{Brief: pr.Brief{State: pr.Closed}, Labels: []string{"merged"}}
-	if book.For("pytorch/pytorch").State(landed) != pr.Merged || book.For("any/repo").State(landed) != pr.Closed {
+	if registry.For("pytorch/pytorch").State(landed) != pr.Merged || registry.For("any/repo").State(landed) != pr.Closed {
 		t.Error("a pull request closed with the label Merged is merged in pytorch alone")
 	}
 }
@@ -85,7 +85,7 @@ func TestGates(t *testing.T) {
 		"a labelled one that did not": {"sgl-project/sglang", []string{"run-ci"}, ci.Job{Workflow: "PR Test", Name: "a", State: ci.Skipped}, ci.Waiting},
 	} {
 		p := &pr.Pull{Brief: pr.Brief{State: pr.Open}, Labels: c.labels}
-		jobs := new(Book).For(c.repo).ApplyTo(p, []ci.Job{c.job}, true)
+		jobs := new(Registry).For(c.repo).ApplyTo(p, []ci.Job{c.job}, true)
 		if got := ci.Summarize(jobs, "").State; got != c.want {
 			t.Errorf("%s: CI is %s, want %s", name, got, c.want)
 		}
@@ -93,20 +93,20 @@ func TestGates(t *testing.T) {
 }
 
 func TestPresetsFollowTheirRepos(t *testing.T) {
-	var book Book
-	if book.For("apache/tvm").MergeBot(&pr.Pull{}) != nil || book.For("NVIDIA/cudf").MergeBot(&pr.Pull{}) == nil {
+	var registry Registry
+	if registry.For("apache/tvm").MergeBot(&pr.Pull{}) != nil || registry.For("NVIDIA/cudf").MergeBot(&pr.Pull{}) == nil {
 		t.Error("cudf merges by its bot, and TVM does not")
 	}
-	if !book.For("openvinotoolkit/openvino").IsRelease("releases/2026/2") {
+	if !registry.For("openvinotoolkit/openvino").IsRelease("releases/2026/2") {
 		t.Error("releases/2026/2 is a release branch")
 	}
-	if book.For("kubeflow/pipelines").Trailer().Name == "" {
+	if registry.For("kubeflow/pipelines").Trailer().Name == "" {
 		t.Error("Kubeflow's commits need a sign-off")
 	}
 }
 
 func TestAJobThatSomeoneAskedForIsAwaited(t *testing.T) {
-	rules := new(Book).For("apache/mxnet")
+	rules := new(Registry).For("apache/mxnet")
 	for talk, want := range map[string]bool{
 		"@mxnet-bot run ci [edge, unix-gpu]":                     true,
 		"@mxnet-bot run ci [all]":                                true,
@@ -115,9 +115,9 @@ func TestAJobThatSomeoneAskedForIsAwaited(t *testing.T) {
 	} {
 		var events []pr.Event
 		for text := range strings.SplitSeq(talk, "|") {
-			events = append(events, pr.Event{Kind: pr.Spoke, Actor: "mxnet-bot", Text: text, At: time.Unix(1, 0)})
+			events = append(events, pr.Event{Kind: pr.IssueCommented, Actor: "mxnet-bot", Text: text, At: time.Unix(1, 0)})
 		}
-		if got := rules.Awaited(rules.Ways(Rerun, &pr.Pull{})[0], "unix-gpu", events, time.Unix(0, 0)); got != want {
+		if got := rules.IsRequested(rules.ActionRules(Rerun, &pr.Pull{})[0], "unix-gpu", events, time.Unix(0, 0)); got != want {
 			t.Errorf("%q: got %t", talk, got)
 		}
 	}

@@ -14,8 +14,8 @@ func (r *Rules) CIDigest(p *pr.Pull) string {
 	}
 	hash := fnv.New64a()
 	text := fmt.Appendf(nil, "%q", r.notCI)
-	for _, way := range r.Ways(Start, p) {
-		text = fmt.Appendf(text, "%q %q %q %q %t", way.Title(), way.Check, way.Suite, way.Label, way.Gate)
+	for _, rule := range r.ActionRules(Start, p) {
+		text = fmt.Appendf(text, "%q %q %q %q %t", rule.Title(), rule.Check, rule.Suite, rule.Label, rule.Gate)
 	}
 	hash.Write(text)
 	return fmt.Sprintf("%x", hash.Sum64())

@@ -24,20 +24,20 @@ func TestWhomABotWouldIgnore(t *testing.T) {
 		{Action{Comment: "/go", Who: AuthorOrWriter}, triager, author},
 		{Action{Comment: "/go", Who: AuthorOrWriter}, reader, writer},
 	} {
-		way := Way{Action: c.action}
-		if _, err := way.Heeds(c.ignored); !errors.As(err, new(pr.Refusal)) {
+		rule := ActionRule{Action: c.action}
+		if _, err := rule.CheckAllowed(c.ignored); !errors.As(err, new(pr.RefusalError)) {
 			t.Errorf("%+v: got %v, want a refusal", c.action, err)
 		}
-		if _, err := way.Heeds(c.heard); err != nil {
+		if _, err := rule.CheckAllowed(c.heard); err != nil {
 			t.Errorf("%+v: %v", c.action, err)
 		}
 	}
 }
 
 func TestAJobsNameCannotCarryACommand(t *testing.T) {
-	var book Book
-	book.Use([]Convention{{Repo: "a/b", Actions: []Action{{Kind: Rerun, Comment: "/test {jobs}"}}}})
-	way := book.For("a/b").Ways(Rerun, &pr.Pull{})[0]
+	var registry Registry
+	registry.Use([]Convention{{Repo: "a/b", Actions: []Action{{Kind: Rerun, Comment: "/test {jobs}"}}}})
+	rule := registry.For("a/b").ActionRules(Rerun, &pr.Pull{})[0]
 	for name, want := range map[string]bool{
 		"unit/test (3.12)": true,
 		"unit /approve":    false,
@@ -45,14 +45,14 @@ func TestAJobsNameCannotCarryACommand(t *testing.T) {
 		"/approve":         false,
 		"unit @bot merge":  false,
 	} {
-		if _, isSafe := way.JobName(ci.Job{Name: name}); isSafe != want {
+		if _, isSafe := rule.JobName(ci.Job{Name: name}); isSafe != want {
 			t.Errorf("%q: safe is %t", name, isSafe)
 		}
 	}
 }
 
 func TestAnUnknownDefaultBranchDoesNotGoRoundTheMergeBot(t *testing.T) {
-	if new(Book).For("pytorch/pytorch").MergeBot(&pr.Pull{Brief: pr.Brief{Base: "main"}}) == nil {
+	if new(Registry).For("pytorch/pytorch").MergeBot(&pr.Pull{Brief: pr.Brief{Base: "main"}}) == nil {
 		t.Error("it would be merged by the API")
 	}
 }

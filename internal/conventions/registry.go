@@ -25,8 +25,8 @@ var presets = sync.OnceValue(func() []Convention {
 	return file.Conventions
 })
 
-// Book looks up the conventions of a repository. The zero value knows the presets alone.
-type Book struct {
+// Registry looks up the conventions of a repository. The zero value knows the presets alone.
+type Registry struct {
 	mu     sync.Mutex
 	own    []Convention
 	rules  map[string]*Rules
@@ -34,7 +34,7 @@ type Book struct {
 }
 
 // Use puts the user's conventions, already checked, ahead of the presets.
-func (b *Book) Use(own []Convention) {
+func (b *Registry) Use(own []Convention) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.own = own
@@ -42,21 +42,21 @@ func (b *Book) Use(own []Convention) {
 }
 
 // SignAs sets how the user signs off.
-func (b *Book) SignAs(signer mail.Address) {
+func (b *Registry) SignAs(signer mail.Address) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.signer = signer
 }
 
 // Signer is how the user signs off. Either part is empty if they have not said.
-func (b *Book) Signer() mail.Address {
+func (b *Registry) Signer() mail.Address {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.signer
 }
 
 // For merges every convention that matches the repository; the earlier one wins.
-func (b *Book) For(repo string) *Rules {
+func (b *Registry) For(repo string) *Rules {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	repo = strings.ToLower(repo)

@@ -20,12 +20,12 @@ type Rules struct {
 	mergedLabel string
 	releases    []string
 	notCI       []*regexp.Regexp
-	ways        []*Way
+	ways        []*ActionRule
 	bots        []bot
 }
 
-// Way is an Action, ready to apply.
-type Way struct {
+// ActionRule is an Action, ready to apply.
+type ActionRule struct {
 	Action
 	check, suite *regexp.Regexp
 	command      *regexp.Regexp // a comment that is the command and nothing else
@@ -45,7 +45,7 @@ func (r *Rules) add(c Convention) {
 		r.LogPatterns = append(r.LogPatterns, regexp.MustCompile(pattern))
 	}
 	for _, action := range c.Actions {
-		r.ways = append(r.ways, &Way{
+		r.ways = append(r.ways, &ActionRule{
 			Action:  action,
 			check:   regexp.MustCompile(action.Check),
 			suite:   regexp.MustCompile(action.Suite),
@@ -89,18 +89,18 @@ func (r *Rules) show(comment pr.Event) Show {
 	return ""
 }
 
-// Awaited reports whether anyone has given a way's command for a job since a time, with no objection
+// IsRequested reports whether anyone has given a way's command for a job since a time, with no objection
 // from a bot after it.
-func (r *Rules) Awaited(way *Way, job string, events []pr.Event, since time.Time) (awaited bool) {
+func (r *Rules) IsRequested(rule *ActionRule, job string, events []pr.Event, since time.Time) (awaited bool) {
 	for _, event := range events {
-		if event.Kind != pr.Spoke || !event.At.After(since) {
+		if event.Kind != pr.IssueCommented || !event.At.After(since) {
 			continue
 		}
-		switch match := way.request.FindStringSubmatch(strings.TrimSpace(event.Text)); {
+		switch match := rule.request.FindStringSubmatch(strings.TrimSpace(event.Text)); {
 		case len(match) == 1: // the command takes no job names
 			awaited = true
 		case len(match) > 1:
-			awaited = awaited || way.listsJob(match[1], job)
+			awaited = awaited || rule.listsJob(match[1], job)
 		case r.show(event) == ShowAll:
 			awaited = false
 		}
@@ -109,7 +109,7 @@ func (r *Rules) Awaited(way *Way, job string, events []pr.Event, since time.Time
 }
 
 // listsJob reports whether the job names of a command include this job.
-func (w *Way) listsJob(names, job string) bool {
+func (w *ActionRule) listsJob(names, job string) bool {
 	separator := cmp.Or(strings.TrimSpace(w.Join), w.Join, ",")
 	for name := range strings.SplitSeq(names, separator) {
 		if isOneOf(strings.TrimSpace(name), job, "all") {
@@ -119,8 +119,8 @@ func (w *Way) listsJob(names, job string) bool {
 	return false
 }
 
-// Voice says how much a comment deserves to be read.
-func (r *Rules) Voice(comment pr.Event) pr.Voice {
+// Classify says how much a comment deserves to be read.
+func (r *Rules) Classify(comment pr.Event) pr.CommentClass {
 	switch r.show(comment) {
 	case ShowAll:
 		return pr.Person
@@ -140,19 +140,19 @@ func (r *Rules) Voice(comment pr.Event) pr.Voice {
 
 // isCICommand reports whether a comment only asks a bot to start or re-run CI.
 func (r *Rules) isCICommand(body string) bool {
-	return slices.ContainsFunc(r.ways, func(w *Way) bool {
+	return slices.ContainsFunc(r.ways, func(w *ActionRule) bool {
 		return isOneOf(w.Kind, Rerun, Start) && w.Comment != "" && w.command.MatchString(body)
 	})
 }
 
-// Ways lists the ways to do one kind of thing to a pull request, the preferred one first.
-func (r *Rules) Ways(kind Kind, p *pr.Pull) (ways []*Way) {
-	for _, way := range r.ways {
-		if way.Kind == kind && way.Base.include(p) {
-			ways = append(ways, way)
+// ActionRules lists the ways to do one kind of thing to a pull request, the preferred one first.
+func (r *Rules) ActionRules(kind Kind, p *pr.Pull) (actionRules []*ActionRule) {
+	for _, rule := range r.ways {
+		if rule.Kind == kind && rule.Base.include(p) {
+			actionRules = append(actionRules, rule)
 		}
 	}
-	return ways
+	return actionRules
 }
 
 // include is true of every base if there are no patterns.
@@ -168,38 +168,38 @@ func (b Branches) include(p *pr.Pull) bool {
 }
 
 // MergeBot is how a bot is asked to merge the pull request, or nil if GitHub's API merges it.
-func (r *Rules) MergeBot(p *pr.Pull) *Way {
-	ways := r.Ways(Merge, p)
-	if len(ways) == 0 || ways[0].ByAPI() || ways[0].isIgnoredForAPI(p) {
+func (r *Rules) MergeBot(p *pr.Pull) *ActionRule {
+	actionRules := r.ActionRules(Merge, p)
+	if len(actionRules) == 0 || actionRules[0].ByAPI() || actionRules[0].isIgnoredForAPI(p) {
 		return nil
 	}
-	return ways[0]
+	return actionRules[0]
 }
 
 // RerunBot is how a bot is asked to run a job again, or nil if that is left to GitHub's API.
-func (r *Rules) RerunBot(p *pr.Pull, job ci.Job) *Way {
-	for _, way := range r.Ways(Rerun, p) {
-		if !way.Covers(job) {
+func (r *Rules) RerunBot(p *pr.Pull, job ci.Job) *ActionRule {
+	for _, rule := range r.ActionRules(Rerun, p) {
+		if !rule.Covers(job) {
 			continue
 		}
-		fallsBack := job.Source == ci.Actions && (way.UseAPI == ForActions || way.isIgnoredForAPI(p))
-		if way.ByAPI() || fallsBack {
+		fallsBack := job.Source == ci.Actions && (rule.UseAPI == ForActions || rule.isIgnoredForAPI(p))
+		if rule.ByAPI() || fallsBack {
 			return nil
 		}
-		return way
+		return rule
 	}
 	return nil
 }
 
-func (w *Way) isIgnoredForAPI(p *pr.Pull) bool {
-	_, refusal := w.Heeds(p)
+func (w *ActionRule) isIgnoredForAPI(p *pr.Pull) bool {
+	_, refusal := w.CheckAllowed(p)
 	return w.UseAPI == WhenIgnored && refusal != nil
 }
 
 // NeedsJobs reports whether counts are too little to tell this pull request's CI.
 func (r *Rules) NeedsJobs(p *pr.Pull) bool {
-	isGate := func(way *Way) bool { return way.Gate || way.Check != "" }
-	return len(r.notCI) > 0 || slices.ContainsFunc(r.Ways(Start, p), isGate)
+	isGate := func(rule *ActionRule) bool { return rule.Gate || rule.Check != "" }
+	return len(r.notCI) > 0 || slices.ContainsFunc(r.ActionRules(Start, p), isGate)
 }
 
 // ApplyTo marks the jobs that are not CI. If they are all the jobs there are, it also adds one for
@@ -215,17 +215,17 @@ func (r *Rules) ApplyTo(p *pr.Pull, jobs []ci.Job, areAll bool) []ci.Job {
 		return jobs
 	}
 	var gated []ci.Job
-	for _, way := range r.Ways(Start, p) {
-		if way.isWaiting(p, jobs) {
+	for _, rule := range r.ActionRules(Start, p) {
+		if rule.isWaiting(p, jobs) {
 			const summary = "never started: this repo runs it only when asked"
-			gated = append(gated, ci.Job{Name: way.Title(), Source: ci.Gated, State: ci.Waiting, Summary: summary})
+			gated = append(gated, ci.Job{Name: rule.Title(), Source: ci.Gated, State: ci.Waiting, Summary: summary})
 		}
 	}
 	return ci.Sorted(append(jobs, gated...))
 }
 
 // isWaiting reports whether a start's suite is known not to have run.
-func (w *Way) isWaiting(p *pr.Pull, jobs []ci.Job) bool {
+func (w *ActionRule) isWaiting(p *pr.Pull, jobs []ci.Job) bool {
 	started := false
 	suiteRan := false
 	suiteSkipped := false

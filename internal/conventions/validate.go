@@ -8,11 +8,11 @@ import (
 	"strings"
 )
 
-// Mistake is an invalid value, with its path within the convention.
-type Mistake struct{ Path, Problem string }
+// ValidationError is an invalid value, with its path within the convention.
+type ValidationError struct{ Path, Problem string }
 
 // Check finds the first invalid value.
-func (c Convention) Check() *Mistake {
+func (c Convention) Check() *ValidationError {
 	var v validator
 	_, err := path.Match(c.Repo, "")
 	v.failIf(err != nil || strings.Count(c.Repo, "/") != 1, ".repo", "repo must be owner/name, with * for any part")
@@ -35,11 +35,11 @@ func (c Convention) Check() *Mistake {
 }
 
 // validator keeps the first mistake.
-type validator struct{ first *Mistake }
+type validator struct{ first *ValidationError }
 
 func (v *validator) failIf(wrong bool, place, problem string) {
 	if wrong && v.first == nil {
-		v.first = &Mistake{place, problem}
+		v.first = &ValidationError{place, problem}
 	}
 }
 

@@ -89,7 +89,7 @@ func TestKindsOfFile(t *testing.T) {
 		return fmt.Sprintf("version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize %d\n", size, size)
 	}
 	weights := File{Patch: Format(Compare(pointer(1_200_000_000), pointer(1_300_000_000)))}
-	if before, after, ok := weights.LFS(); !ok || Size(before) != "1.2 GB" || Size(after) != "1.3 GB" {
+	if before, after, ok := weights.LFS(); !ok || FormatSize(before) != "1.2 GB" || FormatSize(after) != "1.3 GB" {
 		t.Errorf("the pointer gave %d, %d, %v", before, after, ok)
 	}
 	if _, _, ok := (&File{Patch: Format(Compare("", pointer(1)+"import os\n"))}).LFS(); ok {
@@ -104,7 +104,7 @@ func TestKindsOfFile(t *testing.T) {
 	}
 }
 
-func book(rate, image string, count int) string {
+func registry(rate, image string, count int) string {
 	return fmt.Sprintf(`{"cells": [
 {"cell_type": "markdown", "source": "# Title"},
 {"cell_type": "code", "execution_count": %d, "source": [
@@ -115,7 +115,7 @@ func book(rate, image string, count int) string {
 }
 
 func TestNotebookLinesPointIntoTheFile(t *testing.T) {
-	change, err := Notebook(book("1", "AA", 1), "\n"+book("2", "BB", 2))
+	change, err := Notebook(registry("1", "AA", 1), "\n"+registry("2", "BB", 2))
 	want := NotebookChange{Folded: "execution counts (1)", Cells: []Cell{{
 		Title: "cell 2, code", Language: "python", Outputs: []string{"image changed"},
 		Lines: []Line{{Op: Keep, Old: 4, New: 5, Text: "import x"}, {Op: Delete, Old: 5, Text: "rate = 1"}, {Op: Add, New: 6, Text: "rate = 2"}},
@@ -123,7 +123,7 @@ func TestNotebookLinesPointIntoTheFile(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(change, want) {
 		t.Errorf("got %+v, %v", change, err)
 	}
-	if change, _ := Notebook(book("1", "AA", 1), book("1", "AA", 2)); len(change.Cells) != 0 {
+	if change, _ := Notebook(registry("1", "AA", 1), registry("1", "AA", 2)); len(change.Cells) != 0 {
 		t.Errorf("a re-run with new addresses shows %+v", change.Cells)
 	}
 	if _, err := Notebook("", `{"cells": [`); err == nil {
@@ -132,7 +132,7 @@ func TestNotebookLinesPointIntoTheFile(t *testing.T) {
 }
 
 func FuzzNotebook(f *testing.F) {
-	f.Add(book("1", "A", 1), book("2", "B", 2))
+	f.Add(registry("1", "A", 1), registry("2", "B", 2))
 	f.Add(`{"cells":[{"source":["a","b\nc"]}]}`, `{"cells":[{"source":null}]}`)
 	f.Fuzz(func(t *testing.T, before, after string) {
 		change, _ := Notebook(before, after)

@@ -45,7 +45,7 @@ func (f *File) SetContent(before, after Blob) {
 		f.OldSize = before.Size
 		f.NewSize = after.Size
 	case before.TooLarge || after.TooLarge:
-		f.Gap = "too large to read (" + Size(max(before.Size, after.Size)) + ")"
+		f.Gap = "too large to read (" + FormatSize(max(before.Size, after.Size)) + ")"
 	default:
 		// Text that replaces a binary is all new, and must be read like any other.
 		compare := Compare
@@ -96,8 +96,8 @@ func (s *Set) JoinTexts(patches []string) *Set {
 	return s
 }
 
-// Size writes a number of bytes for people.
-func Size(bytes int64) string {
+// FormatSize writes a number of bytes for people.
+func FormatSize(bytes int64) string {
 	if bytes < 1000 {
 		return fmt.Sprintf("%d B", bytes)
 	}

@@ -54,31 +54,31 @@ type notebookReader struct {
 }
 
 func readNotebook(text string) (notebook, error) {
-	var book notebook
+	var registry notebook
 	if text == "" {
-		return book, nil
+		return registry, nil
 	}
 	r := &notebookReader{data: strings.TrimPrefix(text, "\uFEFF"), line: 1}
 	if !json.Valid([]byte(r.data)) {
-		return book, json.Unmarshal([]byte(r.data), new(struct{})) // says where
+		return registry, json.Unmarshal([]byte(r.data), new(struct{})) // says where
 	}
 	hasCells := false
 	err := r.object(firstValue(r.data, 0), func(key string, value jsonValue) (err error) {
 		switch key {
 		case "cells": // a repeated key replaces the earlier one, as in Jupyter
 			hasCells = true
-			book.cells, err = r.cells(value)
+			registry.cells, err = r.cells(value)
 			return err
 		case "metadata":
-			book.language = languageOf(value.raw)
+			registry.language = languageOf(value.raw)
 		}
-		r.addTo(&book.rest, key, value)
+		r.addTo(&registry.rest, key, value)
 		return nil
 	})
 	if err == nil && !hasCells {
 		err = errors.New("it is not in notebook format 4")
 	}
-	return book, err
+	return registry, err
 }
 
 func languageOf(metadata string) string {

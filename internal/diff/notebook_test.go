@@ -43,8 +43,8 @@ var notebooks = map[string]func(size int, mark string) string{
 }
 
 func TestANotebookCostsAtMostSixTimesItsSize(t *testing.T) {
-	for name, book := range notebooks {
-		before, after := book(1<<20, "a"), book(1<<20, "b")
+	for name, registry := range notebooks {
+		before, after := registry(1<<20, "a"), registry(1<<20, "b")
 		var start, end runtime.MemStats
 		runtime.ReadMemStats(&start)
 		_, err := Notebook(before, after)

@@ -47,9 +47,9 @@ func (r *replay) mergeLines(file diff.File, base diff.Entry, mode diff.Mode) (ex
 	for i, id := range []diff.OID{file.Old.ID, file.New.ID, base.ID} {
 		switch blob, ok := r.blobs[id]; {
 		case !ok:
-			return conflict, changes.Unknowable("GitHub no longer has the reviewed version of " + file.Path)
+			return conflict, changes.UnknowableError("GitHub no longer has the reviewed version of " + file.Path)
 		case blob.TooLarge:
-			return conflict, changes.Unknowable(file.Path + " is too large to compare")
+			return conflict, changes.UnknowableError(file.Path + " is too large to compare")
 		case blob.Binary:
 			return conflict, nil
 		default:

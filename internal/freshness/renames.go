@@ -97,14 +97,14 @@ func (r *replay) searchRenames(ctx context.Context, vanished []diff.File) error 
 	exhaustive := len(candidates) <= mostCandidates
 	candidates = r.narrowCandidates(candidates, vanished)
 	if len(candidates) > mostCandidates {
-		return changes.Unknowable("the base moved too many files to follow " + vanished[0].OldPath)
+		return changes.UnknowableError("the base moved too many files to follow " + vanished[0].OldPath)
 	}
 	var ids []diff.OID
 	for _, file := range candidates {
 		ids = append(ids, file.New.ID)
 	}
 	for _, file := range vanished {
-		ids = append(ids, changes.BlobOf(file.Old))
+		ids = append(ids, changes.BlobIDOf(file.Old))
 	}
 	if err := r.read(ctx, ids); err != nil {
 		return err
@@ -113,7 +113,7 @@ func (r *replay) searchRenames(ctx context.Context, vanished []diff.File) error 
 		if target := r.mostSimilar(file, candidates); target != "" {
 			r.moved[file.OldPath] = target
 		} else if !exhaustive {
-			return changes.Unknowable("the base moved too many files to tell what became of " + file.OldPath)
+			return changes.UnknowableError("the base moved too many files to tell what became of " + file.OldPath)
 		}
 	}
 	return nil

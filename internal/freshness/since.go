@@ -20,7 +20,7 @@ import (
 // merge base, and has its entries. No files means a pure rebase.
 func Since(ctx context.Context, repo *changes.Reader, then, now *diff.Set) (*diff.Set, error) {
 	if then.Cut || now.Cut {
-		return nil, changes.Unknowable("the pull request has more files than GitHub will list")
+		return nil, changes.UnknowableError("the pull request has more files than GitHub will list")
 	}
 	r := &replay{
 		repo:     repo,
@@ -170,7 +170,7 @@ func (r *replay) differences(ctx context.Context) (*diff.Set, error) {
 	var ids []diff.OID
 	for _, file := range since.Files {
 		if file.Old.ID != file.New.ID {
-			ids = append(ids, changes.BlobOf(file.Old), changes.BlobOf(file.New))
+			ids = append(ids, changes.BlobIDOf(file.Old), changes.BlobIDOf(file.New))
 		}
 	}
 	err := r.read(ctx, ids)

@@ -34,7 +34,7 @@ func (d Depth) limit(need query.Need) query.Need {
 	return need
 }
 
-// command drives the pipeline until its rows are done, where the UI's Keeper drives it for ever.
+// command drives the pipeline until its rows are done, where the UI's Refresher drives it for ever.
 type command struct {
 	*pipeline
 	startedAt time.Time
@@ -205,14 +205,14 @@ func (v View) top(limit int) View {
 	return v
 }
 
-// Synced is what Sync did.
-type Synced struct {
+// SyncResult is what Sync did.
+type SyncResult struct {
 	Rows, Readable int // those in the queries, and those of them that can be read offline
 	Err            error
 }
 
 // Sync refreshes every query, and stores what is needed to read its first 200 rows offline.
-func (s *Service) Sync(ctx context.Context, queries []query.Query, progress func(done, total int)) Synced {
+func (s *Service) Sync(ctx context.Context, queries []query.Query, progress func(done, total int)) SyncResult {
 	c := s.newCommand(ctx)
 	defer c.close()
 	var problems []error
@@ -227,7 +227,7 @@ func (s *Service) Sync(ctx context.Context, queries []query.Query, progress func
 			_, err = ps.outcome()
 		}
 		if ghclient.Is(err, ghclient.Offline, ghclient.SignedOut) {
-			return Synced{Err: err}
+			return SyncResult{Err: err}
 		}
 		if err != nil {
 			problems = append(problems, fmt.Errorf("%s: %w", q.Name, err))
@@ -253,7 +253,7 @@ func (s *Service) Sync(ctx context.Context, queries []query.Query, progress func
 		s.View(q) // stores the query's Front for the next start
 	}
 	_, readable := c.countDetails(wanted)
-	return Synced{Rows: len(all), Readable: readable, Err: errors.Join(append(problems, c.rowErr)...)}
+	return SyncResult{Rows: len(all), Readable: readable, Err: errors.Join(append(problems, c.rowErr)...)}
 }
 
 func (c *command) countDetails(keys []string) (tried, stored int) {

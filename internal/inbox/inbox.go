@@ -66,12 +66,12 @@ func (s *Service) NextChange(ctx context.Context) (Change, error) { return s.sto
 
 // listing is which pull requests a search found. Values are replaced, never changed.
 type listing struct {
-	Keys     []string
-	Doubted  []string // missing from the last search, though nothing about them had changed
-	Total    int
-	Cut      bool
-	SyncedAt time.Time
-	Newest   time.Time // the latest update among the rows then, so by GitHub's clock
+	Keys        []string
+	MissingOnce []string // missing from the last search, though nothing about them had changed
+	Total       int
+	Cut         bool
+	SyncedAt    time.Time
+	Newest      time.Time // the latest update among the rows then, so by GitHub's clock
 
 	loading  bool
 	err      error // of the last pass, or else wholeErr
@@ -133,8 +133,8 @@ type View struct {
 // Offline reports whether the last refresh failed for want of a network.
 func (v View) Offline() bool { return ghclient.Is(v.Err, ghclient.Offline) }
 
-// Front is the top of a query as it last stood. It reads one record, however many rows there are.
-func (s *Service) Front(q query.Query) View {
+// CachedTop is the top of a query as it last stood. It reads one record, however many rows there are.
+func (s *Service) CachedTop(q query.Query) View {
 	view, _ := frontTable.Get(s.store, q.Identity())
 	view.Loading = true
 	return view
@@ -162,7 +162,7 @@ func (s *Service) viewOf(q query.Query, l *listing, keys []string) View {
 		Err:      l.err,
 		Loading:  l.loading || awaitsFirstListing,
 	}
-	from := query.Viewpoint{Login: s.store.Login(), Now: time.Now()}
+	from := query.EvalContext{Login: s.store.Login(), Now: time.Now()}
 	for _, row := range s.rows(keys) {
 		switch q.Judge(row, from) {
 		case query.Yes:

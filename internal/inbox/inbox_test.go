@@ -173,10 +173,10 @@ func TestAnHourOpenKeepsToHalfTheLimits(t *testing.T) {
 			queries = append(queries, rig.Query(saved.Search, "fleet/*"))
 		}
 		all := rig.Query("", "fleet/*")
-		keeper := rig.Inbox.Keep(append([]query.Query{all}, queries...), 2*time.Minute)
+		refresher := rig.Inbox.NewRefresher(append([]query.Query{all}, queries...), 2*time.Minute)
 		ctx, stop := context.WithCancel(t.Context())
 		var running sync.WaitGroup
-		running.Go(func() { keeper.Run(ctx) })
+		running.Go(func() { refresher.Run(ctx) })
 		var slowest time.Duration
 		for minute := range minutes {
 			time.Sleep(time.Minute - time.Second)
@@ -184,7 +184,7 @@ func TestAnHourOpenKeepsToHalfTheLimits(t *testing.T) {
 			for _, row := range rig.Inbox.View(all).Rows[minute:][:40] {
 				focus.Rows = append(focus.Rows, row.Ref)
 			}
-			keeper.Look(focus)
+			refresher.SetFocus(focus)
 			start := time.Now()
 			_, err := rig.Pulls.Refresh(ctx, focus.Rows[0])
 			Must(t, err)

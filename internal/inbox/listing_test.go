@@ -42,7 +42,7 @@ func TestAPageThatIsAbandonedBeforeItsRetryIsReadAgain(t *testing.T) {
 		rig.Network.Break(On("Search", 1, replace(`"nodes":[`, `"nodes":[null,`)))
 		s := openScreen(t, rig, "", "author:dev")
 		synctest.Wait()
-		s.keeper.Look(inbox.Focus{Query: 1})
+		s.refresher.SetFocus(inbox.Focus{Query: 1})
 		time.Sleep(20 * time.Second) // a planner that spins never lets this end
 		if view := rig.Inbox.View(s.queries[0]); view.Count != 3 || view.Loading || view.Err != nil {
 			t.Errorf("got %d rows, loading: %v, error: %v", view.Count, view.Loading, view.Err)
@@ -121,7 +121,7 @@ func TestReadingTheTopKeepsTheWholeListsError(t *testing.T) {
 		oldestFirst := rig.Query("", "fleet/core", "fleet/typo")
 		oldestFirst.Sort = query.ByOldest
 		rig.Network.Take()
-		s.keeper.Use([]query.Query{oldestFirst}, 2*time.Minute)
+		s.refresher.Use([]query.Query{oldestFirst}, 2*time.Minute)
 		time.Sleep(5 * time.Second)
 		if searches := len(named("Search", rig.Network.Take())); searches != 1 {
 			t.Fatalf("a new order took %d searches", searches)

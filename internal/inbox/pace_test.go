@@ -65,11 +65,11 @@ func pacedFleet(pace fakehub.Pace, pulls int) *fakehub.Hub {
 	return hub
 }
 
-// screen plays the inbox: it tells a Keeper which rows it shows.
+// screen plays the inbox: it tells a Refresher which rows it shows.
 type screen struct {
-	rig     *Rig
-	keeper  *inbox.Keeper
-	queries []query.Query
+	rig       *Rig
+	refresher *inbox.Refresher
+	queries   []query.Query
 }
 
 func openScreen(t *testing.T, rig *Rig, searches ...string) *screen {
@@ -82,10 +82,10 @@ func openScreen(t *testing.T, rig *Rig, searches ...string) *screen {
 
 func openTabs(t *testing.T, rig *Rig, queries ...query.Query) *screen {
 	s := &screen{rig: rig, queries: queries}
-	s.keeper = rig.Inbox.Keep(s.queries, 2*time.Minute)
+	s.refresher = rig.Inbox.NewRefresher(s.queries, 2*time.Minute)
 	ctx, stop := context.WithCancel(t.Context())
 	var running sync.WaitGroup
-	running.Go(func() { s.keeper.Run(ctx) })
+	running.Go(func() { s.refresher.Run(ctx) })
 	t.Cleanup(func() {
 		stop()
 		running.Wait()
@@ -101,7 +101,7 @@ func (s *screen) draw(top int) (complete bool) {
 	for _, row := range rows {
 		focus.Rows = append(focus.Rows, row.Ref)
 	}
-	s.keeper.Look(focus)
+	s.refresher.SetFocus(focus)
 	lacks := func(row *pr.Pull) bool { return row.CI.State == ci.Unknown || row.Hidden.Status != pr.Complete }
 	return len(rows) == screenRows && !slices.ContainsFunc(rows, lacks)
 }
@@ -292,7 +292,7 @@ func TestASilentServerIsToldOfWithinFiveSeconds(t *testing.T) {
 			t.Errorf("after 4 s the delay is %+v", delay)
 		}
 		time.Sleep(3*time.Minute - 2*time.Second)
-		if failure := s.keeper.Progress().Failure; failure.Err == nil || !failure.RetryAt.After(time.Now()) {
+		if failure := s.refresher.Progress().Failure; failure.Err == nil || !failure.RetryAt.After(time.Now()) {
 			t.Errorf("once it has given up, the failure is %+v", failure)
 		}
 	})

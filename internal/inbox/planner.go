@@ -189,7 +189,7 @@ func (p *planner) planSearch(q query.Query) {
 	if q.Needs() == query.NeedsNothing {
 		return
 	}
-	from := query.Viewpoint{Login: p.store.Login(), Now: p.now}
+	from := query.EvalContext{Login: p.store.Login(), Now: p.now}
 	isRuledOut := func(row *pr.Pull) bool { return q.Judge(row, from) == query.No }
 	rows := slices.DeleteFunc(p.rows(p.listing(q).Keys), isRuledOut)
 	isUnjudged := func(row *pr.Pull) bool { return q.Judge(row, from) == query.Unjudged }

@@ -45,7 +45,7 @@ func (s step) isBatched() bool { return s <= pollStep }
 // isDue reports whether a row lacks what a step brings.
 func (p *pipeline) isDue(s step, w want) bool {
 	row := w.row
-	isRead := row.Pulse != ""
+	isRead := row.Fingerprint != ""
 	switch s {
 	case signalsStep:
 		return !isRead || (needsFullRead(row) && p.isStale(w))
@@ -78,7 +78,7 @@ func (p *pipeline) isUnmet(s step, w want) bool {
 
 func (p *pipeline) needsJudging(w want) bool {
 	if w.cellsOnly {
-		return slices.ContainsFunc(w.row.Reviews, pr.Review.Unjudged)
+		return slices.ContainsFunc(w.row.Reviews, pr.Review.NeedsFreshness)
 	}
 	return p.analysis.NeedsJudging(w.row)
 }
@@ -86,7 +86,7 @@ func (p *pipeline) needsJudging(w want) bool {
 // needsFullRead is true of a row that has surely changed, and of one whose changes a poll cannot see.
 func needsFullRead(row *pr.Pull) bool { return row.CI.Running > 0 || row.CIDigest == "" }
 
-func versionOf(row *pr.Pull) string { return row.Pulse + row.CIDigest + row.CIRules }
+func versionOf(row *pr.Pull) string { return row.Fingerprint + row.CIDigest + row.CIRules }
 
 // isStale distrusts a stored time that is in the future, since the clock has then been set back.
 func (p *pipeline) isStale(w want) bool {
@@ -141,7 +141,7 @@ func judgeFailure(p *pr.Pull) error {
 		switch {
 		case review.Retry:
 			return fmt.Errorf("%s: the review by %s could not be judged: %s", p.Ref, review.Author, review.Reason)
-		case review.Unjudged():
+		case review.NeedsFreshness():
 			return context.Canceled
 		}
 	}

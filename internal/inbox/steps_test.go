@@ -68,7 +68,7 @@ func TestCIFollowsAChangeOfConventions(t *testing.T) {
 		{conventions.Convention{}, ci.Passing},
 	} {
 		c.convention.Repo = "fleet/core"
-		rig.Book.Use([]conventions.Convention{c.convention})
+		rig.Conventions.Use([]conventions.Convention{c.convention})
 		if got := fetchOne(t, rig).CI.State; got != c.want {
 			t.Errorf("under %+v, CI is %s", c.convention, got)
 		}

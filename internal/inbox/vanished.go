@@ -64,7 +64,7 @@ func (p *pass) removeVanished(ctx context.Context) (func(*listing), error) {
 	slices.SortFunc(rows, p.query.Sort.Compare(p.startedAt))
 	return func(l *listing) {
 		l.Keys = slices.DeleteFunc(union(keysOf(rows), l.Keys), func(key string) bool { return gone[key] })
-		l.Doubted = doubted
+		l.MissingOnce = doubted
 		l.Total = p.total
 		l.Cut = p.cut
 		l.SyncedAt = p.startedAt
@@ -116,7 +116,7 @@ func (p *pass) checkRepos(ctx context.Context, vanished []string) (unreadable ma
 func (p *pass) keepUnchanged(ctx context.Context, vanished []string) (doubted []string) {
 	const most = 4 * ghclient.BatchSize
 	before := p.listing(p.query)
-	wasDoubted := func(key string) bool { return slices.Contains(before.Doubted, key) }
+	wasDoubted := func(key string) bool { return slices.Contains(before.MissingOnce, key) }
 	vanished = slices.DeleteFunc(slices.Clone(vanished), wasDoubted)
 	if p.cut || p.query.Volatile() || len(vanished) > most {
 		return nil

@@ -18,13 +18,13 @@ import (
 
 // Service is safe for concurrent use.
 type Service struct {
-	github *ghclient.Client
-	book   *conventions.Book
+	github   *ghclient.Client
+	registry *conventions.Registry
 }
 
 // New makes a Service.
-func New(github *ghclient.Client, book *conventions.Book) *Service {
-	return &Service{github: github, book: book}
+func New(github *ghclient.Client, registry *conventions.Registry) *Service {
+	return &Service{github: github, registry: registry}
 }
 
 // Log is a job's log in a temporary file, so that its size costs no memory. Close it when done.
@@ -33,10 +33,10 @@ type Log struct {
 	file *os.File
 }
 
-// NoLog is a job whose log GitHub does not hold.
-type NoLog struct{ ci.Job }
+// NoLogError is a job whose log GitHub does not hold.
+type NoLogError struct{ ci.Job }
 
-func (n NoLog) Error() string {
+func (n NoLogError) Error() string {
 	if n.URL == "" {
 		return n.Name + " has no log on GitHub, and no link"
 	}
@@ -46,7 +46,7 @@ func (n NoLog) Error() string {
 // Log downloads an Actions job's log and finds its first real error.
 func (s *Service) Log(ctx context.Context, repo string, job ci.Job) (*Log, error) {
 	if job.Source != ci.Actions || job.ID == 0 {
-		return nil, NoLog{job}
+		return nil, NoLogError{job}
 	}
 	file, err := os.CreateTemp("", "revq-log-")
 	if err != nil {
@@ -56,7 +56,7 @@ func (s *Service) Log(ctx context.Context, repo string, job ci.Job) (*Log, error
 	log := &Log{file: file}
 	err = s.github.Log(ctx, repo, job.ID, func(body io.Reader) (err error) {
 		copied := io.TeeReader(body, io.NewOffsetWriter(file, 0)) // from the start again, if it is retried
-		log.LogIndex, err = ci.IndexLog(copied, s.book.For(repo).LogPatterns)
+		log.LogIndex, err = ci.IndexLog(copied, s.registry.For(repo).LogPatterns)
 		return err
 	})
 	if err == nil {

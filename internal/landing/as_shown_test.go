@@ -24,7 +24,7 @@ func TestATitleThatGainsHiddenUnicodeIsNotMerged(t *testing.T) {
 
 func TestAMergeCommandNamesNoJobs(t *testing.T) {
 	s := NewScene(t, "a/b")
-	s.Book.Use([]conventions.Convention{{Repo: "a/b", Actions: []conventions.Action{{Kind: conventions.Merge, Comment: "/merge {jobs}"}}}})
+	s.Conventions.Use([]conventions.Convention{{Repo: "a/b", Actions: []conventions.Action{{Kind: conventions.Merge, Comment: "/merge {jobs}"}}}})
 	_, err := s.Landing.Merge(t.Context(), s.Detail(), landing.MergeOptions{})
 	s.Refused(err, "take {jobs} out")
 }

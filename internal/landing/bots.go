@@ -8,14 +8,14 @@ import (
 )
 
 // byConvention asks a bot, by a comment or by a label.
-func (s *Service) byConvention(d *pr.Detail, way *conventions.Way, names []string) (steps []Step) {
-	if way.ByLabel() {
-		if d.HasLabel(way.Label) { // the bot acts when it is added
-			steps = append(steps, s.labelStep(d, way.Label, false))
+func (s *Service) byConvention(d *pr.Detail, rule *conventions.ActionRule, names []string) (steps []Step) {
+	if rule.ByLabel() {
+		if d.HasLabel(rule.Label) { // the bot acts when it is added
+			steps = append(steps, s.labelStep(d, rule.Label, false))
 		}
-		return append(steps, s.labelStep(d, way.Label, true))
+		return append(steps, s.labelStep(d, rule.Label, true))
 	}
-	for _, text := range way.Comments(names, d.Head) {
+	for _, text := range rule.Comments(names, d.Head) {
 		steps = append(steps, s.commentStep(d, text))
 	}
 	return steps
@@ -24,7 +24,7 @@ func (s *Service) byConvention(d *pr.Detail, way *conventions.Way, names []strin
 func (s *Service) commentStep(d *pr.Detail, text string) Step {
 	count := func(d *pr.Detail) (n int) {
 		for _, event := range d.Events {
-			if event.Kind == pr.Spoke && event.Text == text {
+			if event.Kind == pr.IssueCommented && event.Text == text {
 				n++
 			}
 		}
@@ -38,10 +38,10 @@ func (s *Service) commentStep(d *pr.Detail, text string) Step {
 }
 
 // addIfAllowed adds a convention's steps to a plan, or the reason that the bot would ignore them.
-func (p *Plan) addIfAllowed(d *pr.Detail, way *conventions.Way, steps []Step) {
-	caveat, err := way.Heeds(&d.Pull)
+func (p *Plan) addIfAllowed(d *pr.Detail, rule *conventions.ActionRule, steps []Step) {
+	caveat, err := rule.CheckAllowed(&d.Pull)
 	if err == nil && len(steps) == 0 {
-		err = way.CheckNeedsNoJobs()
+		err = rule.CheckNeedsNoJobs()
 	}
 	if err != nil {
 		p.Notes = append(p.Notes, err.Error())

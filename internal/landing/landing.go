@@ -32,14 +32,14 @@ type Service struct {
 	analysis *analysis.Service
 	marks    *marks.Service
 	outbox   *outbox.Outbox
-	book     *conventions.Book
+	registry *conventions.Registry
 }
 
 // Deps are what a Service is built on.
 type Deps struct {
 	GitHub      *ghclient.Client
 	Store       *store.Store
-	Conventions *conventions.Book
+	Conventions *conventions.Registry
 	Outbox      *outbox.Outbox
 	Pulls       *pulls.Service
 	Content     *content.Service
@@ -52,7 +52,7 @@ func New(deps Deps) *Service {
 	return &Service{
 		github:   deps.GitHub,
 		store:    deps.Store,
-		book:     deps.Conventions,
+		registry: deps.Conventions,
 		outbox:   deps.Outbox,
 		pulls:    deps.Pulls,
 		content:  deps.Content,
@@ -63,12 +63,12 @@ func New(deps Deps) *Service {
 
 // Plan is what would be done to a pull request.
 type Plan struct {
-	Pull     *pr.Detail
-	Steps    []Step
-	Notes    []string // what is left out, and why
-	Warnings []string
-	Scan     *pr.Scan // where a stranger's code would be run or merged
-	Grave    bool     // hard to undo
+	Pull       *pr.Detail
+	Steps      []Step
+	Notes      []string // what is left out, and why
+	Warnings   []string
+	Scan       *pr.Scan // where a stranger's code would be run or merged
+	NeedsForce bool     // hard to undo
 
 	again planner
 }
@@ -93,7 +93,7 @@ func planned(ctx context.Context, d *pr.Detail, build planner) (Plan, error) {
 	plan.Pull = d
 	plan.again = build
 	if err == nil && len(plan.Steps) == 0 {
-		err = pr.Refusal(strings.Join(plan.Notes, "; "))
+		err = pr.RefusalError(strings.Join(plan.Notes, "; "))
 	}
 	return plan, err
 }
@@ -105,7 +105,7 @@ func (s *Service) Run(ctx context.Context, shown Plan) (did []string, err error)
 	if err != nil {
 		return nil, err
 	}
-	if err := d.Still(shown.Pull.Point()); err != nil {
+	if err := d.CheckUnchanged(shown.Pull.Revision()); err != nil {
 		return nil, err
 	}
 	plan, err := planned(ctx, d, shown.again)
@@ -133,7 +133,7 @@ func (s *Service) Run(ctx context.Context, shown Plan) (did []string, err error)
 func checkAsShown(plan, shown Plan) error {
 	ref := plan.Pull.Ref
 	for _, warning := range plan.Warnings {
-		if plan.Grave && !slices.Contains(shown.Warnings, warning) {
+		if plan.NeedsForce && !slices.Contains(shown.Warnings, warning) {
 			return pr.Refuse("%s has changed since this was shown: %s; look again", ref, warning)
 		}
 	}

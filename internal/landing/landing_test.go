@@ -59,7 +59,7 @@ func TestStartingAForksRunNamesWhatItWouldRun(t *testing.T) {
 	p.Fork = true
 	p.Push("ci", fakehub.Files{".github/workflows/ci.yml": "run: a\u200bb\n"}).Run(fakehub.Job{Workflow: "CI", Name: "test", State: "ACTION_REQUIRED"})
 	plan, err := rig.Landing.Start(t.Context(), rig.Read("any/repo", 1), nil)
-	if Must(t, err); !plan.Grave || plan.Scan.Safe() || !strings.Contains(fmt.Sprint(plan.Warnings), "ci.yml") {
+	if Must(t, err); !plan.NeedsForce || plan.Scan.Safe() || !strings.Contains(fmt.Sprint(plan.Warnings), "ci.yml") {
 		t.Errorf("the plan is %+v", plan)
 	}
 	p.Push("swap the code", nil)

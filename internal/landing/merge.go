@@ -31,7 +31,7 @@ func (s *Service) Merge(ctx context.Context, d *pr.Detail, options MergeOptions)
 // TakesMessage is false where the message is not the user's to write: a rebase makes no commit of
 // its own, and a queue or a bot writes its own.
 func (s *Service) TakesMessage(d *pr.Detail, options MergeOptions) bool {
-	byBot := s.book.For(d.Ref.Repo).MergeBot(&d.Pull) != nil
+	byBot := s.registry.For(d.Ref.Repo).MergeBot(&d.Pull) != nil
 	return !byBot && !d.HasQueue && options.methodFor(d) != pr.Rebase
 }
 
@@ -49,7 +49,7 @@ func (s *Service) merging(options MergeOptions) planner {
 		if d, err = s.awaitMergeability(ctx, d); err != nil {
 			return plan, err
 		}
-		switch bot := s.book.For(d.Ref.Repo).MergeBot(&d.Pull); {
+		switch bot := s.registry.For(d.Ref.Repo).MergeBot(&d.Pull); {
 		case d.State != pr.Open:
 			return plan, mustBeOpen(d)
 		case d.Draft:
@@ -63,7 +63,7 @@ func (s *Service) merging(options MergeOptions) planner {
 		}
 		if err == nil {
 			plan.Scan = new(s.analysis.Scan(ctx, d.Brief))
-			plan.Grave = true
+			plan.NeedsForce = true
 			plan.Warnings = append(plan.Warnings, mergeWarnings(d)...)
 		}
 		return plan, err
@@ -77,7 +77,7 @@ func (s *Service) awaitMergeability(ctx context.Context, d *pr.Detail) (*pr.Deta
 		time.Sleep(time.Duration(try) * time.Second)
 		now, err := s.pulls.Refresh(ctx, d.Ref)
 		if err == nil {
-			err = now.At(d.Head)
+			err = now.CheckHead(d.Head)
 		}
 		if err != nil {
 			return nil, err
@@ -93,14 +93,14 @@ func (s *Service) blocked(d *pr.Detail) error {
 }
 
 // mergeByBot ignores GitHub's own verdict: such repositories block everyone but the bot.
-func (s *Service) mergeByBot(plan *Plan, d *pr.Detail, way *conventions.Way) error {
+func (s *Service) mergeByBot(plan *Plan, d *pr.Detail, rule *conventions.ActionRule) error {
 	if d.Decision == pr.ReviewRequired || d.Decision == pr.ReviewRejected || d.CI.RequiredRed > 0 {
 		return s.blocked(d)
 	}
-	if s.book.For(d.Ref.Repo).Awaited(way, "", d.Events, s.github.Now().Add(-botPatience)) {
+	if s.registry.For(d.Ref.Repo).IsRequested(rule, "", d.Events, s.github.Now().Add(-botPatience)) {
 		return pr.Refuse("the bot has been asked to merge %s already", d.Ref)
 	}
-	plan.addIfAllowed(d, way, s.byConvention(d, way, nil))
+	plan.addIfAllowed(d, rule, s.byConvention(d, rule, nil))
 	plan.Warnings = append(plan.Warnings,
 		"this cannot be pinned: the bot merges whatever the head is when it acts, by its own method and message")
 	if d.CI.RequiredUnfinished > 0 { // some report only once the bot has been asked
@@ -216,7 +216,7 @@ func mergeWarnings(d *pr.Detail) (warnings []string) {
 // MergeChoices lists the ways in which the pull request might be merged, the usual one first.
 func (s *Service) MergeChoices(d *pr.Detail) (names []string, choices []MergeOptions) {
 	methods := d.Methods
-	byBot := s.book.For(d.Ref.Repo).MergeBot(&d.Pull) != nil
+	byBot := s.registry.For(d.Ref.Repo).MergeBot(&d.Pull) != nil
 	if byBot || len(methods) == 0 || s.MayMerge(&d.Pull) != nil {
 		return nil, []MergeOptions{{}}
 	}

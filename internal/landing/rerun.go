@@ -49,8 +49,8 @@ func Unstarted(job ci.Job) bool { return job.Source == ci.Held || job.Source == 
 // Rerun plans to run the chosen jobs again, or the failed ones, in the way that this repository does.
 func (s *Service) Rerun(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Plan, error) {
 	return planned(ctx, d, func(_ context.Context, d *pr.Detail) (plan Plan, err error) {
-		rules := s.book.For(d.Ref.Repo)
-		byBot := map[*conventions.Way][]ci.Job{}
+		rules := s.registry.For(d.Ref.Repo)
+		byBot := map[*conventions.ActionRule][]ci.Job{}
 		var byAPI []ci.Job
 		for _, job := range d.Jobs {
 			bot := rules.RerunBot(&d.Pull, job)
@@ -72,7 +72,7 @@ func (s *Service) Rerun(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Pla
 					"or add a rerun action for %s under `conventions` in the config", job.Name, d.Ref.Repo)
 			}
 		}
-		for _, bot := range rules.Ways(conventions.Rerun, &d.Pull) {
+		for _, bot := range rules.ActionRules(conventions.Rerun, &d.Pull) {
 			s.askBot(&plan, d, bot, byBot[bot])
 		}
 		s.askActions(&plan, d, byAPI)
@@ -83,10 +83,10 @@ func (s *Service) Rerun(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Pla
 	})
 }
 
-func (s *Service) askedOnTimeline(d *pr.Detail, job ci.Job, way *conventions.Way) bool {
-	name, _ := way.JobName(job)
+func (s *Service) askedOnTimeline(d *pr.Detail, job ci.Job, rule *conventions.ActionRule) bool {
+	name, _ := rule.JobName(job)
 	since := slices.MaxFunc([]time.Time{job.Ended, s.github.Now().Add(-botPatience)}, time.Time.Compare)
-	return s.book.For(d.Ref.Repo).Awaited(way, name, d.Events, since)
+	return s.registry.For(d.Ref.Repo).IsRequested(rule, name, d.Events, since)
 }
 
 // askedFromHere is for a label or an API call, which leaves no comment to go by.
@@ -104,21 +104,21 @@ func (s *Service) remember(d *pr.Detail, jobs []ci.Job) func() {
 	}
 }
 
-func (s *Service) askBot(plan *Plan, d *pr.Detail, way *conventions.Way, jobs []ci.Job) {
+func (s *Service) askBot(plan *Plan, d *pr.Detail, rule *conventions.ActionRule, jobs []ci.Job) {
 	var names []string
 	for _, job := range jobs {
-		if name, safe := way.JobName(job); safe {
+		if name, safe := rule.JobName(job); safe {
 			names = append(names, name)
 		} else {
 			plan.note("the name %q is not safe to put in a bot's command", job.Name)
 		}
 	}
 	if len(names) > 0 {
-		steps := s.byConvention(d, way, names)
-		if way.ByLabel() {
+		steps := s.byConvention(d, rule, names)
+		if rule.ByLabel() {
 			steps[len(steps)-1].then = s.remember(d, jobs)
 		}
-		plan.addIfAllowed(d, way, steps)
+		plan.addIfAllowed(d, rule, steps)
 	}
 }
 

@@ -176,6 +176,6 @@ func TestAnUnknownJobIsNotTakenForAllJobs(t *testing.T) {
 func TestAConventionThatUsesTheAPIGivesAReaderNoRight(t *testing.T) {
 	s := NewScene(t, plainRepo)
 	s.Repo.Permission = "READ"
-	s.Book.Use([]conventions.Convention{{Repo: plainRepo, Actions: []conventions.Action{{Kind: conventions.Rerun}}}})
+	s.Conventions.Use([]conventions.Convention{{Repo: plainRepo, Actions: []conventions.Action{{Kind: conventions.Rerun}}}})
 	s.Refused(s.Landing.MayRunCI(&s.Detail().Pull), "needs write access")
 }

@@ -34,8 +34,8 @@ func (s *Service) MayMerge(p *pr.Pull) error {
 	if refusal == nil {
 		return nil
 	}
-	if bot := s.book.For(p.Ref.Repo).MergeBot(p); bot != nil {
-		_, refusal = bot.Heeds(p)
+	if bot := s.registry.For(p.Ref.Repo).MergeBot(p); bot != nil {
+		_, refusal = bot.CheckAllowed(p)
 	}
 	return refusal
 }
@@ -46,12 +46,14 @@ func (s *Service) MayRunCI(p *pr.Pull) error {
 	if refusal == nil {
 		return nil
 	}
-	rules := s.book.For(p.Ref.Repo)
-	for _, way := range slices.Concat(rules.Ways(conventions.Rerun, p), rules.Ways(conventions.Start, p)) {
-		if way.ByAPI() {
+	rules := s.registry.For(p.Ref.Repo)
+	reruns := rules.ActionRules(conventions.Rerun, p)
+	starts := rules.ActionRules(conventions.Start, p)
+	for _, rule := range slices.Concat(reruns, starts) {
+		if rule.ByAPI() {
 			continue
 		}
-		_, refusal = way.Heeds(p)
+		_, refusal = rule.CheckAllowed(p)
 		if refusal == nil {
 			return nil
 		}

@@ -71,7 +71,7 @@ func TestAReadersVerdictNeitherBlocksNorCounts(t *testing.T) {
 	if next := d.Next("me"); len(next.Blockers) > 0 {
 		t.Errorf("the next step is %q", next)
 	}
-	if status := d.ReviewStatus("me", d.ReadAt); status.Standpoint != pr.NeedsMore {
+	if status := d.ReviewStatus("me", d.ReadAt); status.ReviewState != pr.NeedsMore {
 		t.Errorf("the row says %q", status)
 	}
 }

@@ -14,19 +14,20 @@ import (
 // repository starts only when asked. With none chosen, it starts all that have not started.
 func (s *Service) Start(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Plan, error) {
 	return planned(ctx, d, func(ctx context.Context, d *pr.Detail) (plan Plan, err error) {
-		ways := s.book.For(d.Ref.Repo).Ways(conventions.Start, &d.Pull)
+		actionRules := s.registry.For(d.Ref.Repo).ActionRules(conventions.Start, &d.Pull)
 		for _, job := range d.Jobs {
 			isWanted := len(chosen) == 0 || slices.Contains(chosen, job.Key())
 			switch {
 			case !isWanted:
 			case job.Source == ci.Gated:
-				s.askFirst(&plan, d, ways, func(way *conventions.Way) bool { return way.Title() == job.Name })
+				isItsGate := func(rule *conventions.ActionRule) bool { return rule.Title() == job.Name }
+				s.askFirst(&plan, d, actionRules, isItsGate)
 			case job.Source == ci.Held:
 				s.startHeld(&plan, d, job)
 			}
 		}
 		if len(plan.Steps)+len(plan.Notes) == 0 {
-			s.askFirst(&plan, d, ways, func(way *conventions.Way) bool { return way.Check == "" })
+			s.askFirst(&plan, d, actionRules, func(rule *conventions.ActionRule) bool { return rule.Check == "" })
 		}
 		if len(plan.Steps) == 0 {
 			plan.note("nothing here can be started; if this repo has a way, " +
@@ -39,9 +40,11 @@ func (s *Service) Start(ctx context.Context, d *pr.Detail, chosen []ci.Key) (Pla
 }
 
 // askFirst plans to ask a bot by the first convention that fits, if any does.
-func (s *Service) askFirst(plan *Plan, d *pr.Detail, ways []*conventions.Way, fits func(*conventions.Way) bool) {
-	if at := slices.IndexFunc(ways, fits); at >= 0 {
-		plan.addIfAllowed(d, ways[at], s.byConvention(d, ways[at], nil))
+func (s *Service) askFirst(
+	plan *Plan, d *pr.Detail, actionRules []*conventions.ActionRule, fits func(*conventions.ActionRule) bool,
+) {
+	if at := slices.IndexFunc(actionRules, fits); at >= 0 {
+		plan.addIfAllowed(d, actionRules[at], s.byConvention(d, actionRules[at], nil))
 	}
 }
 
@@ -61,7 +64,7 @@ func (s *Service) startHeld(plan *Plan, d *pr.Detail, job ci.Job) {
 
 func (s *Service) warnOfCode(ctx context.Context, d *pr.Detail, plan *Plan) {
 	plan.Scan = new(s.analysis.Scan(ctx, d.Brief))
-	plan.Grave = !plan.Scan.Safe()
+	plan.NeedsForce = !plan.Scan.Safe()
 	plan.Warnings = append(plan.Warnings, "this runs code by "+d.Author+" on the repository's machines")
 	changes, _ := s.content.Changes(ctx, d.Brief) // the scan tells of any failure
 	if changes == nil {
@@ -70,7 +73,7 @@ func (s *Service) warnOfCode(ctx context.Context, d *pr.Detail, plan *Plan) {
 	for _, file := range changes.Files {
 		if file.IsWorkflow() {
 			plan.Warnings = append(plan.Warnings, "it changes the workflow file "+file.Path)
-			plan.Grave = true
+			plan.NeedsForce = true
 		}
 	}
 }

@@ -19,9 +19,9 @@ func (s *Service) MergeUnattended(
 	}
 	seen, err := s.marks.Seen(d.ID)
 	if head != "" {
-		seen = pr.Point{Head: head}
+		seen = pr.Revision{Head: head}
 	}
-	if err = cmp.Or(err, d.Still(seen)); err != nil {
+	if err = cmp.Or(err, d.CheckUnchanged(seen)); err != nil {
 		return plan, nil, err
 	}
 	plan, err = s.Merge(ctx, d, options)
@@ -44,7 +44,7 @@ func (s *Service) RerunUnattended(
 	} else {
 		plan, err = s.RerunOrStart(ctx, d, chosen)
 	}
-	if err == nil && plan.Grave {
+	if err == nil && plan.NeedsForce {
 		err = pr.Refuse("this would run code that changes a workflow or may hide Unicode; "+
 			"open %s and start it from there", d.Ref)
 	}

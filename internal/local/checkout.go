@@ -43,7 +43,7 @@ func fetchHead(b pr.Brief, clone string) error {
 		return err
 	}
 	current := pr.Brief{Ref: b.Ref, Head: diff.OID(fetched)}
-	if err := current.At(b.Head); err != nil {
+	if err := current.CheckHead(b.Head); err != nil {
 		return err
 	}
 	// With a ref of its own, the commit is not taken for unsaved work at the next checkout.

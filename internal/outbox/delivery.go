@@ -37,7 +37,7 @@ func (d *delivery) run(ctx context.Context) Result {
 		}
 	}
 	if mayPass(err) && !IsWaiting(err) {
-		err = &Waiting{Cause: err}
+		err = &WaitingError{Cause: err}
 	}
 	result := Result{d.Action, err}
 	// If this fails, what matters is on disk already: that the action may have left.
@@ -61,7 +61,7 @@ func (d *delivery) record(q *queue, err error) Result {
 		stored = d.Action
 	}
 	a := d.addProgress(stored)
-	var waiting *Waiting
+	var waiting *WaitingError
 	switch {
 	case err == nil:
 		if d.review != "" && a.Verdict != pr.Commented {
@@ -118,7 +118,7 @@ func (d *delivery) deliver(ctx context.Context) error {
 	if arrived, _ := d.settleDoubt(ctx); arrived {
 		return nil
 	}
-	return &Waiting{sendErr, d.doubts.end(d.Action)}
+	return &WaitingError{sendErr, d.doubts.end(d.Action)}
 }
 
 // settleDoubt looks for a write whose reply was lost. With no error, the answer is certain.
@@ -128,7 +128,7 @@ func (d *delivery) settleDoubt(ctx context.Context) (arrived bool, err error) {
 	if d.Kind != store.ViewedAction { // a mark is harmless to repeat, but must not overtake a later one
 		posted, err := d.github.Posted(ctx, d.Ref, d.Since)
 		if err != nil {
-			return false, &Waiting{Cause: err} // even a refusal: giving the text back could double it
+			return false, &WaitingError{Cause: err} // even a refusal: giving the text back could double it
 		}
 		if at := slices.IndexFunc(posted.Posts, d.isOwnPost); at >= 0 {
 			if posted.Posts[at].IsReview {
@@ -138,7 +138,7 @@ func (d *delivery) settleDoubt(ctx context.Context) (arrived bool, err error) {
 		}
 	}
 	if mayYetArrive {
-		return false, &Waiting{errStillApplying, doubtEnds}
+		return false, &WaitingError{errStillApplying, doubtEnds}
 	}
 	d.State = store.Waiting
 	return false, nil
@@ -193,7 +193,7 @@ func (d *delivery) send(ctx context.Context, posted ghclient.Posted) error {
 // write records that a request is leaving before it does. The action stays Uncertain if no reply tells what it did.
 func (d *delivery) write(request func() error) error {
 	if d.github.Credential() != d.credential {
-		return &Waiting{Cause: errTokenChanged}
+		return &WaitingError{Cause: errTokenChanged}
 	}
 	if err := d.markLeaving(); err != nil {
 		return err
@@ -227,7 +227,7 @@ func (d *delivery) markLeaving() error {
 	case errors.Is(err, errWithdrawn), errors.Is(err, errInterrupted):
 		return err
 	case err != nil:
-		return &Waiting{Cause: err}
+		return &WaitingError{Cause: err}
 	}
 	d.State = leaving.State
 	d.Attempts = leaving.Attempts

@@ -40,7 +40,7 @@ func (o *Outbox) Cancel(a Action) (Action, error) {
 	return a, err
 }
 
-var errMayHaveArrived = pr.Refusal("it may be on GitHub already; wait until revq has looked")
+var errMayHaveArrived = pr.RefusalError("it may be on GitHub already; wait until revq has looked")
 
 // Rewrite changes an action's text and holds it, unless it may already be on GitHub under the old text.
 func (o *Outbox) Rewrite(a Action, body string) error {

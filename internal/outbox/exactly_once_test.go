@@ -87,7 +87,7 @@ func (s *story) tell() {
 			if !a.NeedsUser() {
 				s.t.Fatalf("stuck: %+v", a)
 			}
-			s.note(outbox.Result{Action: a, Err: pr.Refusal(a.Problem)})
+			s.note(outbox.Result{Action: a, Err: pr.RefusalError(a.Problem)})
 		}
 	}
 	s.late.Wait()
@@ -195,7 +195,7 @@ func (s *story) cancelOne(token string) {
 			a = running.cancel(a)
 			w.isTakenBack = true
 			if a.Outcome == store.Cancelled {
-				s.note(outbox.Result{Action: a, Err: pr.Refusal("cancelled")})
+				s.note(outbox.Result{Action: a, Err: pr.RefusalError("cancelled")})
 			}
 			return
 		}

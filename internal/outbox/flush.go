@@ -84,7 +84,7 @@ var errNotItsTurn = errors.New("an earlier action for this pull request goes fir
 
 func (r *round) advance(ctx context.Context, a Action) Result {
 	if blocker, isBlocked := r.blockers[lane(a)]; isBlocked {
-		return Result{a, &Waiting{errNotItsTurn, blocker.retryAt()}}
+		return Result{a, &WaitingError{errNotItsTurn, blocker.retryAt()}}
 	}
 	result, mayGo := r.admit(a)
 	if mayGo {
@@ -121,7 +121,7 @@ func (r *round) admit(a Action) (result Result, mayGo bool) {
 		return nil
 	})
 	if err != nil {
-		return Result{a, &Waiting{Cause: err}}, false
+		return Result{a, &WaitingError{Cause: err}}, false
 	}
 	return result, mayGo
 }

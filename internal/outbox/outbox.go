@@ -41,16 +41,18 @@ func New(github *ghclient.Client, st *store.Store) *Outbox {
 	return &Outbox{github: github, store: st}
 }
 
-// Waiting says that an action is saved and will go later.
-type Waiting struct {
+// WaitingError says that an action is saved and will go later.
+type WaitingError struct {
 	Cause   error
 	RetryAt time.Time // set while GitHub may still be applying it, or one before it
 }
 
-func (w *Waiting) Error() string { return "saved in the outbox, not yet on GitHub: " + w.Cause.Error() }
+func (w *WaitingError) Error() string {
+	return "saved in the outbox, not yet on GitHub: " + w.Cause.Error()
+}
 
-// IsWaiting reports whether the error is a *Waiting.
-func IsWaiting(err error) bool { return errors.As(err, new(*Waiting)) }
+// IsWaiting reports whether the error is a *WaitingError.
+func IsWaiting(err error) bool { return errors.As(err, new(*WaitingError)) }
 
 // Result is what came of trying an action. Err is nil only if it is on GitHub.
 type Result struct {
@@ -60,7 +62,7 @@ type Result struct {
 
 // retryAt is zero unless trying again soon will settle the action.
 func (r Result) retryAt() time.Time {
-	var waiting *Waiting
+	var waiting *WaitingError
 	if errors.As(r.Err, &waiting) {
 		return waiting.RetryAt
 	}

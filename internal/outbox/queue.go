@@ -149,9 +149,9 @@ func resultOf(a Action) Result {
 	case a.Outcome == store.Sent:
 		return Result{Action: a}
 	case a.State == store.Done, a.NeedsUser():
-		return Result{a, pr.Refusal(a.Problem)}
+		return Result{a, pr.RefusalError(a.Problem)}
 	}
-	return Result{a, &Waiting{Cause: errors.New(Reason(a))}}
+	return Result{a, &WaitingError{Cause: errors.New(Reason(a))}}
 }
 
 var errNoRecord = errors.New("it has left the outbox, and what became of it is not known; check the pull request")

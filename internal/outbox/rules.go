@@ -77,7 +77,7 @@ func findRepeat(a Action, queued []Action) (Action, bool) {
 
 func isSameRequest(a, other Action) bool {
 	sameKind := a.Kind == other.Kind && a.Verdict == other.Verdict && a.Follows == other.Follows
-	sameTarget := a.Of.Head == other.Of.Head && a.Of.Into == other.Of.Into
+	sameTarget := a.Of.Head == other.Of.Head && a.Of.BaseRef == other.Of.BaseRef
 	sameMaker := a.Credential == other.Credential || (a.Login != "" && a.Login == other.Login)
 	// The comments of a held review were not shown with the new one.
 	hidesComments := other.NeedsUser() && len(other.Drafts) > 0
@@ -120,7 +120,7 @@ func checkStillMeant(a Action, pull pr.Brief, now time.Time) error {
 	if err := pull.Writable(); err != nil {
 		return err
 	}
-	if err := pull.Still(a.Of); err != nil {
+	if err := pull.CheckUnchanged(a.Of); err != nil {
 		return err
 	}
 	isVerdict := a.Kind == store.ReviewAction && a.Verdict != pr.Commented

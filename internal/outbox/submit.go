@@ -118,7 +118,7 @@ func (q *queue) addOrRepeat(a Action) (queued Action, superseded []Action) {
 	return q.put(earlier), nil
 }
 
-// Send sends a queued action, after any earlier ones that it must follow. The error is *Waiting if it
+// Send sends a queued action, after any earlier ones that it must follow. The error is *WaitingError if it
 // will go later. If it is refused, its text is a draft again.
 func (o *Outbox) Send(ctx context.Context, a Action) error {
 	result := o.flushFor(ctx, a)
@@ -145,7 +145,7 @@ func (o *Outbox) flushFor(ctx context.Context, a Action) Result {
 	}
 	switch {
 	case flushErr != nil:
-		return Result{a, &Waiting{Cause: flushErr}}
+		return Result{a, &WaitingError{Cause: flushErr}}
 	case own.Action.ID == "":
 		return o.lookUp(a)
 	case own.Action.State == store.Held && !errors.Is(own.Err, errInterrupted):

@@ -4,15 +4,15 @@ import (
 	"strings"
 )
 
-// Voice is how much a comment deserves to be read.
-type Voice uint8
+// CommentClass is how much a comment deserves to be read.
+type CommentClass uint8
 
 // The voices.
 const (
-	Person  Voice = iota // never folded
-	Report               // a bot's finding: only its latest stays open
-	Chatter              // greetings and build notices
-	Command              // addressed to a bot, and nothing else
+	Person  CommentClass = iota // never folded
+	Report                      // a bot's finding: only its latest stays open
+	Chatter                     // greetings and build notices
+	Command                     // addressed to a bot, and nothing else
 )
 
 // Entry is a line of the folded timeline: Count events, from the one at index First.
@@ -24,11 +24,11 @@ type Entry struct {
 }
 
 // Fold turns each run of noise into one entry.
-func Fold(events []Event, voice func(Event) Voice) []Entry {
-	voices := make([]Voice, len(events))
+func Fold(events []Event, voice func(Event) CommentClass) []Entry {
+	voices := make([]CommentClass, len(events))
 	latestReport := map[string]int{} // by bot, an index of events
 	for i, event := range events {
-		if event.Kind != Spoke {
+		if event.Kind != IssueCommented {
 			continue
 		}
 		voices[i] = voice(event)
@@ -61,7 +61,7 @@ func Fold(events []Event, voice func(Event) Voice) []Entry {
 	return entries
 }
 
-func (e *Entry) describeRun(events []Event, voices []Voice) {
+func (e *Entry) describeRun(events []Event, voices []CommentClass) {
 	var pushes, commands, notices int
 	var actors []string
 	named := map[string]bool{}

@@ -21,13 +21,13 @@ func TestRefusals(t *testing.T) {
 	}{
 		"a live repo":           {brief.Writable(), ""},
 		"an archived one":       {Brief{Archived: true}.Writable(), "read-only"},
-		"a short head":          {brief.At("abcdef0"), ""},
-		"another head":          {brief.At("bcdef01"), "moved from"},
-		"no head":               {brief.At(""), "moved from"},
-		"never shown":           {brief.Still(Point{}), ""},
-		"as shown":              {brief.Still(brief.Point()), ""},
-		"shown before a push":   {brief.Still(Point{Head: "0123456", Into: "main"}), "moved from"},
-		"shown on another base": {brief.Still(Point{Head: brief.Head, Into: "stable"}), "from stable to main"},
+		"a short head":          {brief.CheckHead("abcdef0"), ""},
+		"another head":          {brief.CheckHead("bcdef01"), "moved from"},
+		"no head":               {brief.CheckHead(""), "moved from"},
+		"never shown":           {brief.CheckUnchanged(Revision{}), ""},
+		"as shown":              {brief.CheckUnchanged(brief.Revision()), ""},
+		"shown before a push":   {brief.CheckUnchanged(Revision{Head: "0123456", BaseRef: "main"}), "moved from"},
+		"shown on another base": {brief.CheckUnchanged(Revision{Head: brief.Head, BaseRef: "stable"}), "from stable to main"},
 		"a clean scan":          {clean.Guard(), ""},
 		"no scan":               {Scan{}.Guard(), "has not run"},
 		"a partial scan":        {Scan{Status: Partial, Gaps: []string{"big.py"}}.Guard(), "big.py"},
@@ -37,7 +37,7 @@ func TestRefusals(t *testing.T) {
 		"a line between hunks":  {lines(0, 5).Fits(file), "outside"},
 		"an unchanged file":     {lines(0, 1).Fits(nil), "not part of"},
 	} {
-		var refusal Refusal
+		var refusal RefusalError
 		isRefused := errors.As(c.err, &refusal)
 		if isRefused != (c.says != "") || !strings.Contains(string(refusal), c.says) {
 			t.Errorf("%s: got %v, want %q", name, c.err, c.says)

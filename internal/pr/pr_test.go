@@ -31,12 +31,12 @@ func TestWhatWasReviewed(t *testing.T) {
 		"moved, past a commit never seen":   {[]Event{approval("head", 20), {Kind: ForcePushed, At: at(20), Before: "b", Commit: "head", CommitMade: at(15)}}, ""},
 		"collected":                         {[]Event{approval("", 0)}, ""},
 	} {
-		reviews := Standing(c.events, "head")
+		reviews := LatestReviews(c.events, "head")
 		if len(reviews) != 1 || reviews[0].Of.Head != c.want || reviews[0].Stale() != (c.want != "head") {
 			t.Errorf("%s: got %+v, want a review of %q", name, reviews, c.want)
 		}
 	}
-	dismissed := Standing([]Event{{Kind: Reviewed, Review: "r", Dismissed: true, Commit: "a"}, {Kind: Dismissed, Review: "r", Verdict: Approved}, {Kind: Retargeted, At: at(1), From: "old"}}, "head")
+	dismissed := LatestReviews([]Event{{Kind: Reviewed, Review: "r", Dismissed: true, Commit: "a"}, {Kind: Dismissed, Review: "r", Verdict: Approved}, {Kind: Retargeted, At: at(1), From: "old"}}, "head")
 	if len(dismissed) != 1 || dismissed[0].Verdict != Approved || !dismissed[0].Dismissed || dismissed[0].Of.Base != "old" {
 		t.Errorf("a dismissed approval on another base gave %+v", dismissed)
 	}
@@ -44,17 +44,17 @@ func TestWhatWasReviewed(t *testing.T) {
 
 func TestFoldingLosesNothingAndHidesNobody(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
-	voices := map[string]Voice{"person": Person, "report": Report, "chatter": Chatter, "command": Command}
+	voices := map[string]CommentClass{"person": Person, "report": Report, "chatter": Chatter, "command": Command}
 	for range 500 {
 		events := make([]Event, r.IntN(20))
 		for i := range events {
-			events[i] = Event{Kind: []Kind{Spoke, Spoke, ForcePushed, Committed}[r.IntN(4)], Actor: []string{"person", "report", "chatter", "command"}[r.IntN(4)]}
+			events[i] = Event{Kind: []Kind{IssueCommented, IssueCommented, ForcePushed, Committed}[r.IntN(4)], Actor: []string{"person", "report", "chatter", "command"}[r.IntN(4)]}
 		}
 		next := 0
-		for _, entry := range Fold(events, func(e Event) Voice { return voices[e.Actor] }) {
+		for _, entry := range Fold(events, func(e Event) CommentClass { return voices[e.Actor] }) {
 			for i, e := range events[entry.First:][:entry.Count] {
-				isLatestReport := e.Actor == "report" && !slices.ContainsFunc(events[entry.First+i+1:], func(e Event) bool { return e.Kind == Spoke && e.Actor == "report" })
-				if entry.Quiet && e.Kind == Spoke && (e.Actor == "person" || isLatestReport) || entry.First != next {
+				isLatestReport := e.Actor == "report" && !slices.ContainsFunc(events[entry.First+i+1:], func(e Event) bool { return e.Kind == IssueCommented && e.Actor == "report" })
+				if entry.Quiet && e.Kind == IssueCommented && (e.Actor == "person" || isLatestReport) || entry.First != next {
 					t.Fatalf("%+v folds %+v", entry, e)
 				}
 			}

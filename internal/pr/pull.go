@@ -65,8 +65,8 @@ const (
 // Pull is one row: a pull request and its three signals. Stored values are shared, so copy before changing.
 type Pull struct {
 	Brief
-	ReadAt time.Time // when the request that brought the signals left; zero until then
-	Pulse  string    // a digest of what may change without Updated moving; "" asks for a new read
+	ReadAt      time.Time // when the request that brought the signals left; zero until then
+	Fingerprint string    // a digest of what may change without Updated moving; "" asks for a new read
 
 	Mine, AutoMerge, Queued bool        `json:",omitempty"`
 	AutoMergeBy             string      `json:",omitempty"`
@@ -211,13 +211,13 @@ func (d *Detail) Comment(id ID) *Comment {
 	return nil
 }
 
-// Refusal is a guard's reason for posting nothing.
-type Refusal string
+// RefusalError is a guard's reason for posting nothing.
+type RefusalError string
 
-func (r Refusal) Error() string { return string(r) }
+func (r RefusalError) Error() string { return string(r) }
 
-// Refuse formats a Refusal.
-func Refuse(format string, values ...any) error { return Refusal(fmt.Sprintf(format, values...)) }
+// Refuse formats a RefusalError.
+func Refuse(format string, values ...any) error { return RefusalError(fmt.Sprintf(format, values...)) }
 
 // Writable refuses what an archived repository would.
 func (b Brief) Writable() error {
@@ -227,8 +227,8 @@ func (b Brief) Writable() error {
 	return nil
 }
 
-// At refuses unless the head is the commit that was shown, which may be abbreviated.
-func (b Brief) At(shown diff.OID) error {
+// CheckHead refuses unless the head is the commit that was shown, which may be abbreviated.
+func (b Brief) CheckHead(shown diff.OID) error {
 	if shown == "" || !strings.HasPrefix(string(b.Head), string(shown)) {
 		return Refuse("the head of %s moved from %s to %s; look at the new commits first",
 			b.Ref, shown.Short(), b.Head.Short())

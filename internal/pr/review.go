@@ -40,31 +40,34 @@ const (
 	Unknown Freshness = "unknown"
 )
 
-// Point is a pull request at one time: its head, and what that was to be merged into.
-type Point struct {
-	Head diff.OID `json:"head"`
-	Base string   `json:"base"`           // a commit, or a former base branch; "" is the present base
-	Into string   `json:"into,omitempty"` // the base's name, where revq noted it
+// Revision is a pull request at one time: its head, and what that was to be merged into.
+type Revision struct {
+	Head    diff.OID `json:"head"`
+	Base    string   `json:"base"`           // a commit, or a former base branch; "" is the present base
+	BaseRef string   `json:"into,omitempty"` // the base's name, where revq noted it
 
-	When time.Time `json:"when,omitzero"` // set if Base is a branch
-	Or   diff.OID  `json:"or,omitempty"`  // the head that GitHub names, if only a commit's own date speaks against it
+	AsOf time.Time `json:"when,omitzero"` // set if Base is a branch
+	// AltHead is the head that GitHub names, if only a commit's own date speaks against it.
+	AltHead diff.OID `json:"or,omitempty"`
 }
 
-// Point is the pull request as it stands.
-func (b Brief) Point() Point { return Point{Head: b.Head, Base: string(b.BaseCommit), Into: b.Base} }
+// Revision is the pull request as it stands.
+func (b Brief) Revision() Revision {
+	return Revision{Head: b.Head, Base: string(b.BaseCommit), BaseRef: b.Base}
+}
 
-// Still refuses unless the pull request has the head and the base branch that were shown: with
+// CheckUnchanged refuses unless the pull request has the head and the base branch that were shown: with
 // another base, the same head is another change. A zero point was never shown.
-func (b Brief) Still(shown Point) error {
-	if shown.Into != "" && shown.Into != b.Base && shown.Head == b.Head {
+func (b Brief) CheckUnchanged(shown Revision) error {
+	if shown.BaseRef != "" && shown.BaseRef != b.Base && shown.Head == b.Head {
 		return Refuse("the base of %s changed from %s to %s, and its diff with it; look at it again first",
-			b.Ref, shown.Into, b.Base)
+			b.Ref, shown.BaseRef, b.Base)
 	}
-	return b.At(cmp.Or(shown.Head, b.Head))
+	return b.CheckHead(cmp.Or(shown.Head, b.Head))
 }
 
-// Judgement is a review's freshness, with its grounds.
-type Judgement struct {
+// FreshnessResult is a review's freshness, with its grounds.
+type FreshnessResult struct {
 	Freshness    Freshness
 	ChangedFiles []string `json:",omitempty"`
 	Reason       string   `json:",omitempty"` // why it is Unknown
@@ -78,8 +81,8 @@ type Review struct {
 	Verdict   Verdict
 	Dismissed bool `json:",omitempty"`
 	At        time.Time
-	Of        Point // what was reviewed; no Head if that cannot be told
-	Judgement
+	Of        Revision // what was reviewed; no Head if that cannot be told
+	FreshnessResult
 	NewBase  bool `json:",omitempty"` // the base has been swapped or rewritten since
 	CoAuthor bool `json:",omitempty"` // the reviewer also wrote or pushed commits
 	Recorded bool `json:",omitempty"` // it is the user's, and revq has noted what it was of
@@ -95,24 +98,25 @@ func (r Review) Blocks() bool { return r.Verdict == ChangesRequested && r.Counts
 // Stale reports whether the head has moved since.
 func (r Review) Stale() bool { return r.Freshness != Current }
 
-// Unjudged reports whether working out the freshness is still worth a try.
-func (r Review) Unjudged() bool { return r.Freshness == Unknown && (r.Reason == "" || r.Retry) }
+// NeedsFreshness reports whether working out the freshness is still worth a try.
+func (r Review) NeedsFreshness() bool { return r.Freshness == Unknown && (r.Reason == "" || r.Retry) }
 
-// Against gives the review the freshness that needs no diff.
-func (r Review) Against(head diff.OID) Review {
+// WithHead gives the review the freshness that needs no diff.
+func (r Review) WithHead(head diff.OID) Review {
 	switch {
 	case r.Of.Head == head && !r.NewBase:
-		r.Judgement = Judgement{Freshness: Current}
+		r.FreshnessResult = FreshnessResult{Freshness: Current}
 	case r.Of.Head == "":
-		r.Judgement = Judgement{Freshness: Unknown, Reason: "GitHub no longer says which commit was reviewed"}
+		const reason = "GitHub no longer says which commit was reviewed"
+		r.FreshnessResult = FreshnessResult{Freshness: Unknown, Reason: reason}
 	default:
-		r.Judgement = Judgement{Freshness: Unknown}
+		r.FreshnessResult = FreshnessResult{Freshness: Unknown}
 	}
 	return r
 }
 
-// Standing finds each reviewer's latest verdict, dismissed ones included. Events are oldest first.
-func Standing(events []Event, head diff.OID) []Review {
+// LatestReviews finds each reviewer's latest verdict, dismissed ones included. Events are oldest first.
+func LatestReviews(events []Event, head diff.OID) []Review {
 	verdictBeforeDismissal := map[ID]Verdict{}
 	for _, event := range events {
 		if event.Kind == Dismissed {
@@ -139,15 +143,15 @@ func Standing(events []Event, head diff.OID) []Review {
 			Dismissed: event.Dismissed,
 			ByReader:  event.ByReader,
 			At:        event.At,
-			Of:        Point{Head: event.Commit},
+			Of:        Revision{Head: event.Commit},
 		})
 	}
 	for i, review := range reviews {
 		of := baseAt(review.At, events)
-		of.Head, of.Or = reviewedHead(review, events)
+		of.Head, of.AltHead = reviewedHead(review, events)
 		review.Of = of
 		review.NewBase = review.Of.Base != ""
-		reviews[i] = review.Against(head)
+		reviews[i] = review.WithHead(head)
 	}
 	return reviews
 }
@@ -187,17 +191,17 @@ func reviewedHead(review Review, events []Event) (head, altHead diff.OID) {
 }
 
 // baseAt names the base of that time, if it has since been swapped or rewritten.
-func baseAt(when time.Time, events []Event) Point {
+func baseAt(when time.Time, events []Event) Revision {
 	for _, event := range events {
 		switch {
 		case !event.At.After(when):
 		case event.Kind == Retargeted:
-			return Point{Base: event.From, When: when}
+			return Revision{Base: event.From, AsOf: when}
 		case event.Kind == BaseForcePushed:
-			return Point{Base: string(event.Before)}
+			return Revision{Base: string(event.Before)}
 		}
 	}
-	return Point{}
+	return Revision{}
 }
 
 // Requested dates each open review request by the last time it was made.

@@ -5,38 +5,38 @@ import (
 	"time"
 )
 
-// Standpoint is the one thing to know of a pull request's reviews.
-type Standpoint string
+// ReviewState is the one thing to know of a pull request's reviews.
+type ReviewState string
 
-// The standpoints.
+// The states.
 const (
-	NotRead      Standpoint = "unknown"
-	OnlyRebased  Standpoint = "rebased"
-	SinceChanged Standpoint = "changed"
-	MaybeChanged Standpoint = "stale"
-	Objected     Standpoint = "changes"
-	Accepted     Standpoint = "approved"
-	Awaited      Standpoint = "waiting"
-	NeedsMore    Standpoint = "needs more"
-	AllDismissed Standpoint = "dismissed"
-	Unreviewed   Standpoint = "no review"
+	NotRead      ReviewState = "unknown"
+	OnlyRebased  ReviewState = "rebased"
+	SinceChanged ReviewState = "changed"
+	MaybeChanged ReviewState = "stale"
+	Objected     ReviewState = "changes"
+	Accepted     ReviewState = "approved"
+	Awaited      ReviewState = "waiting"
+	NeedsMore    ReviewState = "needs more"
+	AllDismissed ReviewState = "dismissed"
+	Unreviewed   ReviewState = "no review"
 )
 
-// ReviewStatus is a standpoint, and how long a review has been Awaited.
+// ReviewStatus is a ReviewState, and how long a review has been Awaited.
 type ReviewStatus struct {
-	Standpoint
+	ReviewState
 	Waited time.Duration
 }
 
 func (s ReviewStatus) String() string {
-	if s.Standpoint == Awaited {
+	if s.ReviewState == Awaited {
 		return "waiting " + Age(s.Waited)
 	}
-	return string(s.Standpoint)
+	return string(s.ReviewState)
 }
 
-// Staleness is the standpoint of a stale review.
-func (r Review) Staleness() Standpoint {
+// Staleness is the state of a stale review.
+func (r Review) Staleness() ReviewState {
 	switch r.Freshness {
 	case Rebased:
 		return OnlyRebased
@@ -55,21 +55,21 @@ func (p *Pull) ReviewStatus(login string, now time.Time) ReviewStatus {
 	stale := slices.IndexFunc(p.Reviews, func(r Review) bool { return r.Stale() && !r.ByReader })
 	switch {
 	case reviewed && mine.Stale():
-		status.Standpoint = mine.Staleness()
+		status.ReviewState = mine.Staleness()
 	case !p.Loaded():
-		status.Standpoint = NotRead
+		status.ReviewState = NotRead
 	case slices.ContainsFunc(p.Reviews, Review.Blocks), p.Decision == ReviewRejected:
-		status.Standpoint = Objected
+		status.ReviewState = Objected
 	case slices.ContainsFunc(p.Reviews, isCountedApproval) && p.Decision != ReviewRequired:
-		status.Standpoint = Accepted
+		status.ReviewState = Accepted
 	case stale >= 0:
-		status.Standpoint = p.Reviews[stale].Staleness()
+		status.ReviewState = p.Reviews[stale].Staleness()
 	case status.Waited > 0:
-		status.Standpoint = Awaited
+		status.ReviewState = Awaited
 	case slices.ContainsFunc(p.Reviews, isFreshApproval):
-		status.Standpoint = NeedsMore
+		status.ReviewState = NeedsMore
 	case slices.ContainsFunc(p.Reviews, func(r Review) bool { return r.Dismissed }):
-		status.Standpoint = AllDismissed
+		status.ReviewState = AllDismissed
 	}
 	return status
 }

@@ -54,8 +54,8 @@ type Thread struct {
 	Comments           []Comment
 }
 
-// WithTalkOf returns a copy whose threads keep their lines, and take their comments and state from a later read.
-func (d *Detail) WithTalkOf(later *Detail) *Detail {
+// WithThreadsOf returns a copy whose threads keep their lines, and take their comments and state from a later read.
+func (d *Detail) WithThreadsOf(later *Detail) *Detail {
 	updated := *d
 	updated.Threads = nil
 	for _, thread := range d.Threads {

@@ -13,7 +13,7 @@ type Kind string
 
 // The kinds. Folded stands for a run of events of several kinds.
 const (
-	Spoke           Kind = "comment"
+	IssueCommented  Kind = "comment"
 	Reviewed        Kind = "review"
 	Committed       Kind = "commit"
 	ForcePushed     Kind = "force_push"
@@ -75,7 +75,7 @@ func (e Event) Summary() string {
 		return done + e.Text
 	}
 	switch e.Kind {
-	case Spoke:
+	case IssueCommented:
 		return FirstLine(e.Text)
 	case Reviewed:
 		return strings.TrimSuffix(e.Did()+": "+FirstLine(e.Text), ": ")

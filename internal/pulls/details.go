@@ -31,10 +31,10 @@ func (s *Service) Snapshot(ref pr.Ref) Snapshot {
 
 // addDerived adds what follows from the conventions, from stored analysis, and from marks that wait to be sent.
 func (s *Service) addDerived(d *pr.Detail) {
-	rules := s.book.For(d.Ref.Repo)
+	rules := s.registry.For(d.Ref.Repo)
 	d.Release = rules.IsRelease(d.Base)
 	d.Trailer = rules.Trailer()
-	d.Entries = pr.Fold(d.Events, rules.Voice)
+	d.Entries = pr.Fold(d.Events, rules.Classify)
 	s.analysis.AddStored(&d.Pull)
 	for i := range d.Reviews {
 		d.Reviews[i].CoAuthor = pr.Contributed(d.Reviews[i].Author, d.Events)
@@ -54,7 +54,7 @@ func (s *Service) Refresh(ctx context.Context, ref pr.Ref) (*pr.Detail, error) {
 	if err != nil {
 		return nil, err
 	}
-	rules := s.book.For(d.Ref.Repo)
+	rules := s.registry.For(d.Ref.Repo)
 	d.State = rules.State(&d.Pull)
 	d.Jobs = rules.ApplyTo(&d.Pull, d.Jobs, d.CI.Problem == "")
 	d.CI = ci.Summarize(d.Jobs, d.CI.Problem)
@@ -102,7 +102,7 @@ func (s *Service) AsShown(ctx context.Context, row *pr.Pull, opened *pr.Detail) 
 		d = current
 	}
 	latest := Snapshot{Detail: d, Extent: Details, row: s.store.Row(d.Ref)}
-	return d, latest.checkAsShown(row.Point())
+	return d, latest.checkAsShown(row.Revision())
 }
 
 // Enrich adds to fresh details all that takes more requests: the analysis, and each job's attempts and

@@ -20,14 +20,14 @@ type Service struct {
 	github   *ghclient.Client
 	store    *store.Store
 	analysis *analysis.Service
-	book     *conventions.Book
+	registry *conventions.Registry
 	flights  flight.Group
 	details  sync.Mutex // held to replace stored details
 }
 
 // New makes a Service.
-func New(github *ghclient.Client, st *store.Store, a *analysis.Service, book *conventions.Book) *Service {
-	return &Service{github: github, store: st, analysis: a, book: book}
+func New(github *ghclient.Client, st *store.Store, a *analysis.Service, registry *conventions.Registry) *Service {
+	return &Service{github: github, store: st, analysis: a, registry: registry}
 }
 
 // Login is whose pull requests these are.

@@ -26,7 +26,7 @@ func mergeListing(stored *pr.Pull, listed pr.Brief) *pr.Pull {
 	if stored.SameCommits(listed) {
 		edited := *stored
 		edited.Brief = listed
-		edited.Pulse = ""
+		edited.Fingerprint = ""
 		if !sameNames(stored.Brief, listed) {
 			edited.Hidden = row.Hidden
 		}
@@ -38,7 +38,7 @@ func mergeListing(stored *pr.Pull, listed pr.Brief) *pr.Pull {
 	row.Permission = stored.Permission
 	for _, review := range stored.Reviews {
 		review.NewBase = review.NewBase || stored.Base != listed.Base
-		row.Reviews = append(row.Reviews, review.Against(listed.Head))
+		row.Reviews = append(row.Reviews, review.WithHead(listed.Head))
 	}
 	return row
 }
@@ -48,11 +48,12 @@ func sameNames(a, b pr.Brief) bool { return a.Title == b.Title && a.Branch == b.
 // mergePoll marks the row to be read again if its fingerprint has changed, or the conventions have.
 func mergePoll(stored, polled *pr.Pull, ciRules func(*pr.Pull) string) *pr.Pull {
 	row := *mergeListing(stored, polled.Brief)
-	if row.Pulse != polled.Pulse || row.CIRules != ciRules(&row) {
-		row.Pulse = ""
+	if row.Fingerprint != polled.Fingerprint || row.CIRules != ciRules(&row) {
+		row.Fingerprint = ""
 	}
 	row.Merge = polled.Merge
-	if stored != nil && row.Brief == stored.Brief && row.Pulse == stored.Pulse && row.Merge == stored.Merge {
+	isSameBrief := stored != nil && row.Brief == stored.Brief
+	if isSameBrief && row.Fingerprint == stored.Fingerprint && row.Merge == stored.Merge {
 		return stored
 	}
 	return &row
@@ -98,7 +99,7 @@ func mergeJobs(stored, settled *pr.Pull) *pr.Pull {
 	}
 	row := *stored
 	if settled.Head != stored.Head {
-		row.Pulse = ""
+		row.Fingerprint = ""
 		return &row
 	}
 	row.CI = settled.CI
@@ -130,7 +131,7 @@ func mergeFreshness(stored, judged *pr.Pull) *pr.Pull {
 		review := &row.Reviews[i]
 		if result, ok := findReview(judged.Reviews, review.ID); ok {
 			review.Of = result.Of
-			review.Judgement = result.Judgement
+			review.FreshnessResult = result.FreshnessResult
 			review.Recorded = result.Recorded
 		}
 	}
@@ -182,14 +183,14 @@ func keepRowAnalysis(d *pr.Detail, row *pr.Pull) {
 	d.Hidden = row.Hidden
 	for i := range d.Reviews {
 		if review, ok := findReview(row.Reviews, d.Reviews[i].ID); ok && review.Retry {
-			d.Reviews[i].Judgement = review.Judgement
+			d.Reviews[i].FreshnessResult = review.FreshnessResult
 		}
 	}
 }
 
 // isUpToDate reports whether reading the details again would bring nothing that the row knows of.
 func isUpToDate(d *pr.Detail, row *pr.Pull) bool {
-	sameFingerprint := row.Pulse != "" && d.Pulse == row.Pulse
+	sameFingerprint := row.Fingerprint != "" && d.Fingerprint == row.Fingerprint
 	sameCI := d.CIDigest == row.CIDigest && d.CIRules == row.CIRules
 	return sameFingerprint && sameCI && !d.Incomplete
 }

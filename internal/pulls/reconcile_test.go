@@ -18,9 +18,9 @@ type edit func(*pr.Pull)
 func row(edits ...edit) *pr.Pull {
 	p := &pr.Pull{
 		Brief:  pr.Brief{ID: "P", Title: "Fix", State: pr.Open, Base: "main", Head: "h1", Updated: noon.Add(-2 * time.Hour)},
-		ReadAt: noon.Add(-time.Hour), Pulse: "f1", CIDigest: "c1",
+		ReadAt: noon.Add(-time.Hour), Fingerprint: "f1", CIDigest: "c1",
 		CI: ci.Summary{State: ci.Passing}, Hidden: pr.Scan{Status: pr.Complete},
-		Reviews: []pr.Review{{ID: "R", Of: pr.Point{Head: "h1"}, Judgement: pr.Judgement{Freshness: pr.Current}}},
+		Reviews: []pr.Review{{ID: "R", Of: pr.Revision{Head: "h1"}, FreshnessResult: pr.FreshnessResult{Freshness: pr.Current}}},
 	}
 	for _, edit := range edits {
 		edit(p)
@@ -36,7 +36,7 @@ func retargeted(p *pr.Pull)  { p.Base = "stable" }
 func red(p *pr.Pull)         { p.CI.State = ci.Failing }
 func newChecks(p *pr.Pull)   { p.CIDigest = "c2" }
 func newRules(p *pr.Pull)    { p.CIRules = "r2" }
-func hasNews(p *pr.Pull)     { p.Pulse = "f2" }
+func hasNews(p *pr.Pull)     { p.Fingerprint = "f2" }
 func unscanned(p *pr.Pull)   { p.Hidden = pr.Scan{} }
 func landedByBot(p *pr.Pull) { p.State = pr.Merged }
 func closed(p *pr.Pull)      { p.State = pr.Closed }
@@ -61,7 +61,7 @@ func describe(p *pr.Pull) string {
 	for _, review := range p.Reviews {
 		text += fmt.Sprint(" ", review.Freshness)
 	}
-	if p.Pulse == "" {
+	if p.Fingerprint == "" {
 		text += ", read again"
 	}
 	if p.NeedsJobs {
@@ -214,7 +214,7 @@ func TestAnActionIsRefusedIfEitherCopyHasMovedOn(t *testing.T) {
 		"the details, and no row": {OfDetails(details(pushed)), row(), true},
 		"a row that lags":         {Snapshot{Detail: details(pushed), row: row()}, row(pushed), false},
 	} {
-		if err := c.snapshot.checkAsShown(c.shown.Point()); (err != nil) != c.isRefused {
+		if err := c.snapshot.checkAsShown(c.shown.Revision()); (err != nil) != c.isRefused {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

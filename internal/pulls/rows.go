@@ -27,7 +27,7 @@ func (s *Service) ReadSignals(ctx context.Context, rows []*pr.Pull) error {
 	return s.github.Rows(ctx, idsOf(rows), func(read []*pr.Pull) {
 		read = underAskedNames(rows, read)
 		for _, row := range read {
-			rules := s.book.For(row.Ref.Repo)
+			rules := s.registry.For(row.Ref.Repo)
 			row.State = rules.State(row)
 			row.CIRules = rules.CIDigest(row)
 			if rules.NeedsJobs(row) {
@@ -57,7 +57,7 @@ func (s *Service) ReadJobs(ctx context.Context, rows []*pr.Pull) error {
 			if stored == nil {
 				return nil
 			}
-			rules := s.book.For(stored.Ref.Repo)
+			rules := s.registry.For(stored.Ref.Repo)
 			settled := *rows[at]
 			settled.Head = checks.Head
 			settled.CI = ci.Summarize(rules.ApplyTo(stored, checks.Jobs, checks.Problem == ""), checks.Problem)
@@ -77,7 +77,7 @@ func (s *Service) Poll(ctx context.Context, rows []*pr.Pull) (gone []pr.ID, err 
 		polled[i] = &read[i]
 	}
 	polled = underAskedNames(rows, polled)
-	ciRules := func(row *pr.Pull) string { return s.book.For(row.Ref.Repo).CIDigest(row) }
+	ciRules := func(row *pr.Pull) string { return s.registry.For(row.Ref.Repo).CIDigest(row) }
 	s.store.UpdateRows(refsOf(polled), func(i int, stored *pr.Pull) *pr.Pull {
 		return mergePoll(stored, polled[i], ciRules)
 	})

@@ -40,7 +40,7 @@ func (s Snapshot) Newer() *pr.Brief {
 	if s.row == nil || s.Detail == nil || s.row.Updated.Before(s.Detail.Updated) {
 		return nil
 	}
-	if s.row.Still(s.Detail.Point()) == nil {
+	if s.row.CheckUnchanged(s.Detail.Revision()) == nil {
 		return nil
 	}
 	return &s.row.Brief
@@ -66,12 +66,12 @@ func (s Snapshot) Advance(stored Snapshot, isOffline bool, now time.Time) Snapsh
 		}
 		return s
 	}
-	isSameRevision := stored.Detail.Still(shown.Point()) == nil
+	isSameRevision := stored.Detail.CheckUnchanged(shown.Revision()) == nil
 	switch {
 	case isSameRevision && !shown.IsReadAfter(&stored.Detail.Pull, now):
 		return stored
 	case stored.Detail.IsReadAfter(&shown.Pull, now):
-		s.Detail = shown.WithTalkOf(stored.Detail)
+		s.Detail = shown.WithThreadsOf(stored.Detail)
 	}
 	return s
 }
@@ -83,7 +83,7 @@ func (s Snapshot) Preview(row *pr.Pull) *pr.Detail {
 	if d == nil || d.ID != row.ID {
 		return &pr.Detail{Pull: *row}
 	}
-	hasNews := row.Pulse != "" && d.Pulse != row.Pulse
+	hasNews := row.Fingerprint != "" && d.Fingerprint != row.Fingerprint
 	if hasNews || d.Head != row.Head {
 		return &pr.Detail{Pull: *row, Body: d.Body, Release: d.Release}
 	}
@@ -99,17 +99,17 @@ func (s Snapshot) detailsToActOn(row *pr.Pull, opened *pr.Detail) *pr.Detail {
 		return s.Detail
 	case opened != nil:
 		return opened
-	case hasDetails && s.Detail.Head == row.Head && s.Detail.Pulse == row.Pulse:
+	case hasDetails && s.Detail.Head == row.Head && s.Detail.Fingerprint == row.Fingerprint:
 		return s.Detail
 	}
 	return nil
 }
 
 // checkAsShown refuses if the details, or a row that is no older, are of another head or base.
-func (s Snapshot) checkAsShown(shown pr.Point) error {
+func (s Snapshot) checkAsShown(shown pr.Revision) error {
 	var rowErr error
 	if s.row != nil && !s.row.Updated.Before(s.Detail.Updated) {
-		rowErr = s.row.Still(shown)
+		rowErr = s.row.CheckUnchanged(shown)
 	}
-	return cmp.Or(rowErr, s.Detail.Still(shown))
+	return cmp.Or(rowErr, s.Detail.CheckUnchanged(shown))
 }

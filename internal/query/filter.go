@@ -8,8 +8,8 @@ import (
 	"revq/internal/pr"
 )
 
-// Haystack is the text that a filter's words are looked for in.
-func Haystack(p *pr.Pull) string {
+// SearchText is the text that a filter's words are looked for in.
+func SearchText(p *pr.Pull) string {
 	return strings.ToLower(p.Ref.Repo + "#" + strconv.Itoa(p.Ref.Number) + " " + p.Title + " " + p.Author)
 }
 
@@ -54,7 +54,7 @@ func ParseFilter(text string) Filter {
 
 // Apply returns the indexes of the matching rows, and how many more cannot be judged yet. Words
 // match loosely, with letters between theirs, only when no row holds them as typed.
-func (f Filter) Apply(rows []*pr.Pull, haystacks []string, from Viewpoint) (matches []int, unjudged int) {
+func (f Filter) Apply(rows []*pr.Pull, haystacks []string, from EvalContext) (matches []int, unjudged int) {
 	for _, has := range []func(haystack, word string) bool{strings.Contains, holdsInOrder} {
 		for i, row := range rows {
 			if slices.ContainsFunc(f.words, func(word string) bool { return !has(haystacks[i], word) }) {
@@ -74,7 +74,7 @@ func (f Filter) Apply(rows []*pr.Pull, haystacks []string, from Viewpoint) (matc
 	return matches, unjudged
 }
 
-func (f Filter) judgeFields(p *pr.Pull, from Viewpoint) Answer {
+func (f Filter) judgeFields(p *pr.Pull, from EvalContext) Answer {
 	for _, t := range f.fields {
 		if t.value == "@me" {
 			t.value = strings.ToLower(from.Login)
@@ -108,7 +108,7 @@ func (q Query) Refine(filter string, shown []*pr.Pull) Saved {
 	saved := q.Saved
 	saved.Name = ""
 	if hasOr(filter) {
-		saved.Search = Both(q.Search, filter)
+		saved.Search = And(q.Search, filter)
 		return saved
 	}
 	var words, repos []string

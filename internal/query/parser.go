@@ -188,8 +188,8 @@ func hasOrOutsideGroups(search string) bool {
 	return false
 }
 
-// Both is the search for what two searches both find.
-func Both(first, second string) string {
+// And is the search for what two searches both find.
+func And(first, second string) string {
 	if strings.TrimSpace(first) == "" || strings.TrimSpace(second) == "" {
 		return strings.TrimSpace(first + second)
 	}

@@ -31,8 +31,8 @@ func answer(matches, known bool) Answer {
 	return Unjudged
 }
 
-// Viewpoint is who is asking, and when.
-type Viewpoint struct {
+// EvalContext is who is asking, and when.
+type EvalContext struct {
 	Login string
 	Now   time.Time
 	mine  bool // stale:mine narrows the other stale: qualifiers
@@ -53,7 +53,7 @@ type qualifier struct {
 	usage string // the values it takes, between bars
 	valid func(value string) bool
 	need  func(value string) Need
-	judge func(value string, p *pr.Pull, from Viewpoint) Answer
+	judge func(value string, p *pr.Pull, from EvalContext) Answer
 }
 
 var qualifiers = map[string]qualifier{
@@ -78,12 +78,12 @@ func needs(need Need, values ...string) func(string) Need {
 	}
 }
 
-func judgeHidden(value string, p *pr.Pull, _ Viewpoint) Answer {
+func judgeHidden(value string, p *pr.Pull, _ EvalContext) Answer {
 	level := p.Hidden.Level()
 	return answer(level == hidden.Danger || level.String() == value, p.Hidden.Status == pr.Complete)
 }
 
-func judgeStale(value string, p *pr.Pull, from Viewpoint) Answer {
+func judgeStale(value string, p *pr.Pull, from EvalContext) Answer {
 	best := answer(false, p.Loaded())
 	onlyMine := from.mine || value == "mine"
 	for _, review := range p.Reviews {
@@ -99,14 +99,14 @@ func judgeStale(value string, p *pr.Pull, from Viewpoint) Answer {
 	return best
 }
 
-func judgeCI(value string, p *pr.Pull, _ Viewpoint) Answer {
+func judgeCI(value string, p *pr.Pull, _ EvalContext) Answer {
 	if value == "flaky" {
 		return answer(p.CI.Flaky > 0, p.CI.HasHistory)
 	}
 	return answer(string(p.CI.State) == value, p.CI.State != ci.Unknown)
 }
 
-func judgeMerge(value string, p *pr.Pull, _ Viewpoint) Answer {
+func judgeMerge(value string, p *pr.Pull, _ EvalContext) Answer {
 	state := p.Merge
 	if state == pr.MergeBehind || (state == pr.MergeReady && p.Draft) {
 		state = pr.MergeBlocked
@@ -119,7 +119,7 @@ func validWait(value string) bool {
 	return ok
 }
 
-func judgeWait(value string, p *pr.Pull, from Viewpoint) Answer {
+func judgeWait(value string, p *pr.Pull, from EvalContext) Answer {
 	limit, _ := parseSpan(strings.TrimLeft(value, "<>="))
 	waited := p.Waited(from.Now)
 	wantsShorter := strings.HasPrefix(value, "<")
@@ -136,7 +136,7 @@ func (t token) checkOwn() error {
 	return fmt.Errorf("%s is not known: write %s:%s", t.text, t.key, own.usage)
 }
 
-func judgeAll(conditions []term, p *pr.Pull, from Viewpoint) Answer {
+func judgeAll(conditions []term, p *pr.Pull, from EvalContext) Answer {
 	isMine := func(t term) bool { return t.key == "stale" && strings.EqualFold(t.value, "mine") && !t.negated }
 	from.mine = from.mine || slices.ContainsFunc(conditions, isMine)
 	result := Yes
@@ -147,7 +147,7 @@ func judgeAll(conditions []term, p *pr.Pull, from Viewpoint) Answer {
 }
 
 // judge applies a term that holds only revq's own qualifiers.
-func (t term) judge(p *pr.Pull, from Viewpoint) Answer {
+func (t term) judge(p *pr.Pull, from EvalContext) Answer {
 	if t.isOr {
 		result := No
 		for _, part := range t.parts {
@@ -166,7 +166,7 @@ func (t term) judge(p *pr.Pull, from Viewpoint) Answer {
 }
 
 // Judge applies revq's own qualifiers. It also drops what GitHub's lagging index wrongly lists as open.
-func (q Query) Judge(p *pr.Pull, from Viewpoint) Answer {
+func (q Query) Judge(p *pr.Pull, from EvalContext) Answer {
 	if p.State != pr.Open && q.onlyOpen() {
 		return No
 	}

@@ -48,13 +48,13 @@ func TestUnknownIsNeitherInNorOut(t *testing.T) {
 	read := &pr.Pull{
 		Brief: pr.Brief{State: pr.Open}, ReadAt: now, CI: ci.Summary{State: ci.Failing}, Merge: pr.MergeBehind, Hidden: pr.Scan{Status: pr.Complete},
 		Requests: []pr.Request{{Since: now.Add(-96 * time.Hour)}},
-		Reviews:  []pr.Review{{Author: "Me", Judgement: pr.Judgement{Freshness: pr.Rebased}}, {Author: "you", Judgement: pr.Judgement{Freshness: pr.Changed}}},
+		Reviews:  []pr.Review{{Author: "Me", FreshnessResult: pr.FreshnessResult{Freshness: pr.Rebased}}, {Author: "you", FreshnessResult: pr.FreshnessResult{Freshness: pr.Changed}}},
 	}
 	for search, want := range map[string]Answer{
 		"ci:failing": Yes, "-ci:failing": No, "ci:flaky": Unjudged, "hidden:warning": No, "-hidden:danger": Yes, "merge:blocked": Yes,
 		"stale:changed": Yes, "stale:mine stale:changed": No, "stale:mine stale:rebased": Yes, "waiting:>3d": Yes, "waiting:>1w": No,
 	} {
-		q, from := parse(t, search), Viewpoint{Login: "me", Now: now}
+		q, from := parse(t, search), EvalContext{Login: "me", Now: now}
 		if q.Judge(read, from) != want || q.Judge(unread, from) != Unjudged {
 			t.Errorf("%s: got %v when read and %v when not, want %v", search, q.Judge(read, from), q.Judge(unread, from), want)
 		}
@@ -64,7 +64,7 @@ func TestUnknownIsNeitherInNorOut(t *testing.T) {
 func rows(count int) (all []*pr.Pull, haystacks []string) {
 	for i := range count {
 		p := &pr.Pull{Brief: pr.Brief{Ref: pr.Ref{Repo: fmt.Sprint("org/repo", i%2), Number: i}, Title: "Speed up the tokenizer for long inputs", Author: fmt.Sprint("dev", i)}}
-		all, haystacks = append(all, p), append(haystacks, Haystack(p))
+		all, haystacks = append(all, p), append(haystacks, SearchText(p))
 	}
 	return all, haystacks
 }
@@ -72,7 +72,7 @@ func rows(count int) (all []*pr.Pull, haystacks []string) {
 func TestFilter(t *testing.T) {
 	all, haystacks := rows(4)
 	for text, want := range map[string]string{"TOKEN #2": "[2]", "tknzr repo:repo1": "[1 3]", "-author:dev0 ci:fa": "[1 2 3]", "zzz": "[]"} {
-		if got, _ := ParseFilter(text).Apply(all, haystacks, Viewpoint{}); fmt.Sprint(got) != want {
+		if got, _ := ParseFilter(text).Apply(all, haystacks, EvalContext{}); fmt.Sprint(got) != want {
 			t.Errorf("%s: got %v, want %s", text, got, want)
 		}
 	}
@@ -85,7 +85,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(`a "b c" -ci:failing repo:a/b updated:>-3d waiting:<2h`)
 	f.Fuzz(func(t *testing.T, search string) {
 		all, haystacks := rows(2)
-		ParseFilter(search).Apply(all, haystacks, Viewpoint{})
+		ParseFilter(search).Apply(all, haystacks, EvalContext{})
 		q, err := Parse(Saved{Search: search})
 		if err != nil {
 			return
@@ -103,7 +103,7 @@ func BenchmarkFilter(b *testing.B) {
 		all, haystacks := rows(count)
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			for b.Loop() {
-				ParseFilter("tknzr lng repo:repo1 -ci:failing").Apply(all, haystacks, Viewpoint{})
+				ParseFilter("tknzr lng repo:repo1 -ci:failing").Apply(all, haystacks, EvalContext{})
 			}
 		})
 	}

@@ -59,7 +59,7 @@ func TestOwnQualifiersWorkInAGroupOfTheirOwn(t *testing.T) {
 		"ci:passing OR hidden:danger":     Unjudged,
 		"-(ci:failing OR merge:conflict)": No,
 	} {
-		if got := parse(t, search).Judge(red, Viewpoint{}); got != want {
+		if got := parse(t, search).Judge(red, EvalContext{}); got != want {
 			t.Errorf("%s: got %v, want %v", search, got, want)
 		}
 	}
@@ -95,7 +95,7 @@ func TestAnAlternativeBoundsAQueryOnlyIfAllDo(t *testing.T) {
 }
 
 func TestNarrowingKeepsAnOrTogether(t *testing.T) {
-	if got := Both("author:x OR author:y", "label:l"); got != "(author:x OR author:y) label:l" {
+	if got := And("author:x OR author:y", "label:l"); got != "(author:x OR author:y) label:l" {
 		t.Errorf("got %q", got)
 	}
 	if got := parse(t, "author:x OR author:y").Refine("label:l", nil).Search; got != "(author:x OR author:y) label:l" {
@@ -104,7 +104,7 @@ func TestNarrowingKeepsAnOrTogether(t *testing.T) {
 }
 
 func TestNarrowingKeepsPlainScopesAlternatives(t *testing.T) {
-	q := parse(t, Both("repo:a/b repo:c/d (x OR y)", "label:l"))
+	q := parse(t, And("repo:a/b repo:c/d (x OR y)", "label:l"))
 	if len(q.Scopes()) != 2 {
 		t.Errorf("%s has the scopes %q", q.Search, q.Scopes())
 	}

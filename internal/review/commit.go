@@ -83,7 +83,7 @@ func (s *Service) Apply(ctx context.Context, commit Commit) (caveats []string, e
 	d := commit.Pull
 	now, err := s.pulls.Refresh(ctx, d.Ref)
 	if err == nil {
-		err = cmp.Or(now.At(d.Head), canCommit(now))
+		err = cmp.Or(now.CheckHead(d.Head), canCommit(now))
 	}
 	if err != nil {
 		return nil, err

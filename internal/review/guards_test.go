@@ -67,7 +67,7 @@ func TestAVerdictIsOnTheHeadThatWasNamed(t *testing.T) {
 func TestARefusedApprovalIsNotFollowedByItsCommand(t *testing.T) {
 	s := NewScene(t, "a/b")
 	lgtm := conventions.Action{Kind: conventions.Approve, Comment: "/lgtm"}
-	s.Book.Use([]conventions.Convention{{Repo: "a/b", Actions: []conventions.Action{lgtm}}})
+	s.Conventions.Use([]conventions.Convention{{Repo: "a/b", Actions: []conventions.Action{lgtm}}})
 	s.Network.Break(On("/reviews", 1, Answer(422, `{"message": "Not now"}`)))
 	Says(t, postOrder(t, s, review.Order{Verdict: pr.Approved}), "Not now")
 	s.Wrote()

@@ -24,14 +24,14 @@ type Service struct {
 	analysis *analysis.Service
 	marks    *marks.Service
 	outbox   *outbox.Outbox
-	book     *conventions.Book
+	registry *conventions.Registry
 }
 
 // Deps are what a Service is built on.
 type Deps struct {
 	GitHub      *ghclient.Client
 	Store       *store.Store
-	Conventions *conventions.Book
+	Conventions *conventions.Registry
 	Outbox      *outbox.Outbox
 	Pulls       *pulls.Service
 	Content     *content.Service
@@ -44,7 +44,7 @@ func New(deps Deps) *Service {
 	return &Service{
 		github:   deps.GitHub,
 		store:    deps.Store,
-		book:     deps.Conventions,
+		registry: deps.Conventions,
 		outbox:   deps.Outbox,
 		pulls:    deps.Pulls,
 		content:  deps.Content,

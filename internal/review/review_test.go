@@ -81,7 +81,7 @@ func suggest(first, last int, text string) fakehub.Place {
 
 func TestABatchIsOneCommitThatKeepsTheLineEndings(t *testing.T) {
 	rig, p := open(t, fakehub.Pull{Author: "dev"}, "a\r\nb\r\nc\r\nd\r\ne")
-	rig.Book.Use([]conventions.Convention{{Repo: "a/b", SignOff: &conventions.SignOff{Trailer: "DCO-Signed-off-by"}}})
+	rig.Conventions.Use([]conventions.Convention{{Repo: "a/b", SignOff: &conventions.SignOff{Trailer: "DCO-Signed-off-by"}}})
 	p.Review("amy", "COMMENTED", "", suggest(1, 2, "\tA"), suggest(3, 3, ""), suggest(5, 5, "E\nF"))
 	d := rig.Read("a/b", 1)
 	commit, err := rig.Reviews.PrepareCommit(t.Context(), d, review.Suggestions(d))

@@ -28,7 +28,7 @@ func (s *Service) signOff(ctx context.Context, d *pr.Detail) (SignOff, error) {
 		return SignOff{}, nil
 	}
 	signOff := SignOff{Trailer: cmp.Or(d.Trailer.Name, "Signed-off-by")}
-	configured := s.book.Signer()
+	configured := s.registry.Signer()
 	if configured.Name != "" {
 		signOff.Signer = configured.Name + " <" + configured.Address + ">"
 		return signOff, nil

@@ -14,7 +14,7 @@ import (
 func openSigned(t *testing.T) (*Rig, *fakehub.Pull) {
 	rig, p := open(t, fakehub.Pull{Author: "dev"}, "a\nb\n")
 	rig.Hub.Email = "me@work.example"
-	rig.Book.Use([]conventions.Convention{{Repo: "a/b", SignOff: &conventions.SignOff{Trailer: "Signed-off-by"}}})
+	rig.Conventions.Use([]conventions.Convention{{Repo: "a/b", SignOff: &conventions.SignOff{Trailer: "Signed-off-by"}}})
 	return rig, p
 }
 
@@ -43,7 +43,7 @@ func TestASignOffThatGitHubDidNotCommitWithIsToldOfAndLearned(t *testing.T) {
 
 func TestTheConfigSetsTheSignOffsAddress(t *testing.T) {
 	rig, p := openSigned(t)
-	rig.Book.SignAs(mail.Address{Address: "me@work.example"})
+	rig.Conventions.SignAs(mail.Address{Address: "me@work.example"})
 	if signOff, caveats := applyOn(t, rig, p, 1); signOff.Signer != "me <me@work.example>" || caveats != "" {
 		t.Errorf("it signed as %+v, with the caveats %q", signOff, caveats)
 	}

@@ -37,7 +37,7 @@ func (s *Service) Post(ctx context.Context, order Order) (Plan, error) {
 
 func (o Order) guard(plan Plan) error {
 	if o.Head != "" {
-		plan.Unseen = plan.Pull.At(o.Head)
+		plan.Unseen = plan.Pull.CheckHead(o.Head)
 	}
 	if plan.Unseen != nil {
 		return plan.Unseen
@@ -83,7 +83,7 @@ func (s *Service) CommentOn(ctx context.Context, ref pr.Ref, text string, head d
 	case err != nil:
 		return s.keep(s.draftKey(ref), pr.CommentDraft, text, err)
 	}
-	if err := cmp.Or(d.Writable(), d.At(cmp.Or(head, d.Head))); err != nil {
+	if err := cmp.Or(d.Writable(), d.CheckHead(cmp.Or(head, d.Head))); err != nil {
 		return s.keep(string(d.ID), pr.CommentDraft, text, err)
 	}
 	return s.comment(ctx, d.Brief, request)

@@ -44,7 +44,7 @@ func TestTextWithNowhereToGoIsLeftToPrint(t *testing.T) {
 
 func TestAnApprovalsCommandNamesNoJobs(t *testing.T) {
 	s := NewScene(t, "a/b")
-	s.Book.Use([]conventions.Convention{{Repo: "a/b", Actions: []conventions.Action{{Kind: conventions.Approve, Comment: "/lgtm {jobs}"}}}})
+	s.Conventions.Use([]conventions.Convention{{Repo: "a/b", Actions: []conventions.Action{{Kind: conventions.Approve, Comment: "/lgtm {jobs}"}}}})
 	_, err := s.Reviews.Post(t.Context(), review.Order{Ref: s.Ref, Verdict: pr.Approved})
 	s.Refused(err, "take {jobs} out")
 }

@@ -67,7 +67,7 @@ func (s *Service) Prepare(ctx context.Context, d *pr.Detail, verdict pr.Verdict)
 			plan.Lost = append(plan.Lost, draft)
 		}
 	}
-	plan.Unseen = d.Still(seen)
+	plan.Unseen = d.CheckUnchanged(seen)
 	if verdict == pr.Approved {
 		plan.Scan = s.analysis.Scan(ctx, d.Brief)
 		var commandErr error
@@ -78,14 +78,14 @@ func (s *Service) Prepare(ctx context.Context, d *pr.Detail, verdict pr.Verdict)
 }
 
 func (s *Service) command(p *pr.Pull) (string, error) {
-	ways := s.book.For(p.Ref.Repo).Ways(conventions.Approve, p)
-	if len(ways) == 0 {
+	actionRules := s.registry.For(p.Ref.Repo).ActionRules(conventions.Approve, p)
+	if len(actionRules) == 0 {
 		return "", nil
 	}
-	if err := ways[0].CheckNeedsNoJobs(); err != nil {
+	if err := actionRules[0].CheckNeedsNoJobs(); err != nil {
 		return "", err
 	}
-	return ways[0].Comments(nil, p.Head)[0], nil
+	return actionRules[0].Comments(nil, p.Head)[0], nil
 }
 
 // ErrNeedsMessage is for a review or a comment that would say nothing.
@@ -120,7 +120,7 @@ func (s *Service) Send(ctx context.Context, plan Plan, message string) error {
 func (p Plan) request(message string) outbox.Request {
 	d := p.Pull
 	action := outbox.Action{
-		Kind: store.ReviewAction, Ref: d.Ref, Pull: d.ID, Of: d.Point(), Title: d.Title,
+		Kind: store.ReviewAction, Ref: d.Ref, Pull: d.ID, Of: d.Revision(), Title: d.Title,
 		Verdict: p.Verdict, Body: message, Drafts: p.Drafts,
 	}
 	for _, comment := range p.Pending() {

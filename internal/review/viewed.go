@@ -12,7 +12,7 @@ import (
 // calls, in whatever order they are then sent.
 func (s *Service) SetViewed(b pr.Brief, path string, viewed bool) (send func(context.Context) error, err error) {
 	mark := outbox.Action{
-		Kind: store.ViewedAction, Ref: b.Ref, Pull: b.ID, Of: pr.Point{Head: b.Head}, Body: path, Clear: !viewed,
+		Kind: store.ViewedAction, Ref: b.Ref, Pull: b.ID, Of: pr.Revision{Head: b.Head}, Body: path, Clear: !viewed,
 	}
 	queued, err := s.outbox.Enqueue(outbox.Request{Action: mark})
 	if err != nil {

@@ -29,11 +29,11 @@ func TestLine(t *testing.T) {
 
 func TestColouredKeepsOnlyColours(t *testing.T) {
 	var texts []string
-	var last Look
+	var last Style
 	for look, text := range Coloured("\x1b]52;c;aGk=\x07a\x1b[2J\x1b[5;8;31;1mb\x1b[38;2;1;2;3mc") {
 		texts, last = append(texts, text), look
 	}
-	if got := strings.Join(texts, ""); got != "abc" || last != (Look{Foreground: "#010203", Bold: true}) {
+	if got := strings.Join(texts, ""); got != "abc" || last != (Style{Foreground: "#010203", Bold: true}) {
 		t.Errorf("got %q in %+v", got, last)
 	}
 }

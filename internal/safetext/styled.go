@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Look is the part of a terminal's state that a stranger may set. Blinking and concealing are not in it.
-type Look struct {
+// Style is the part of a terminal's state that a stranger may set. Blinking and concealing are not in it.
+type Style struct {
 	Foreground, Background                     string // "0" to "255" or "#rrggbb"; "" is the default
 	Bold, Faint, Italic, Underline, CrossedOut bool
 	Reverse                                    bool
@@ -17,9 +17,9 @@ type Look struct {
 
 // Coloured splits one line that holds escape sequences into text and its look. Every sequence but
 // a colour is dropped. The text may still hold control characters: pass it on to Pieces.
-func Coloured(line string) iter.Seq2[Look, string] {
-	return func(yield func(Look, string) bool) {
-		var look Look
+func Coloured(line string) iter.Seq2[Style, string] {
+	return func(yield func(Style, string) bool) {
+		var look Style
 		for rest := line; rest != ""; {
 			text, _, _ := strings.Cut(rest, "\x1b")
 			if text != "" && !yield(look, text) {
@@ -54,7 +54,7 @@ func Uncoloured(line string) string {
 }
 
 // apply follows the parameters of one SGR ("select graphic rendition") sequence.
-func (l Look) apply(parameters []string) Look {
+func (l Style) apply(parameters []string) Style {
 	for i := 0; i < len(parameters); i++ {
 		switch code, _ := strconv.Atoi(parameters[i]); {
 		case code == 38 || code == 48:
@@ -76,10 +76,10 @@ func (l Look) apply(parameters []string) Look {
 	return l
 }
 
-func (l Look) attribute(code int) Look {
+func (l Style) attribute(code int) Style {
 	switch code {
 	case 0:
-		return Look{}
+		return Style{}
 	case 1:
 		l.Bold = true
 	case 2:

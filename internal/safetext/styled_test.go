@@ -3,7 +3,7 @@ package safetext
 import "testing"
 
 func TestEachSequenceSetsItsLook(t *testing.T) {
-	for sequence, want := range map[string]Look{
+	for sequence, want := range map[string]Style{
 		"\x1b[31;102m":        {Foreground: "1", Background: "10"},
 		"\x1b[38;5;208;1m":    {Foreground: "208", Bold: true},
 		"\x1b[48;2;0;10;255m": {Background: "#000aff"},
@@ -13,7 +13,7 @@ func TestEachSequenceSetsItsLook(t *testing.T) {
 		"\x1b[38;2;1m":        {}, // cut short
 		"\x1b[5;8m":           {}, // blinking and concealed
 	} {
-		var looks []Look
+		var looks []Style
 		for look := range Coloured(sequence + "x") {
 			looks = append(looks, look)
 		}

@@ -42,5 +42,5 @@ type Command struct {
 	Run   string `yaml:"run"`
 }
 
-// Mistake is an invalid value, and its path in the file, such as queries[1].search.
-type Mistake struct{ Path, Problem string }
+// ValidationError is an invalid value, and its path in the file, such as queries[1].search.
+type ValidationError struct{ Path, Problem string }

@@ -43,17 +43,17 @@ const (
 
 // Action is something that the user asked for. Its JSON is part of the state file's format.
 type Action struct {
-	ID      string     `json:"id"`
-	Kind    ActionKind `json:"kind"`
-	Ref     pr.Ref     `json:"ref"`
-	Pull    pr.ID      `json:"pull,omitempty"`
-	Body    string     `json:"body,omitempty"` // the text; for a mark, the path; for a direct action, what it is
-	Verdict pr.Verdict `json:"verdict,omitempty"`
-	Of      pr.Point   `json:"of,omitzero"`
-	Title   string     `json:"title,omitempty"` // the pull request's, when it was approved
-	Drafts  []pr.Draft `json:"drafts,omitempty"`
-	Clear   bool       `json:"clear,omitempty"`   // the mark is taken off
-	Follows string     `json:"follows,omitempty"` // the action that must be on GitHub first
+	ID      string      `json:"id"`
+	Kind    ActionKind  `json:"kind"`
+	Ref     pr.Ref      `json:"ref"`
+	Pull    pr.ID       `json:"pull,omitempty"`
+	Body    string      `json:"body,omitempty"` // the text; for a mark, the path; for a direct action, what it is
+	Verdict pr.Verdict  `json:"verdict,omitempty"`
+	Of      pr.Revision `json:"of,omitzero"`
+	Title   string      `json:"title,omitempty"` // the pull request's, when it was approved
+	Drafts  []pr.Draft  `json:"drafts,omitempty"`
+	Clear   bool        `json:"clear,omitempty"`   // the mark is taken off
+	Follows string      `json:"follows,omitempty"` // the action that must be on GitHub first
 	// AcceptedPending are the pending comments that the user agreed to publish.
 	AcceptedPending []pr.ID `json:"joins,omitempty"`
 

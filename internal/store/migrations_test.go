@@ -25,7 +25,7 @@ func actionsAfterUpgrade(t *testing.T, extraSQL string) []Action {
 func TestAnActionOfVersion1KeepsAllThatItSaid(t *testing.T) {
 	want := Action{
 		ID: "A1", Kind: ReviewAction, Ref: pr.Ref{Repo: "a/b", Number: 1}, Pull: "PR_1", Body: "fine",
-		Verdict: pr.Approved, Of: pr.Point{Head: "h2", Base: "b2", Into: "main"}, Clear: true,
+		Verdict: pr.Approved, Of: pr.Revision{Head: "h2", Base: "b2", BaseRef: "main"}, Clear: true,
 		Drafts:  []pr.Draft{{ID: "D2", Pull: "PR_1", Kind: pr.ReplyDraft, Body: "yes", Target: "T1"}},
 		AskedAt: time.Date(2026, 9, 21, 14, 13, 20, 0, time.UTC), Login: "me", AcceptedPending: []pr.ID{"C1"},
 		State: Uncertain, Withdrawn: Superseded, Problem: "the head moved", Attempts: 1,

@@ -23,10 +23,10 @@ const (
 
 // Mark is what the user has seen of a pull request.
 type Mark struct {
-	Pull    pr.ID     `json:"pull"`
-	Seen    pr.Point  `json:"seen"`
-	Before  pr.Point  `json:"before,omitzero"` // the head that was seen before that one
-	Updated time.Time `json:"updated"`         // the pull request's own time, when it was last opened
+	Pull    pr.ID       `json:"pull"`
+	Seen    pr.Revision `json:"seen"`
+	Before  pr.Revision `json:"before,omitzero"` // the head that was seen before that one
+	Updated time.Time   `json:"updated"`         // the pull request's own time, when it was last opened
 }
 
 // Watch is a pull request to give notice of, as it was at the last notice.
@@ -39,8 +39,8 @@ type Watch struct {
 
 // Reviewed is what one of the user's reviews was really of.
 type Reviewed struct {
-	Review pr.ID    `json:"review"`
-	Of     pr.Point `json:"of"`
+	Review pr.ID       `json:"review"`
+	Of     pr.Revision `json:"of"`
 }
 
 // Pin is the change that the user reviewed, kept for when GitHub has collected its commit.

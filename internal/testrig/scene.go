@@ -102,7 +102,7 @@ func (s *Scene) Refused(err error, text string) {
 func IsRefusal(t testing.TB, err error, text string) {
 	t.Helper()
 	Says(t, err, text)
-	if !errors.As(err, new(pr.Refusal)) {
+	if !errors.As(err, new(pr.RefusalError)) {
 		t.Errorf("%q is not a refusal", err)
 	}
 }

@@ -135,12 +135,12 @@ func LoseReply(_ Request, forward func() (*http.Response, error)) (*http.Respons
 // Rig is one running copy of revq.
 type Rig struct {
 	*account.Account
-	Hub     *fakehub.Hub
-	Network *Network
-	Dirs    store.Dirs
-	Token   string
-	Book    *conventions.Book
-	t       testing.TB
+	Hub         *fakehub.Hub
+	Network     *Network
+	Dirs        store.Dirs
+	Token       string
+	Conventions *conventions.Registry
+	t           testing.TB
 }
 
 // New starts a copy with empty files.
@@ -155,11 +155,11 @@ func (r *Rig) Again() *Rig { return r.AgainWith("secret") }
 
 // AgainWith is Again with another token.
 func (r *Rig) AgainWith(token string) *Rig {
-	rig := &Rig{Hub: r.Hub, Network: &Network{hub: r.Hub}, Dirs: r.Dirs, Token: token, Book: &conventions.Book{}, t: r.t}
+	rig := &Rig{Hub: r.Hub, Network: &Network{hub: r.Hub}, Dirs: r.Dirs, Token: token, Conventions: &conventions.Registry{}, t: r.t}
 	endpoint, err := ghclient.Locate("https://github.example")
 	Must(r.t, err)
 	rig.Account, err = account.Open(account.Options{
-		Endpoint: endpoint, Dirs: rig.Dirs, Conventions: rig.Book,
+		Endpoint: endpoint, Dirs: rig.Dirs, Conventions: rig.Conventions,
 		Client: ghclient.Options{Token: func() (string, error) { return rig.Token, nil }, Transport: rig.Network},
 	})
 	Must(r.t, err)

@@ -26,7 +26,7 @@ type Pulls interface {
 
 // Marks knows what the user has seen, and what they watch.
 type Marks interface {
-	Seen(pr.ID) (pr.Point, error)
+	Seen(pr.ID) (pr.Revision, error)
 	Watch(*pr.Pull) (bool, error)
 }
 

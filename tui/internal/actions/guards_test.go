@@ -83,7 +83,7 @@ func TestAYesTypedAheadSendsWhatIsRoutine(t *testing.T) {
 func TestAYesTypedAheadSendsNothingThatShouldBeReadFirst(t *testing.T) {
 	withCommand := func(u user) {
 		lgtm := conventions.Action{Kind: conventions.Approve, Comment: "/lgtm"}
-		u.Book.Use([]conventions.Convention{{Repo: "a/b", Actions: []conventions.Action{lgtm}}})
+		u.Conventions.Use([]conventions.Convention{{Repo: "a/b", Actions: []conventions.Action{lgtm}}})
 	}
 	for name, c := range map[string]struct {
 		action  keys.Action
@@ -315,7 +315,7 @@ func TestRerunningSeveralStartsNoHeldRun(t *testing.T) {
 
 func TestApprovingSeveralShowsTheBotCommand(t *testing.T) {
 	u := withTwoRebased(t)
-	u.Book.Use([]conventions.Convention{{Repo: "a/b", Actions: []conventions.Action{{Kind: conventions.Approve, Comment: "/lgtm"}}}})
+	u.Conventions.Use([]conventions.Convention{{Repo: "a/b", Actions: []conventions.Action{{Kind: conventions.Approve, Comment: "/lgtm"}}}})
 	u.act(keys.Approve, u.selected(1, 2)...)
 	u.Shows("then comment: /lgtm")
 }

@@ -26,7 +26,7 @@ func (a *Actions) offerPlan(plan landing.Plan) (offer dialog.Offer) {
 	for _, text := range slices.Concat(plan.Warnings, plan.Notes) {
 		offer.Lines = append(offer.Lines, warning(text))
 	}
-	offer.NeedsForce = plan.Grave
+	offer.NeedsForce = plan.NeedsForce
 	offer.NoTypeAhead = true
 	offer.Send = func(ctx context.Context, _ string) (string, error) { return a.run(ctx, plan) }
 	return offer
@@ -67,7 +67,7 @@ func (a *Actions) forEach(title string, targets []ui.Target, plan planner) {
 			return err
 		}
 		what = slices.Concat(what, planned.Warnings, planned.Notes)
-		return part{what: strings.Join(what, "; "), needsForce: planned.Grave, send: send}, err
+		return part{what: strings.Join(what, "; "), needsForce: planned.NeedsForce, send: send}, err
 	})
 }
 

@@ -70,8 +70,8 @@ func (a *Actions) offerMerge(
 		options.Message = message
 	}
 	plan, err := a.Landing.Merge(ctx, d, options)
-	if seen, _ := a.Marks.Seen(d.ID); d.Still(seen) != nil {
-		plan.Warnings = append(plan.Warnings, "since you opened it, "+d.Still(seen).Error())
+	if seen, _ := a.Marks.Seen(d.ID); d.CheckUnchanged(seen) != nil {
+		plan.Warnings = append(plan.Warnings, "since you opened it, "+d.CheckUnchanged(seen).Error())
 	}
 	offer := a.offerPlan(plan)
 	offer.NoTypeAhead = err != nil || !plan.Scan.Safe() || len(plan.Warnings) > 0 || options.Message != ""

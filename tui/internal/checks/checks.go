@@ -171,7 +171,7 @@ func (t *Tab) open(r row) {
 	case job.URL != "":
 		t.Browse(job.URL)
 	default:
-		t.host.Fail(joblog.NoLog{Job: job})
+		t.host.Fail(joblog.NoLogError{Job: job})
 	}
 }
 

@@ -85,7 +85,7 @@ func (t *Tab) event(e pr.Event) []block {
 	when := present.Ago(e.At)
 	b := note("·", ui.Faint, e.Actor, e.Summary(), when)
 	switch e.Kind {
-	case pr.Spoke:
+	case pr.IssueCommented:
 		b = t.said(e.Actor, "commented "+when, ui.Faint, e.Text)
 	case pr.Reviewed:
 		review := t.said(e.Actor, e.Did()+" "+e.Commit.Short()+" "+when, reviewStyle(e), e.Text)

@@ -175,7 +175,7 @@ func describeCommit(commit review.Commit, chosen []review.Suggestion) []ui.Line 
 
 // failed keeps the suggestions for another try, unless that would be refused too.
 func (a *applier) failed(chosen []review.Suggestion, err error) {
-	if !errors.As(err, new(pr.Refusal)) {
+	if !errors.As(err, new(pr.RefusalError)) {
 		for _, s := range chosen {
 			a.batch[s.ID] = true
 		}

@@ -142,9 +142,9 @@ func (f *file) tags() []string {
 func sizeChange(f *diff.File, before, after int64) string {
 	switch {
 	case !f.Old.Exists():
-		return diff.Size(after)
+		return diff.FormatSize(after)
 	case !f.New.Exists():
-		return diff.Size(before)
+		return diff.FormatSize(before)
 	}
-	return diff.Size(before) + " → " + diff.Size(after)
+	return diff.FormatSize(before) + " → " + diff.FormatSize(after)
 }

@@ -39,13 +39,13 @@ type Content interface {
 
 // Analysis tells what has changed since a review.
 type Analysis interface {
-	Since(context.Context, pr.Brief, pr.Point) (*diff.Set, error)
-	MyLastReview(*pr.Detail) (pr.Point, error)
+	Since(context.Context, pr.Brief, pr.Revision) (*diff.Set, error)
+	MyLastReview(*pr.Detail) (pr.Revision, error)
 }
 
 // Marks knows which head the user opened before.
 type Marks interface {
-	LastOpened(pr.Brief) (pr.Point, bool)
+	LastOpened(pr.Brief) (pr.Revision, bool)
 }
 
 // Reviews takes what the reviewer does.

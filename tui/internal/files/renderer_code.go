@@ -100,7 +100,7 @@ func (r *renderer) text(f *file, line diff.Line, p paint) (text ui.Line, skipped
 	shown, skipped := window(full, r.cursor.scrollX)
 	var parts []ui.Line
 	if skipped > 0 && !r.ViewPrefs.scrollSideways {
-		parts = append(parts, ui.Text(ui.Warn, "["+diff.Size(int64(skipped))+" before] "))
+		parts = append(parts, ui.Text(ui.Warn, "["+diff.FormatSize(int64(skipped))+" before] "))
 	}
 	wordTint := tints[line.Op].word
 	done := 0
@@ -113,7 +113,7 @@ func (r *renderer) text(f *file, line diff.Line, p paint) (text ui.Line, skipped
 	}
 	parts = p.appendText(parts, shown, done, len(shown), wordTint)
 	if rest := len(full) - skipped - len(shown); rest > 0 {
-		parts = append(parts, ui.Text(ui.Warn, " ["+diff.Size(int64(rest))+" more: scroll right]"))
+		parts = append(parts, ui.Text(ui.Warn, " ["+diff.FormatSize(int64(rest))+" more: scroll right]"))
 	}
 	if hasCR && f.text.hasMixedEOL {
 		parts = append(parts, ui.Text(endMarker, "CR"))

@@ -20,9 +20,9 @@ const (
 // span is the part of a pull request's history that is shown. The zero value is all of it.
 type span struct {
 	kind     spanKind
-	from     pr.Point // for the kinds that are since something
-	reviewer string   // for sinceOthersReview
-	commit   pr.Event // for oneCommit
+	from     pr.Revision // for the kinds that are since something
+	reviewer string      // for sinceOthersReview
+	commit   pr.Event    // for oneCommit
 }
 
 func (s span) isAll() bool { return s.kind == allChanges }

@@ -85,18 +85,18 @@ func (s *Screen) look(visible []ui.Position) {
 	}
 	if !focus.Equal(s.looking) {
 		s.looking = focus
-		s.Inbox.Look(focus)
+		s.Inbox.SetFocus(focus)
 	}
 }
 
-// LookAt puts an opened pull request ahead of the rows.
-func (s *Screen) LookAt(ref pr.Ref) {
+// FocusOn puts an opened pull request ahead of the rows.
+func (s *Screen) FocusOn(ref pr.Ref) {
 	if !s.looking.Opened || s.looking.Rows[0] != ref {
 		t := s.tab()
 		s.look(t.pager.Visible(s.tableRows))
 		others := slices.DeleteFunc(slices.Clone(s.looking.Rows), func(other pr.Ref) bool { return other == ref })
 		s.looking.Rows = append([]pr.Ref{ref}, others...)
 		s.looking.Opened = true
-		s.Inbox.Look(s.looking)
+		s.Inbox.SetFocus(s.looking)
 	}
 }

@@ -21,7 +21,7 @@ type Inbox interface {
 	Progress() inbox.Progress
 	Delay() inbox.Delay
 	Use([]query.Query, time.Duration)
-	Look(inbox.Focus)
+	SetFocus(inbox.Focus)
 	Refresh()
 }
 

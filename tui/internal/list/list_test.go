@@ -15,14 +15,14 @@ import (
 	"revq/tui/internal/uitest"
 )
 
-// keeper notes what the screen says it shows.
-type keeper struct {
-	*inbox.Keeper
+// refresher notes what the screen says it shows.
+type refresher struct {
+	*inbox.Refresher
 	host  *uitest.Host
 	focus inbox.Focus
 }
 
-func (k *keeper) Look(focus inbox.Focus) {
+func (k *refresher) SetFocus(focus inbox.Focus) {
 	k.host.NotInDraw("Look")
 	k.focus = focus
 }
@@ -30,10 +30,10 @@ func (k *keeper) Look(focus inbox.Focus) {
 // user has an inbox of Apples, Bread and Cheese, in that order, and a second query with no rows.
 type user struct {
 	*uitest.Host
-	screen *list.Screen
-	keeper *keeper
-	opened []string
-	saved  []query.Saved
+	screen    *list.Screen
+	refresher *refresher
+	opened    []string
+	saved     []query.Saved
 }
 
 func openInbox(t *testing.T) *user {
@@ -52,14 +52,14 @@ func openInbox(t *testing.T) *user {
 	rig.Read("a/b", 2)
 
 	u := &user{Host: uitest.New(t)}
-	u.keeper = &keeper{Keeper: rig.Inbox.Keep(nil, time.Hour), host: u.Host}
+	u.refresher = &refresher{Refresher: rig.Inbox.NewRefresher(nil, time.Hour), host: u.Host}
 	options := list.Options{
-		Inbox: u.keeper,
+		Inbox: u.refresher,
 		Pulls: rig.Pulls,
 		Open:  func(row *pr.Pull, _ *keys.Press) { u.opened = append(u.opened, row.Title) },
 		Save:  func(saved query.Saved) { u.saved = append(u.saved, saved) },
 	}
-	u.screen = list.New(u.Host, options, queries, nil, time.Hour, rig.Inbox.Front(queries[0]))
+	u.screen = list.New(u.Host, options, queries, nil, time.Hour, rig.Inbox.CachedTop(queries[0]))
 	u.Push(u.screen)
 	return u
 }
@@ -83,7 +83,7 @@ func TestThePreviewFollowsTheCursorUntilItIsHidden(t *testing.T) {
 func TestTheRowUnderTheCursorIsReadFirst(t *testing.T) {
 	u := openInbox(t)
 	u.Press(keys.Bottom)
-	if rows := u.keeper.focus.Rows; len(rows) != 3 || rows[0].Number != 3 {
+	if rows := u.refresher.focus.Rows; len(rows) != 3 || rows[0].Number != 3 {
 		t.Errorf("the inbox was told of %v", rows)
 	}
 }

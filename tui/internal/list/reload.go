@@ -103,7 +103,7 @@ func (s *Screen) show(t *tab, view inbox.View, texts []string, latest *pr.Pull) 
 func haystacks(rows []*pr.Pull) []string {
 	all := make([]string, len(rows))
 	for i, row := range rows {
-		all[i] = query.Haystack(row)
+		all[i] = query.SearchText(row)
 	}
 	return all
 }

@@ -54,7 +54,7 @@ func Size(added, deleted int) ui.Line {
 	return ui.Text(ui.Good, "+"+count(added)).Add(ui.Bad, " −"+count(deleted))
 }
 
-var standpoints = map[pr.Standpoint]struct {
+var reviewStateLooks = map[pr.ReviewState]struct {
 	style ui.Style
 	glyph string
 }{
@@ -70,11 +70,11 @@ var standpoints = map[pr.Standpoint]struct {
 }
 
 func status(s pr.ReviewStatus) ui.Line {
-	look := standpoints[s.Standpoint]
+	look := reviewStateLooks[s.ReviewState]
 	switch {
-	case s.Standpoint == pr.NotRead:
+	case s.ReviewState == pr.NotRead:
 		return unknown
-	case s.Standpoint == pr.Awaited && s.Waited > longWait:
+	case s.ReviewState == pr.Awaited && s.Waited > longWait:
 		look.style = ui.Warn
 	}
 	return ui.Text(look.style, look.glyph+s.String())
@@ -115,7 +115,7 @@ func Review(review pr.Review) ui.Line {
 	case len(files) > 0:
 		detail = strings.Join(files, ", ")
 	}
-	staleness := status(pr.ReviewStatus{Standpoint: review.Staleness()})
+	staleness := status(pr.ReviewStatus{ReviewState: review.Staleness()})
 	return ui.Join(line, ui.Space(2), staleness).Add(ui.Faint, ": "+detail)
 }
 

@@ -12,7 +12,7 @@ import (
 // Layout implements ui.Layouter.
 func (s *Screen) Layout(width, height int) {
 	const leastForHeader = 12
-	s.Look(s.ref)
+	s.SetFocus(s.ref)
 	s.header = s.layOutHeader(width)
 	if height < leastForHeader {
 		s.header = s.header[:1]

@@ -58,8 +58,8 @@ type Options struct {
 	Start TabName
 	// Step replaces the screen with that of the next or the previous pull request.
 	Step func(from pr.ID, by int, tab TabName)
-	// Look says that this pull request is on screen.
-	Look func(pr.Ref)
+	// SetFocus says that this pull request is on screen.
+	SetFocus func(pr.Ref)
 }
 
 // Screen is an opened pull request.

@@ -29,10 +29,10 @@ func (t *namedTab) Handlers() ui.Handlers {
 func openScreen(t *testing.T, s *Scene) (*uitest.Host, *pull.Screen) {
 	host := uitest.New(t)
 	options := pull.Options{
-		Pulls: s.Pulls,
-		Marks: s.Marks,
-		Tabs:  [...]pull.Tab{&namedTab{"the talk"}, &namedTab{"the diff"}, &namedTab{"the jobs"}},
-		Look:  func(pr.Ref) { host.NotInDraw("Look") },
+		Pulls:    s.Pulls,
+		Marks:    s.Marks,
+		Tabs:     [...]pull.Tab{&namedTab{"the talk"}, &namedTab{"the diff"}, &namedTab{"the jobs"}},
+		SetFocus: func(pr.Ref) { host.NotInDraw("Look") },
 	}
 	screen := pull.New(host, options, s.Ref, nil)
 	host.Push(screen)

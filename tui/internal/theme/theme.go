@@ -15,7 +15,7 @@ import (
 	"revq/internal/safetext"
 )
 
-// The roles. They stand where a Look has a colour.
+// The roles. They stand where a safetext.Style has a colour.
 const (
 	Faint       = "faint"
 	Accent      = "accent"
@@ -83,7 +83,7 @@ type Theme struct {
 	Colors  map[string]string // the user's, by role
 
 	renderer *lipgloss.Renderer
-	opening  map[safetext.Look]string
+	opening  map[safetext.Style]string
 }
 
 func (t *Theme) colour(name string) string {
@@ -102,14 +102,14 @@ func (t *Theme) colour(name string) string {
 }
 
 // Opening is the escape sequence that starts a look.
-func (t *Theme) Opening(look safetext.Look) string {
+func (t *Theme) Opening(look safetext.Style) string {
 	if sequence, known := t.opening[look]; known {
 		return sequence
 	}
 	const mostLooks = 4096 // a log may bring any number of colours
 	if t.renderer == nil || len(t.opening) > mostLooks {
 		t.renderer = lipgloss.NewRenderer(io.Discard)
-		t.opening = map[safetext.Look]string{}
+		t.opening = map[safetext.Style]string{}
 		t.renderer.SetColorProfile(min(t.Profile, termenv.ANSI)) // without colour there is still bold
 	}
 	foreground, background := t.colour(look.Foreground), t.colour(look.Background)

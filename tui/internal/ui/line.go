@@ -14,7 +14,7 @@ import (
 )
 
 // Style is a look whose colours are roles of the theme, or literal ones from a log.
-type Style = safetext.Look
+type Style = safetext.Style
 
 // The common styles. Red, yellow and green each keep one meaning.
 var (

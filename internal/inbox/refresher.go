@@ -25,13 +25,13 @@ func (f Focus) Equal(other Focus) bool {
 	return samePlace && f.Opened == other.Opened && slices.Equal(f.Rows, other.Rows)
 }
 
-// Progress is how far the Keeper is from having the screen up to date.
+// Progress is how far the Refresher is from having the screen up to date.
 type Progress struct {
 	Reading bool // the rows on screen are being read
 	Failure      // of a read of rows or of the listing, if one has failed
 }
 
-// demand is what the UI asks of the Keeper.
+// demand is what the UI asks of the Refresher.
 type demand struct {
 	queries     []query.Query
 	every       time.Duration
@@ -40,8 +40,8 @@ type demand struct {
 	refreshedAt time.Time // when the user last asked for a refresh
 }
 
-// Keeper keeps the queries of a running UI fresh, working in order of need. Its methods never wait.
-type Keeper struct {
+// Refresher keeps the queries of a running UI fresh, working in order of need. Its methods never wait.
+type Refresher struct {
 	*Service
 	wake chan struct{}
 
@@ -50,12 +50,12 @@ type Keeper struct {
 	progress Progress
 }
 
-// Keep makes a Keeper, which does nothing until it is run.
-func (s *Service) Keep(queries []query.Query, every time.Duration) *Keeper {
-	return &Keeper{Service: s, wake: make(chan struct{}, 1), demand: demand{queries: queries, every: every}}
+// NewRefresher makes a Refresher, which does nothing until it is run.
+func (s *Service) NewRefresher(queries []query.Query, every time.Duration) *Refresher {
+	return &Refresher{Service: s, wake: make(chan struct{}, 1), demand: demand{queries: queries, every: every}}
 }
 
-func (k *Keeper) change(apply func(*demand)) {
+func (k *Refresher) change(apply func(*demand)) {
 	k.mu.Lock()
 	apply(&k.demand)
 	k.mu.Unlock()
@@ -66,15 +66,15 @@ func (k *Keeper) change(apply func(*demand)) {
 }
 
 // Use replaces the queries.
-func (k *Keeper) Use(queries []query.Query, every time.Duration) {
+func (k *Refresher) Use(queries []query.Query, every time.Duration) {
 	k.change(func(d *demand) {
 		d.queries = queries
 		d.every = every
 	})
 }
 
-// Look says what is on screen.
-func (k *Keeper) Look(focus Focus) {
+// SetFocus says what is on screen.
+func (k *Refresher) SetFocus(focus Focus) {
 	k.change(func(d *demand) {
 		d.scroll = d.scroll.after(d.focus, focus, time.Now())
 		d.focus = focus
@@ -82,18 +82,18 @@ func (k *Keeper) Look(focus Focus) {
 }
 
 // Refresh reads what is on screen again, at once.
-func (k *Keeper) Refresh() {
+func (k *Refresher) Refresh() {
 	k.change(func(d *demand) { d.refreshedAt = time.Now() })
 }
 
 // Progress says how the work on the screen stands.
-func (k *Keeper) Progress() Progress {
+func (k *Refresher) Progress() Progress {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	return k.progress
 }
 
-func (k *Keeper) setProgress(progress Progress) {
+func (k *Refresher) setProgress(progress Progress) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.progress.Reading && !progress.Reading {
@@ -103,7 +103,7 @@ func (k *Keeper) setProgress(progress Progress) {
 }
 
 // Run works until ctx ends.
-func (k *Keeper) Run(ctx context.Context) {
+func (k *Refresher) Run(ctx context.Context) {
 	p := newPlanner(k.newPipeline(ctx))
 	defer p.close()
 	for ctx.Err() == nil {
