@@ -14,25 +14,30 @@ linters:
         - {name: var-naming}
         - {name: error-strings}
     staticcheck:
-      dot-import-whitelist: [revq/internal/testrig]
+      dot-import-whitelist: [revq/internal/support/testrig]
     forbidigo:
       forbid:
         - {pattern: '^(fmt\.Print.*|print|println)$', msg: "a stranger's text reaches the terminal only through the printer or a ui.Line"}
     depguard:
-      # Imports point one way: cmd, tui, services, outbox, then ghclient and store, then rules.
+      # Imports point one way: cmd, tui, the services that write, those that read, then ghclient and store, then rules.
       rules:
         rules:
           list-mode: lax
-          files: ['**/internal/{ci,conventions,diff,hidden,pr,query,safetext,settings,changes,freshness}/*.go', '!$test']
+          files: ['**/internal/rules/**', '!$test']
           deny:
             - {pkg: net/http, desc: rules do no I/O}
             - {pkg: os, desc: rules do no I/O}
             - {pkg: revq/ghclient}
             - {pkg: revq/internal/store}
+            - {pkg: revq/internal/service}
         storage:
           list-mode: lax
-          files: ['**/ghclient/*.go', '**/internal/{store,outbox}/*.go', '!$test']
-          deny: [{pkg: revq/internal/inbox}, {pkg: revq/internal/pulls}, {pkg: revq/internal/review}, {pkg: revq/internal/landing}]
+          files: ['**/ghclient/*.go', '**/internal/{store,local}/*.go', '!$test']
+          deny: [{pkg: revq/internal/service}]
+        reading:
+          list-mode: lax
+          files: ['**/internal/service/{inbox,pulls,analysis,content,marks,joblog,outbox}/*.go', '!$test']
+          deny: [{pkg: revq/internal/service/review}, {pkg: revq/internal/service/landing}]
         below-the-ui:
           list-mode: lax
           files: ['$all', '!**/tui/**', '!**/cmd/**']
@@ -53,7 +58,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - {path: ^tools/, linters: [forbidigo]}
-      - {path: outbox_test\.go, linters: [bodyclose]} # its lost replies have no body
+      - {path: 'outbox/.*_test\.go', linters: [bodyclose]} # its lost replies have no body
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

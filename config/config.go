@@ -15,9 +15,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"revq/internal/conventions"
-	"revq/internal/query"
-	"revq/internal/settings"
+	"revq/internal/rules/conventions"
+	"revq/internal/rules/query"
+	"revq/internal/rules/settings"
 )
 
 const (

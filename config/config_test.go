@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"revq/internal/query"
-	"revq/internal/testrig"
+	"revq/internal/rules/query"
+	"revq/internal/support/testrig"
 )
 
 func fileWith(t testing.TB, text string) File {

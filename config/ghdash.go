@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/query"
+	"revq/internal/rules/query"
 )
 
 // importer builds a document, and lists what it leaves out.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/settings"
+	"revq/internal/rules/settings"
 )
 
 // command imports a command, and names it if it is left out or may not mean what it did.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/settings"
-	"revq/internal/testrig"
+	"revq/internal/rules/settings"
+	"revq/internal/support/testrig"
 )
 
 func TestTheLocaleChoosesSymbolsUnlessTheConfigDoes(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/query"
-	"revq/internal/settings"
-	"revq/internal/testrig"
+	"revq/internal/rules/query"
+	"revq/internal/rules/settings"
+	"revq/internal/support/testrig"
 )
 
 func TestEachBadValueIsRefused(t *testing.T) {

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"revq/internal/conventions"
 	"revq/internal/local"
-	"revq/internal/pr"
-	"revq/internal/query"
-	"revq/internal/settings"
+	"revq/internal/rules/conventions"
+	"revq/internal/rules/pr"
+	"revq/internal/rules/query"
+	"revq/internal/rules/settings"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 
-	"revq/internal/query"
+	"revq/internal/rules/query"
 )
 
 // SaveQuery adds a query. Every other line of the file stays as it is.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"revq/internal/ci"
-	"revq/internal/diff"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/diff"
 )
 
 // PastStatuses lists every status that was ever set on a commit.

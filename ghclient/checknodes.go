@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"revq/internal/ci"
-	"revq/internal/diff"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/diff"
 )
 
 // This file mirrors the fragments of documents/checks.graphql.

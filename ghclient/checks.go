@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"revq/internal/ci"
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 const checksPerPage = 100

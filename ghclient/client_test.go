@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 func clientOf(t *testing.T, handler http.HandlerFunc, debug io.Writer) *Client {

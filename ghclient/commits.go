@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 func splitMessage(message string) (headline, body string) {

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"strconv"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // connection is a GraphQL list, or as much of it as has been read.

@@ -26,10 +26,10 @@ import (
 	"github.com/vektah/gqlparser/v2/parser"
 	"github.com/vektah/gqlparser/v2/validator"
 
-	"revq/internal/ci"
-	"revq/internal/demo"
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+	"revq/internal/support/demo"
 )
 
 // REVQ_SCHEMAS is the folder with the npm packages @octokit/graphql-schema and @octokit/openapi.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/sourcegraph/conc"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 type repositoryNode struct {

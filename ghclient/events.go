@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 type commitNode struct {

@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-github/v62/github"
 	"github.com/sourcegraph/conc/pool"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"slices"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // variables is a JSON object on its way out; the contract test holds it against GitHub's schema.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 // BranchAsOf names a commit, or the branch itself, that surely holds all that the branch held at a

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // UpdateBranch merges the base into the branch, provided that the head has not moved.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // RunAction is something done to an Actions run or job. Its value is the path under actions/.

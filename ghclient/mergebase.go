@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"revq/internal/diff"
+	"revq/internal/rules/diff"
 )
 
 // maxAncestors bounds the search for a merge base, over both histories.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 // This file mirrors the fragments of documents/rows.graphql. A null decodes as a zero value.

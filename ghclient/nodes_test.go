@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"revq/internal/ci"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/pr"
 )
 
 func TestUnknownWordsAreNeverTheSafeOne(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"context"
 	"time"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // Post is a review or a conversation comment of the user's that is on GitHub.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 // Comment adds to the conversation.

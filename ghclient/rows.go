@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
-	"revq/internal/ci"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/pr"
 )
 
 // Rows reads the reviews of pull requests, and their CI as far as counts settle it; the others are

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // rulesNode is a branch's classic protection and the rules of its rulesets, all of which apply.

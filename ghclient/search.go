@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // Page is one page of a search.

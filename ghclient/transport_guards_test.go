@@ -11,7 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // inMemory answers for every address with one handler, and notes each request with its token.

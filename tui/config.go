@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"revq/internal/local"
-	"revq/internal/query"
+	"revq/internal/rules/query"
 	"revq/tui/internal/ui"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"revq/internal/settings"
+	"revq/internal/rules/settings"
 	"revq/tui/internal/keys"
 )
 

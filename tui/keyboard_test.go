@@ -12,9 +12,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"revq/internal/demo"
-	"revq/internal/fakehub"
-	"revq/internal/testrig"
+	"revq/internal/support/demo"
+	"revq/internal/support/fakehub"
+	"revq/internal/support/testrig"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"

@@ -12,8 +12,8 @@ import (
 	"github.com/cli/go-gh/v2/pkg/browser"
 
 	"revq/internal/local"
-	"revq/internal/safetext"
-	"revq/internal/settings"
+	"revq/internal/rules/safetext"
+	"revq/internal/rules/settings"
 	"revq/tui/internal/actions"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/fakehub"
-	"revq/internal/testrig"
+	"revq/internal/support/fakehub"
+	"revq/internal/support/testrig"
 )
 
 func TestOnlyAWebAddressIsCopied(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/pr"
-	"revq/internal/testrig"
+	"revq/internal/rules/pr"
+	"revq/internal/support/testrig"
 )
 
 func mergeRequest(t *testing.T, d driver, rig *testrig.Rig) string {

@@ -17,13 +17,13 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
-	"revq/internal/demo"
-	"revq/internal/fakehub"
-	"revq/internal/inbox"
-	"revq/internal/pr"
-	"revq/internal/query"
-	"revq/internal/settings"
-	"revq/internal/testrig"
+	"revq/internal/rules/pr"
+	"revq/internal/rules/query"
+	"revq/internal/rules/settings"
+	"revq/internal/service/inbox"
+	"revq/internal/support/demo"
+	"revq/internal/support/fakehub"
+	"revq/internal/support/testrig"
 )
 
 func modelOn(t testing.TB, rig *testrig.Rig, start *pr.Ref) *model {

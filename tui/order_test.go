@@ -11,9 +11,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"revq/internal/fakehub"
-	"revq/internal/query"
-	"revq/internal/testrig"
+	"revq/internal/rules/query"
+	"revq/internal/support/fakehub"
+	"revq/internal/support/testrig"
 )
 
 func addErrand(repo *fakehub.Repo, number int) {

@@ -1,9 +1,9 @@
 package tui
 
 import (
-	"revq/internal/ci"
-	"revq/internal/inbox"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/pr"
+	"revq/internal/service/inbox"
 	"revq/tui/internal/checks"
 	"revq/tui/internal/conversation"
 	"revq/tui/internal/files"

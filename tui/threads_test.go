@@ -9,9 +9,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"revq/internal/fakehub"
-	"revq/internal/pr"
-	"revq/internal/testrig"
+	"revq/internal/rules/pr"
+	"revq/internal/support/fakehub"
+	"revq/internal/support/testrig"
 )
 
 // storedThreads stores a pull request with a thread on each line, each from a review of its own.

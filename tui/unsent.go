@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"revq/internal/outbox"
+	"revq/internal/service/outbox"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 	"revq/tui/internal/waiting"

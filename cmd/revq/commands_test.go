@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/demo"
-	"revq/internal/fakehub"
-	"revq/internal/testrig"
+	"revq/internal/support/demo"
+	"revq/internal/support/fakehub"
+	"revq/internal/support/testrig"
 )
 
 func TestListAndView(t *testing.T) {

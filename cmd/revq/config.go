@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"revq/config"
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 	"revq/tui"
 )
 

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"revq/internal/fakehub"
-	"revq/internal/testrig"
+	"revq/internal/support/fakehub"
+	"revq/internal/support/testrig"
 )
 
 func TestTheHeadFlagHoldsEachCommandToItsCommit(t *testing.T) {

@@ -3,9 +3,9 @@ package main
 import (
 	"time"
 
-	"revq/internal/ci"
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 // These types are the JSON contract: add to them, and never rename or remove. Lists are never null.

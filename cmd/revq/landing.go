@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"revq/internal/ci"
-	"revq/internal/diff"
-	"revq/internal/joblog"
-	"revq/internal/landing"
-	"revq/internal/pr"
-	"revq/internal/safetext"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+	"revq/internal/rules/safetext"
+	"revq/internal/service/joblog"
+	"revq/internal/service/landing"
 )
 
 func (s *session) report(ref pr.Ref, plan landing.Plan, did []string) {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"revq/internal/inbox"
-	"revq/internal/pr"
-	"revq/internal/query"
+	"revq/internal/rules/pr"
+	"revq/internal/rules/query"
+	"revq/internal/service/inbox"
 )
 
 type jsonFlags struct {

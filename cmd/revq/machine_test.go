@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"testing"
 
-	"revq/internal/fakehub"
-	"revq/internal/testrig"
+	"revq/internal/support/fakehub"
+	"revq/internal/support/testrig"
 )
 
 func TestACloneIsKnownByItsDefaultRepo(t *testing.T) {

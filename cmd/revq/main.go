@@ -18,8 +18,8 @@ import (
 
 	"revq/config"
 	"revq/ghclient"
-	"revq/internal/outbox"
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
+	"revq/internal/service/outbox"
 )
 
 // Set by the release build.

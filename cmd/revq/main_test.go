@@ -14,10 +14,10 @@ import (
 	"testing"
 	"time"
 
-	"revq/internal/demo"
-	"revq/internal/fakehub"
-	"revq/internal/termtest"
-	"revq/internal/testrig"
+	"revq/internal/support/demo"
+	"revq/internal/support/fakehub"
+	"revq/internal/support/termtest"
+	"revq/internal/support/testrig"
 )
 
 // These tests run the real binary against the fake, over HTTP, as a command and in a terminal.

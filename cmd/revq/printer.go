@@ -13,7 +13,7 @@ import (
 	"github.com/cli/go-gh/v2/pkg/jq"
 	"golang.org/x/term"
 
-	"revq/internal/safetext"
+	"revq/internal/rules/safetext"
 )
 
 // printer is the commands' only way out, and passes all that it is given through safetext.

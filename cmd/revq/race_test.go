@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"revq/internal/testrig"
+	"revq/internal/support/testrig"
 )
 
 // buildFlags gives the binary the race detector whenever the tests have it.

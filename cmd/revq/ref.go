@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"revq/internal/local"
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // ref reads a REF.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"revq/internal/diff"
-	"revq/internal/outbox"
-	"revq/internal/pr"
-	"revq/internal/review"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+	"revq/internal/service/outbox"
+	"revq/internal/service/review"
 )
 
 // guardFlags stand in for the confirmation that the UI would show.

@@ -15,11 +15,11 @@ import (
 	"revq/config"
 	"revq/ghclient"
 	"revq/internal/account"
-	"revq/internal/conventions"
-	"revq/internal/demo"
-	"revq/internal/pr"
-	"revq/internal/settings"
+	"revq/internal/rules/conventions"
+	"revq/internal/rules/pr"
+	"revq/internal/rules/settings"
 	"revq/internal/store"
+	"revq/internal/support/demo"
 	"revq/tui"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"revq/internal/outbox"
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
+	"revq/internal/service/outbox"
 	"revq/internal/store"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 	"revq/tui"
 )
 

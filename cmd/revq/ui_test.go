@@ -9,9 +9,9 @@ import (
 
 	"github.com/charmbracelet/x/vt"
 
-	"revq/internal/demo"
-	"revq/internal/fakehub"
-	"revq/internal/testrig"
+	"revq/internal/support/demo"
+	"revq/internal/support/fakehub"
+	"revq/internal/support/testrig"
 )
 
 func (s screen) output() (all string) {

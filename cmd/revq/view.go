@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"revq/ghclient"
-	"revq/internal/ci"
-	"revq/internal/diff"
-	"revq/internal/pr"
-	"revq/internal/pulls"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+	"revq/internal/service/pulls"
 )
 
 // read gives the pull request to show. Offline, the stored copy will do; if GitHub answers and

@@ -3,16 +3,16 @@ package account
 
 import (
 	"revq/ghclient"
-	"revq/internal/analysis"
-	"revq/internal/content"
-	"revq/internal/conventions"
-	"revq/internal/inbox"
-	"revq/internal/joblog"
-	"revq/internal/landing"
-	"revq/internal/marks"
-	"revq/internal/outbox"
-	"revq/internal/pulls"
-	"revq/internal/review"
+	"revq/internal/rules/conventions"
+	"revq/internal/service/analysis"
+	"revq/internal/service/content"
+	"revq/internal/service/inbox"
+	"revq/internal/service/joblog"
+	"revq/internal/service/landing"
+	"revq/internal/service/marks"
+	"revq/internal/service/outbox"
+	"revq/internal/service/pulls"
+	"revq/internal/service/review"
 	"revq/internal/store"
 )
 

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 // CheckOut puts the head that was shown in the clone, or in a worktree beside it if the clone has

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
-	"revq/internal/testrig"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+	"revq/internal/support/testrig"
 )
 
 func write(t *testing.T, dir, name, content string) {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // git runs no hooks: a repository may keep them among the files that a pull request can change.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
-	"revq/internal/testrig"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+	"revq/internal/support/testrig"
 )
 
 func TestCheckingOutHarmsNoWork(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"revq/internal/pr"
-	"revq/internal/settings"
+	"revq/internal/rules/pr"
+	"revq/internal/rules/settings"
 )
 
 // Streams are the terminal's.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/pr"
-	"revq/internal/settings"
-	"revq/internal/testrig"
+	"revq/internal/rules/pr"
+	"revq/internal/rules/settings"
+	"revq/internal/support/testrig"
 )
 
 func useEditor(t *testing.T, script string) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/cli/go-gh/v2/pkg/ssh"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // remote is one reading of a git remote's address.

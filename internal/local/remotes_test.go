@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/testrig"
+	"revq/internal/support/testrig"
 )
 
 // install puts a script first on the PATH.

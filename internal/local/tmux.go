@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // CopyInTmux puts text in tmux's buffer, and has tmux send it to the terminal's clipboard.

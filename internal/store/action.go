@@ -3,7 +3,7 @@ package store
 import (
 	"time"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // ActionKind is what an action does.

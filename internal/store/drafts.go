@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // DraftKey is what a pull request's drafts are filed under: its node id, or if it was never read, its reference.

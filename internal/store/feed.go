@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // Change says what is new since the last one. With no Pulls, only a listing or a status is.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 func actionsAfterUpgrade(t *testing.T, extraSQL string) []Action {

@@ -3,9 +3,9 @@ package store
 import (
 	"time"
 
-	"revq/internal/ci"
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 // The kinds of record. Their JSON is the state file's format: add fields, and never rename one

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 var rowTable = Table[*pr.Pull]{Name: "row"}

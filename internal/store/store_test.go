@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 func must(t *testing.T, err error) {

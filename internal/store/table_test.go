@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/diff"
+	"revq/internal/rules/diff"
 )
 
 var (

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"revq/internal/termtest"
+	"revq/internal/support/termtest"
 )
 
 const (

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"revq/ghclient"
-	"revq/internal/demo"
-	"revq/internal/termtest"
+	"revq/internal/support/demo"
+	"revq/internal/support/termtest"
 )
 
 var (

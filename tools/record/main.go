@@ -15,7 +15,7 @@ import (
 
 	"github.com/charmbracelet/x/vt"
 
-	"revq/internal/termtest"
+	"revq/internal/support/termtest"
 )
 
 const (

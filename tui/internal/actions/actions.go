@@ -8,11 +8,11 @@ import (
 
 	"github.com/sourcegraph/conc"
 
-	"revq/internal/ci"
-	"revq/internal/landing"
-	"revq/internal/outbox"
-	"revq/internal/pr"
-	"revq/internal/review"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/pr"
+	"revq/internal/service/landing"
+	"revq/internal/service/outbox"
+	"revq/internal/service/review"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"revq/internal/landing"
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
+	"revq/internal/service/landing"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/ui"
 )

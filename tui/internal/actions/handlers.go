@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 
-	"revq/internal/landing"
-	"revq/internal/pr"
-	"revq/internal/review"
+	"revq/internal/rules/pr"
+	"revq/internal/service/landing"
+	"revq/internal/service/review"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/landing"
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
+	"revq/internal/service/landing"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"

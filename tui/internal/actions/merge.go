@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"revq/internal/landing"
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
+	"revq/internal/service/landing"
 	"revq/tui/internal/compose"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/present"

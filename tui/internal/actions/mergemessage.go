@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"revq/internal/pr"
-	"revq/internal/review"
+	"revq/internal/rules/pr"
+	"revq/internal/service/review"
 )
 
 // mergeDrafts keeps a merge's message. Only one that the user has changed is stored, so one that is

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"revq/internal/outbox"
-	"revq/internal/pr"
-	"revq/internal/review"
+	"revq/internal/rules/pr"
+	"revq/internal/service/outbox"
+	"revq/internal/service/review"
 	"revq/tui/internal/compose"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"

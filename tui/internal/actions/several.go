@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/ui"
 )

@@ -3,8 +3,8 @@ package checks_test
 import (
 	"testing"
 
-	"revq/internal/fakehub"
-	. "revq/internal/testrig"
+	"revq/internal/support/fakehub"
+	. "revq/internal/support/testrig"
 	"revq/tui/internal/checks"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/uitest"

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"revq/internal/ci"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )

@@ -7,8 +7,8 @@ import (
 	"sort"
 	"strings"
 
-	"revq/internal/ci"
-	"revq/internal/joblog"
+	"revq/internal/rules/ci"
+	"revq/internal/service/joblog"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"revq/internal/ci"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/theme"
 	"revq/tui/internal/ui"

@@ -15,7 +15,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"revq/internal/local"
-	"revq/internal/review"
+	"revq/internal/service/review"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )

@@ -3,9 +3,9 @@ package compose_test
 import (
 	"testing"
 
-	"revq/internal/pr"
-	"revq/internal/review"
-	. "revq/internal/testrig"
+	"revq/internal/rules/pr"
+	"revq/internal/service/review"
+	. "revq/internal/support/testrig"
 	"revq/tui/internal/compose"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/uitest"

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/review"
+	"revq/internal/service/review"
 	"revq/tui/internal/compose"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/uitest"

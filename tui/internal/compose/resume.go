@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"revq/internal/pr"
-	"revq/internal/review"
+	"revq/internal/rules/pr"
+	"revq/internal/service/review"
 	"revq/tui/internal/ui"
 )
 

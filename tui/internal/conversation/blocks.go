@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )

@@ -4,7 +4,7 @@ package conversation
 import (
 	"slices"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/present"

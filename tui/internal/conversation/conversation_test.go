@@ -3,8 +3,8 @@ package conversation_test
 import (
 	"testing"
 
-	"revq/internal/fakehub"
-	. "revq/internal/testrig"
+	"revq/internal/support/fakehub"
+	. "revq/internal/support/testrig"
 	"revq/tui/internal/conversation"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/uitest"

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"revq/internal/hidden"
-	"revq/internal/pr"
+	"revq/internal/rules/hidden"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
 )

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/hidden"
-	"revq/internal/pr"
-	"revq/internal/review"
+	"revq/internal/rules/hidden"
+	"revq/internal/rules/pr"
+	"revq/internal/service/review"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
-	"revq/internal/review"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+	"revq/internal/service/review"
 	"revq/tui/internal/compose"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/compose"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"

@@ -3,7 +3,7 @@ package files_test
 import (
 	"testing"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/keys"
 )
 

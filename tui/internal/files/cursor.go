@@ -3,8 +3,8 @@ package files
 import (
 	"errors"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )

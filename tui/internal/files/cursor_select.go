@@ -3,7 +3,7 @@ package files
 import (
 	"errors"
 
-	"revq/internal/diff"
+	"revq/internal/rules/diff"
 )
 
 func (c *cursor) toggleSelection() {

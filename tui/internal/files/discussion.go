@@ -3,8 +3,8 @@ package files
 import (
 	"slices"
 
-	"revq/internal/ci"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/pr"
 )
 
 // discussion is the pull request, and all that is said about its lines.

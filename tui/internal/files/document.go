@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/diff"
-	"revq/internal/hidden"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/hidden"
+	"revq/internal/rules/pr"
 )
 
 // document is a diff, made ready to show. It is built off the UI's goroutine.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strconv"
 
-	"revq/internal/diff"
-	"revq/internal/hidden"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/hidden"
 )
 
 // file is one changed file, and how it is shown.

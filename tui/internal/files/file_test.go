@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/diff"
+	"revq/internal/rules/diff"
 )
 
 func TestALongNotebooksJSONIsParsedOnlyWhenItIsShown(t *testing.T) {

@@ -17,9 +17,9 @@ package files
 import (
 	"context"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
-	"revq/internal/review"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+	"revq/internal/service/review"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/present"

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	. "revq/internal/testrig"
+	. "revq/internal/support/testrig"
 	"revq/tui/internal/files"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"

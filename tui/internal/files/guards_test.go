@@ -4,10 +4,10 @@ import (
 	"context"
 	"testing"
 
-	"revq/internal/diff"
-	"revq/internal/fakehub"
-	"revq/internal/pr"
-	. "revq/internal/testrig"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+	"revq/internal/support/fakehub"
+	. "revq/internal/support/testrig"
 	"revq/tui/internal/files"
 	"revq/tui/internal/keys"
 )

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/ui"
 )
 

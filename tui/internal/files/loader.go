@@ -3,8 +3,8 @@ package files
 import (
 	"context"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/ui"
 )

@@ -3,7 +3,7 @@ package files
 import (
 	"fmt"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/alecthomas/chroma/v2"
 
-	"revq/internal/diff"
+	"revq/internal/rules/diff"
 	"revq/tui/internal/syntax"
 	"revq/tui/internal/ui"
 )

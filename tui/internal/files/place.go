@@ -1,8 +1,8 @@
 package files
 
 import (
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 // place names a row in a way that outlives the list of rows.

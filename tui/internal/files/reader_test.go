@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/fakehub"
-	. "revq/internal/testrig"
+	"revq/internal/support/fakehub"
+	. "revq/internal/support/testrig"
 	"revq/tui/internal/files"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"

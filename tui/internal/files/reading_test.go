@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	. "revq/internal/testrig"
+	. "revq/internal/support/testrig"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"revq/internal/hidden"
-	"revq/internal/pr"
+	"revq/internal/rules/hidden"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/present"
 	"revq/tui/internal/theme"
 	"revq/tui/internal/ui"

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"revq/internal/diff"
-	"revq/internal/hidden"
-	"revq/internal/safetext"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/hidden"
+	"revq/internal/rules/safetext"
 	"revq/tui/internal/present"
 	"revq/tui/internal/syntax"
 	"revq/tui/internal/theme"

@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"revq/internal/ci"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )

@@ -3,7 +3,7 @@ package files
 import (
 	"slices"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/dialog"
 )
 

@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"revq/internal/hidden"
+	"revq/internal/rules/hidden"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )

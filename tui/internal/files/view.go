@@ -3,8 +3,8 @@ package files
 import (
 	"context"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 // view is one way to show a file. Every file has a textView, and some have a richer one in front of it.

@@ -1,6 +1,6 @@
 package files
 
-import "revq/internal/diff"
+import "revq/internal/rules/diff"
 
 // lfsView hides the lines of a Git LFS pointer. The file's header has its size, which is all that they tell.
 type lfsView struct{ fileNumbering }

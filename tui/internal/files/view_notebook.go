@@ -3,8 +3,8 @@ package files
 import (
 	"context"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 // notebookView shows a Jupyter notebook's changed cells. Each of their lines is numbered as the line

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"revq/internal/diff"
-	"revq/internal/pr"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 // textView shows a file's patch, hunk by hunk.

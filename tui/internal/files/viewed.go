@@ -3,8 +3,8 @@ package files
 import (
 	"context"
 
-	"revq/internal/outbox"
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
+	"revq/internal/service/outbox"
 )
 
 // viewedMarks says which files the user has viewed, and tells GitHub.

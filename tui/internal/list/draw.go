@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"revq/internal/inbox"
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
+	"revq/internal/service/inbox"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"

@@ -3,7 +3,7 @@ package list
 import (
 	"slices"
 
-	"revq/internal/query"
+	"revq/internal/rules/query"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )

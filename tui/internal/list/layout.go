@@ -3,8 +3,8 @@ package list
 import (
 	"slices"
 
-	"revq/internal/inbox"
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
+	"revq/internal/service/inbox"
 	"revq/tui/internal/ui"
 )
 

@@ -4,11 +4,11 @@ package list
 import (
 	"time"
 
-	"revq/internal/inbox"
-	"revq/internal/marks"
-	"revq/internal/pr"
-	"revq/internal/pulls"
-	"revq/internal/query"
+	"revq/internal/rules/pr"
+	"revq/internal/rules/query"
+	"revq/internal/service/inbox"
+	"revq/internal/service/marks"
+	"revq/internal/service/pulls"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )

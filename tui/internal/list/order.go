@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 )
 
 // order keeps a tab's rows where they are while the user works through them, although an approval

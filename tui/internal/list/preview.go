@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"revq/internal/inbox"
-	"revq/internal/pr"
-	"revq/internal/pulls"
+	"revq/internal/rules/pr"
+	"revq/internal/service/inbox"
+	"revq/internal/service/pulls"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"revq/internal/inbox"
-	"revq/internal/pr"
-	"revq/internal/query"
+	"revq/internal/rules/pr"
+	"revq/internal/rules/query"
+	"revq/internal/service/inbox"
 )
 
 // Changed reads the store again.

@@ -8,9 +8,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"revq/internal/inbox"
-	"revq/internal/pr"
-	"revq/internal/query"
+	"revq/internal/rules/pr"
+	"revq/internal/rules/query"
+	"revq/internal/service/inbox"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"

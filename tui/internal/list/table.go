@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"revq/internal/pr"
-	"revq/internal/query"
+	"revq/internal/rules/pr"
+	"revq/internal/rules/query"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"revq/internal/inbox"
-	"revq/internal/pr"
-	"revq/internal/query"
+	"revq/internal/rules/pr"
+	"revq/internal/rules/query"
+	"revq/internal/service/inbox"
 	"revq/tui/internal/ui"
 )
 

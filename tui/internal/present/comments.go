@@ -3,7 +3,7 @@ package present
 import (
 	"strings"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/theme"
 	"revq/tui/internal/ui"
 )

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/pr"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/ui"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"revq/internal/ci"
-	"revq/internal/hidden"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/hidden"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/ui"
 )
 

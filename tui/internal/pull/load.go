@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"revq/internal/inbox"
-	"revq/internal/pr"
-	"revq/internal/pulls"
+	"revq/internal/rules/pr"
+	"revq/internal/service/inbox"
+	"revq/internal/service/pulls"
 	"revq/tui/internal/ui"
 )
 

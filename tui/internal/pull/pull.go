@@ -4,9 +4,9 @@ package pull
 import (
 	"context"
 
-	"revq/internal/ci"
-	"revq/internal/pr"
-	"revq/internal/pulls"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/pr"
+	"revq/internal/service/pulls"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"testing"
 
-	"revq/internal/pr"
-	. "revq/internal/testrig"
+	"revq/internal/rules/pr"
+	. "revq/internal/support/testrig"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/pull"
 	"revq/tui/internal/ui"

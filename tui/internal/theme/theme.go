@@ -12,7 +12,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
 
-	"revq/internal/safetext"
+	"revq/internal/rules/safetext"
 )
 
 // The roles. They stand where a safetext.Style has a colour.

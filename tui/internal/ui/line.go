@@ -8,8 +8,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"revq/internal/hidden"
-	"revq/internal/safetext"
+	"revq/internal/rules/hidden"
+	"revq/internal/rules/safetext"
 	"revq/tui/internal/theme"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
 
-	"revq/internal/safetext"
+	"revq/internal/rules/safetext"
 	"revq/tui/internal/syntax"
 )
 

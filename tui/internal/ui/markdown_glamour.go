@@ -14,7 +14,7 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
 
-	"revq/internal/safetext"
+	"revq/internal/rules/safetext"
 	"revq/tui/internal/theme"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"revq/internal/ci"
-	"revq/internal/inbox"
-	"revq/internal/pr"
+	"revq/internal/rules/ci"
+	"revq/internal/rules/pr"
+	"revq/internal/service/inbox"
 	"revq/tui/internal/keys"
 )
 

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"revq/internal/inbox"
-	"revq/internal/outbox"
+	"revq/internal/service/inbox"
+	"revq/internal/service/outbox"
 	"revq/tui/internal/compose"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/present"

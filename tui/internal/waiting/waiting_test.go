@@ -3,10 +3,10 @@ package waiting_test
 import (
 	"testing"
 
-	"revq/internal/outbox"
-	"revq/internal/pr"
-	"revq/internal/review"
-	. "revq/internal/testrig"
+	"revq/internal/rules/pr"
+	"revq/internal/service/outbox"
+	"revq/internal/service/review"
+	. "revq/internal/support/testrig"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/uitest"
 	"revq/tui/internal/waiting"
