@@ -61,7 +61,7 @@ func doctorCommand(s *session) *cobra.Command {
 }
 
 func (c *checkup) github(ctx context.Context) {
-	client := c.session.GitHub
+	client := c.GitHub
 	login, err := client.Login(ctx)
 	c.report("token", "signed in to "+c.endpoint.Host+" as "+login, err)
 	if err != nil {

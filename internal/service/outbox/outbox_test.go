@@ -65,7 +65,7 @@ func TestAReleasedApprovalTakesItsCommandAlong(t *testing.T) {
 }
 
 func TestACommandWaitsBehindItsApproval(t *testing.T) {
-	play(t, func(t *testing.T, s *scene) {
+	play(t, func(_ *testing.T, s *scene) {
 		s.submitUnder(On("reviews", 1, badGateway), withCommand(s.approval(""), "/lgtm"))
 		s.wantPublished()
 		s.sync()
@@ -200,7 +200,7 @@ func TestALostReplyIsSettledWhateverTheClockSays(t *testing.T) {
 }
 
 func TestAnotherReviewOfMineIsNotTakenForALostOne(t *testing.T) {
-	play(t, func(t *testing.T, s *scene) {
+	play(t, func(_ *testing.T, s *scene) {
 		s.submitUnder(onWrite(badGateway), s.review(pr.Commented, "", onLine))
 		s.pull.Review("me", "COMMENTED", "", fakehub.Place{Path: "a.py", Line: 2, Body: "from the browser"})
 		s.sync()

@@ -49,7 +49,7 @@ func TestATokenThatIsConfirmedInMidActionPostsIt(t *testing.T) {
 }
 
 func TestAnActionOutlivesItsToken(t *testing.T) {
-	play(t, func(t *testing.T, s *scene) {
+	play(t, func(_ *testing.T, s *scene) {
 		s.restart(myToken).submitUnder(Offline, s.comment("mine"))
 		s.restart(othersToken).sync()
 		s.wantPublished()

@@ -66,7 +66,7 @@ func TestAnApprovalThatArrivesLateComesFirstAndIsOwnedUpTo(t *testing.T) {
 }
 
 func TestTheLastVerdictGivenOfflineIsTheLastOnGitHub(t *testing.T) {
-	play(t, func(t *testing.T, s *scene) {
+	play(t, func(_ *testing.T, s *scene) {
 		for _, verdict := range []pr.Verdict{pr.ChangesRequested, pr.Approved, pr.Commented, pr.ChangesRequested} {
 			s.submitUnder(Offline, s.review(verdict, "words"))
 		}
