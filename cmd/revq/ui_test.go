@@ -125,7 +125,7 @@ func TestTheInboxSaysWhatItKnows(t *testing.T) {
 	s = u.open().sees("Stored row").sees("offline, .* old").press("c").sees("Comment on").press("later" + ctrlS).sees("1 unsent").press("O").sees("│ later")
 	s.press("e").sees("Edit your").press(" on" + ctrlS).sees("waiting: ")
 	u.fault.Store(nil)
-	s.press("r").sees("Everything you sent is on GitHub")
+	s.press("r").sees("Nothing is waiting to be sent")
 	same(t, u.received("comment").Body, "later on")
 }
 

@@ -32,7 +32,7 @@ const (
 // Outcome is how an action ended.
 type Outcome string
 
-// The outcomes. Only the first is on GitHub.
+// The outcomes. Sent is on GitHub, and Abandoned may be.
 const (
 	Sent       Outcome = "sent"
 	Cancelled  Outcome = "cancelled"
@@ -56,6 +56,12 @@ type Action struct {
 	Follows string      `json:"follows,omitempty"` // the action that must be on GitHub first
 	// AcceptedPending are the pending comments that the user agreed to publish.
 	AcceptedPending []pr.ID `json:"joins,omitempty"`
+	// Overrides are the reviews that the user knew of when they approved.
+	Overrides []pr.ID `json:"overrides,omitempty"`
+
+	IsEditing   bool `json:"editing,omitempty"`   // it is held only until the user finishes the edit
+	IsRewritten bool `json:"rewritten,omitempty"` // its text was changed in the outbox
+	IsReleased  bool `json:"released,omitempty"`  // the user has seen why it was held, and still means it
 
 	AskedAt    time.Time `json:"asked"`
 	Login      string    `json:"login,omitempty"`      // "" until GitHub has said whose token made it

@@ -12,24 +12,19 @@ const createRecords = `CREATE TABLE records (
 // addActionStates writes down what version 1 left to be guessed. In order:
 //  1. The state, from "held" and "left", and the login.
 //  2. How far back version 1 would look for a post whose reply was lost.
-//  3. A held action that may have left is looked for, and held again if it is absent.
-//  4. An approval is taken back by a later request for changes.
-//  5. A bot command follows the nearest earlier approval of its head. If that is gone, it may have been
+//  3. An approval is taken back by a later request for changes.
+//  4. A bot command follows the nearest earlier approval of its head. If that is gone, it may have been
 //     sent or cancelled, so the command follows one that is unknown, and is held.
 const addActionStates = `
 	UPDATE records SET value = json_set(value, '$.login', :login, '$.state', CASE
-		WHEN value ->> 'left' IS NOT NULL AND value ->> 'kind' IN ('comment', 'review') THEN 'uncertain'
 		WHEN value ->> 'held' THEN 'held'
-		WHEN value ->> 'kind' = 'direct' THEN 'uncertain'
+		WHEN value ->> 'left' IS NOT NULL THEN 'uncertain'
 		ELSE 'waiting' END)
 	WHERE kind = 'action';
 
 	UPDATE records SET value = json_set(value, '$.attempts', 1,
 		'$.since', strftime('%Y-%m-%dT%H:%M:%SZ', value ->> 'left', '-1 hour'))
-	WHERE kind = 'action' AND value ->> 'state' = 'uncertain';
-
-	UPDATE records SET value = json_set(value, '$.withdrawn', 'superseded')
-	WHERE kind = 'action' AND value ->> 'state' = 'uncertain' AND value ->> 'held';
+	WHERE kind = 'action' AND value ->> 'left' IS NOT NULL;
 
 	UPDATE records SET value = json_set(value, '$.withdrawn', 'superseded')
 	WHERE kind = 'action' AND value ->> 'verdict' = 'approved' AND value ->> 'state' != 'held' AND EXISTS (

@@ -28,7 +28,7 @@ func TestAnActionOfVersion1KeepsAllThatItSaid(t *testing.T) {
 		Verdict: pr.Approved, Of: pr.Revision{Head: "h2", Base: "b2", BaseRef: "main"}, Clear: true,
 		Drafts:  []pr.Draft{{ID: "D2", Pull: "PR_1", Kind: pr.ReplyDraft, Body: "yes", Target: "T1"}},
 		AskedAt: time.Date(2026, 9, 21, 14, 13, 20, 0, time.UTC), Login: "me", AcceptedPending: []pr.ID{"C1"},
-		State: Uncertain, Withdrawn: Superseded, Problem: "the head moved", Attempts: 1,
+		State: Held, Problem: "the head moved", Attempts: 1,
 		PriorPosts: []pr.ID{"R1"}, Since: time.Date(2026, 9, 21, 13, 13, 21, 0, time.UTC), PendingReviewID: "R2",
 	}
 	if got := actionsAfterUpgrade(t, ""); !reflect.DeepEqual(got, []Action{want}) {

@@ -40,7 +40,7 @@ func (s *Service) judge(ctx context.Context, b pr.Brief, from pr.Revision) pr.Fr
 	case errors.Is(err, context.Canceled):
 		return pr.FreshnessResult{Freshness: pr.Unknown}
 	case since == nil:
-		result = pr.FreshnessResult{Freshness: pr.Unknown, Reason: err.Error(), Retry: mayPass(err)}
+		result = pr.FreshnessResult{Freshness: pr.Unknown, Reason: err.Error(), Retry: isTemporary(err)}
 	case len(since.Files) > 0:
 		result.Freshness = pr.Changed
 		for _, file := range since.Files {

@@ -33,15 +33,15 @@ func (s *Service) scanFiles(ctx context.Context, b pr.Brief) pr.Scan {
 	default:
 		scan = pr.ScanFiles(set)
 	}
-	scan.Retry = mayPass(err)
+	scan.Retry = isTemporary(err)
 	if !scan.Retry {
 		scanTable.Put(s.store, content.Key(b), scan)
 	}
 	return scan
 }
 
-// mayPass reports whether there was a failure that another try might not meet.
-func mayPass(err error) bool { return err != nil && !errors.As(err, new(changes.UnknowableError)) }
+// isTemporary reports whether there was a failure that another try might not meet.
+func isTemporary(err error) bool { return err != nil && !errors.As(err, new(changes.UnknowableError)) }
 
 func (s *Service) addStoredScan(p *pr.Pull) {
 	scan, isStored := scanTable.Get(s.store, content.Key(p.Brief))

@@ -30,13 +30,13 @@ var (
 // run tries the action, and records what came of it.
 func (d *delivery) run(ctx context.Context) Result {
 	err := d.deliver(ctx)
-	if isStopped := err != nil && !mayPass(err) && !errors.Is(err, errInterrupted); isStopped {
+	if isStopped := err != nil && !isTemporary(err) && !errors.Is(err, errInterrupted); isStopped {
 		// What stays in the pending review would hold up the next one, so this is worth another try.
-		if retractErr := d.retract(ctx); mayPass(retractErr) {
+		if retractErr := d.retract(ctx); isTemporary(retractErr) {
 			err = retractErr
 		}
 	}
-	if mayPass(err) && !IsWaiting(err) {
+	if isTemporary(err) && !IsWaiting(err) {
 		err = &WaitingError{Cause: err}
 	}
 	result := Result{d.Action, err}
@@ -48,14 +48,14 @@ func (d *delivery) run(ctx context.Context) Result {
 	return result
 }
 
-func mayPass(err error) bool {
+func isTemporary(err error) bool {
 	return IsWaiting(err) || ghclient.IsTransient(err) || ghclient.Is(err, ghclient.SignedOut)
 }
 
 func (d *delivery) record(q *queue, err error) Result {
 	stored, isQueued := q.find(d.ID)
 	if !isQueued && err != nil {
-		return q.fate(d.Action)
+		return q.storedResult(d.Action)
 	}
 	if !isQueued {
 		stored = d.Action
@@ -65,7 +65,7 @@ func (d *delivery) record(q *queue, err error) Result {
 	switch {
 	case err == nil:
 		if d.review != "" && a.Verdict != pr.Commented {
-			store.Reviews.Put(q.tx, string(a.Pull), string(d.review), store.Reviewed{Review: d.review, Of: a.Of})
+			q.noteVerdict(a, d.review)
 		}
 		return resultOf(q.end(a, store.Sent, ""))
 	case stored.NeedsUser():
@@ -74,6 +74,7 @@ func (d *delivery) record(q *queue, err error) Result {
 		return resultOf(q.put(a))
 	case errors.As(err, &waiting):
 		a.Problem = waiting.Cause.Error()
+		waiting.MayHaveArrived = a.State == store.Uncertain
 		return Result{q.put(a), err}
 	case a.Withdrawn != "":
 		return resultOf(q.endWithdrawn(a))
@@ -106,7 +107,7 @@ func (d *delivery) deliver(ctx context.Context) error {
 	if d.Withdrawn != "" {
 		return errWithdrawn
 	}
-	posted, err := d.look(ctx)
+	posted, err := d.fetchPosted(ctx)
 	if err != nil {
 		return err
 	}
@@ -118,7 +119,7 @@ func (d *delivery) deliver(ctx context.Context) error {
 	if arrived, _ := d.settleDoubt(ctx); arrived {
 		return nil
 	}
-	return &WaitingError{sendErr, d.doubts.end(d.Action)}
+	return &WaitingError{Cause: sendErr, RetryAt: d.doubts.end(d.Action)}
 }
 
 // settleDoubt looks for a write whose reply was lost. With no error, the answer is certain.
@@ -138,13 +139,13 @@ func (d *delivery) settleDoubt(ctx context.Context) (arrived bool, err error) {
 		}
 	}
 	if mayYetArrive {
-		return false, &WaitingError{errStillApplying, doubtEnds}
+		return false, &WaitingError{Cause: errStillApplying, RetryAt: doubtEnds}
 	}
 	d.State = store.Waiting
 	return false, nil
 }
 
-func (d *delivery) look(ctx context.Context) (ghclient.Posted, error) {
+func (d *delivery) fetchPosted(ctx context.Context) (ghclient.Posted, error) {
 	return d.github.Posted(ctx, d.Ref, time.Time{})
 }
 
@@ -179,19 +180,23 @@ func (d *delivery) send(ctx context.Context, posted ghclient.Posted) error {
 		if posted.Head != d.Of.Head {
 			return errObsoleteMark
 		}
-		return d.write(func() error { return d.github.SetViewed(ctx, posted.ID, d.Body, !d.Clear) })
+		return d.sendRecorded(func() error { return d.github.SetViewed(ctx, posted.ID, d.Body, !d.Clear) })
 	}
 	if err := checkStillMeant(d.Action, posted.Brief, d.github.Now()); err != nil {
 		return err
 	}
 	if d.Kind == store.CommentAction {
-		return d.write(func() error { return d.github.Comment(ctx, posted.Ref, d.Body) })
+		return d.sendRecorded(func() error { return d.github.Comment(ctx, posted.Ref, d.Body) })
+	}
+	if err := checkNotOverruled(d.Action, posted.Posts); err != nil {
+		return err
 	}
 	return d.sendReview(ctx, posted)
 }
 
-// write records that a request is leaving before it does. The action stays Uncertain if no reply tells what it did.
-func (d *delivery) write(request func() error) error {
+// sendRecorded records that a request is leaving before it does. The action stays Uncertain if no
+// reply tells what the request did.
+func (d *delivery) sendRecorded(request func() error) error {
 	if d.github.Credential() != d.credential {
 		return &WaitingError{Cause: errTokenChanged}
 	}

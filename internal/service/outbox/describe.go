@@ -38,6 +38,8 @@ func Reason(a Action) string {
 		return "you took it back, and revq has yet to see whether GitHub got it first"
 	case a.State == store.Uncertain && a.Problem == "":
 		return "it has left, and GitHub has not answered"
+	case a.Follows != "" && a.Problem == "":
+		return "it goes once the approval is on GitHub"
 	}
 	return cmp.Or(a.Problem, "it goes when GitHub can be reached")
 }

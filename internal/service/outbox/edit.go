@@ -16,7 +16,7 @@ func (q *queue) edit(a Action, change func(q *queue, stored Action) error) error
 	if stored, ok := q.find(a.ID); ok {
 		return change(q, stored)
 	}
-	if fate := q.fate(a); fate.Err != nil {
+	if fate := q.storedResult(a); fate.Err != nil {
 		return pr.Refuse("it is no longer in the outbox: %s", fate.Action.Problem)
 	}
 	return pr.Refuse("it has been sent in the meantime")
@@ -25,12 +25,12 @@ func (q *queue) edit(a Action, change func(q *queue, stored Action) error) error
 // Cancel takes an action back, with any command that follows it, and returns it as it is then.
 // One that may have arrived stays until revq has looked, or until it is cancelled once more.
 func (o *Outbox) Cancel(a Action) (Action, error) {
-	wasWithdrawn := a.Withdrawn != ""
+	wasCancelled := a.Withdrawn == store.Cancelled
 	err := o.edit(a, func(q *queue, stored Action) error {
 		switch {
 		case stored.Kind == store.DirectAction && stored.State == store.Uncertain:
 			return pr.Refuse("it is under way, and cannot be stopped")
-		case wasWithdrawn && stored.Withdrawn != "":
+		case wasCancelled && stored.Withdrawn != "":
 			a = q.end(stored, store.Abandoned, "you stopped waiting to learn whether GitHub got it")
 		default:
 			a = q.withdraw(stored, store.Cancelled)
@@ -51,19 +51,37 @@ func (o *Outbox) Rewrite(a Action, body string) error {
 			if stored.State == store.Uncertain || stored.Withdrawn != "" {
 				return errMayHaveArrived
 			}
+			stored.IsRewritten = stored.IsRewritten || body != stored.Body
 			stored.Body = body
-			if stored.NeedsUser() {
-				q.put(stored)
-			} else {
-				q.hold(stored, "you were editing it")
+			if !stored.NeedsUser() {
+				stored = q.hold(stored, "you were editing it")
+				stored.IsEditing = true
 			}
+			q.put(stored)
 			return nil
 		})
 	})
 	return cmp.Or(err, refusal)
 }
 
-// Release lets an action that waits for the user be tried again, with its command. Its guards still apply.
+// FinishEdit lets an action go on from its place in the queue, if it is held only for the edit.
+func (o *Outbox) FinishEdit(a Action) error {
+	return o.edit(a, func(q *queue, stored Action) error {
+		if !stored.IsEditing {
+			return nil
+		}
+		for _, resumed := range append([]Action{stored}, q.followers(stored)...) {
+			resumed.State = store.Waiting
+			resumed.IsEditing = false
+			resumed.Problem = ""
+			q.put(resumed)
+		}
+		return nil
+	})
+}
+
+// Release lets an action that waits for the user be tried again, with its command. It is now the last
+// thing that they asked for, so it goes last. Its guards still apply.
 func (o *Outbox) Release(a Action) error {
 	present := o.stamp(Action{})
 	return o.edit(a, func(q *queue, stored Action) error {
@@ -83,8 +101,11 @@ func (o *Outbox) Release(a Action) error {
 			}
 			released.State = store.Waiting
 			released.AskedAt = present.AskedAt
+			released.IsEditing = false
+			released.IsReleased = true
 			released.Problem = ""
-			q.put(released)
+			q.remove(released)
+			o.reportSuperseded(q.add(released))
 		}
 		return nil
 	})

@@ -84,9 +84,9 @@ var errNotItsTurn = errors.New("an earlier action for this pull request goes fir
 
 func (r *round) advance(ctx context.Context, a Action) Result {
 	if blocker, isBlocked := r.blockers[lane(a)]; isBlocked {
-		return Result{a, &WaitingError{errNotItsTurn, blocker.retryAt()}}
+		return Result{a, &WaitingError{Cause: errNotItsTurn, RetryAt: blocker.retryAt()}}
 	}
-	result, mayGo := r.admit(a)
+	a, result, mayGo := r.admit(a)
 	if mayGo {
 		result = (&delivery{Outbox: r.Outbox, Action: a, credential: r.github.Credential()}).run(ctx)
 	}
@@ -96,32 +96,31 @@ func (r *round) advance(ctx context.Context, a Action) Result {
 	return result
 }
 
-// admit sets aside an action of another login, and a command whose approval is not on GitHub.
-func (r *round) admit(a Action) (result Result, mayGo bool) {
-	if isMadeBy(a, r.login) && a.Follows == "" {
-		return Result{}, true
-	}
+// admit reads an action again, since those before it may have changed it. It sets aside one of another
+// login, and a command whose approval is not on GitHub.
+func (r *round) admit(a Action) (admitted Action, result Result, mayGo bool) {
 	err := r.change(a.Ref, func(q *queue) error {
 		stored, isQueued := q.find(a.ID)
 		receipt, _ := q.receipt(a.Follows)
 		switch {
-		case !isQueued:
+		case !isQueued, stored.NeedsUser():
 		case !isMadeBy(stored, r.login):
 			stored.State = store.Foreign
 			stored.Problem = foreignReason(r.login)
 			q.put(stored)
-		case receipt.Outcome == store.Sent, stored.Attempts > 0:
+		case stored.Follows == "", receipt.Outcome == store.Sent, stored.Attempts > 0:
+			admitted = stored
 			mayGo = true
 		case q.index(a.Follows) >= 0:
 			q.hold(stored, "the approval that it follows is held")
 		default:
 			q.hold(stored, "the approval that it follows is not known to be on GitHub; release it if that is")
 		}
-		result = q.fate(a)
+		result = q.storedResult(a)
 		return nil
 	})
 	if err != nil {
-		return Result{a, &WaitingError{Cause: err}}, false
+		return a, Result{a, &WaitingError{Cause: err}}, false
 	}
-	return result, mayGo
+	return admitted, result, mayGo
 }

@@ -45,9 +45,14 @@ func New(github *ghclient.Client, st *store.Store) *Outbox {
 type WaitingError struct {
 	Cause   error
 	RetryAt time.Time // set while GitHub may still be applying it, or one before it
+	// MayHaveArrived is set if a request for it has left, and no reply has told what it did.
+	MayHaveArrived bool
 }
 
 func (w *WaitingError) Error() string {
+	if w.MayHaveArrived {
+		return "saved in the outbox until revq knows whether GitHub got it: " + w.Cause.Error()
+	}
 	return "saved in the outbox, not yet on GitHub: " + w.Cause.Error()
 }
 

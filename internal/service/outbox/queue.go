@@ -11,7 +11,7 @@ import (
 // keptReceipts is far more than can end between a copy of revq asking for an action and looking it up.
 const keptReceipts = 500
 
-// queue is one pull request's actions within a transaction. Every change of state is made here.
+// queue is one pull request's actions within a transaction. Every write of an action goes through it.
 type queue struct {
 	tx      *store.Tx
 	key     string
@@ -90,6 +90,7 @@ func (q *queue) add(a Action) (superseded []Action) {
 func (q *queue) hold(a Action, why string) Action {
 	a.State = store.Held
 	a.Withdrawn = ""
+	a.IsEditing = false
 	a.Problem = why
 	return q.put(a)
 }
@@ -99,10 +100,13 @@ func (q *queue) hold(a Action, why string) Action {
 func (q *queue) withdraw(a Action, outcome store.Outcome) Action {
 	a.Withdrawn = outcome
 	q.dropFollowers(a)
-	if mayBeOnGitHub(a) {
-		return q.put(a)
+	if !mayBeOnGitHub(a) {
+		return q.endWithdrawn(a)
 	}
-	return q.endWithdrawn(a)
+	if a.IsEditing {
+		a.State = store.Waiting // for the sender, which takes its pending review apart
+	}
+	return q.put(a)
 }
 
 // endWithdrawn is for an action that is known not to have arrived.
@@ -114,6 +118,22 @@ func (q *queue) endWithdrawn(a Action) Action {
 		return q.hold(a, supersededReason(a))
 	}
 	return q.end(a, store.Superseded, supersededReason(a))
+}
+
+// noteVerdict tells the other verdicts in the queue that this one is now on GitHub, as that review.
+func (q *queue) noteVerdict(sent Action, review pr.ID) {
+	store.Reviews.Put(q.tx, string(sent.Pull), string(review), store.Reviewed{Review: review, Of: sent.Of})
+	sentAt := q.index(sent.ID)
+	for at, other := range slices.Clone(q.actions) {
+		switch {
+		case !isVerdict(other):
+		case at > sentAt:
+			other.Overrides = append(other.Overrides, review)
+			q.put(other)
+		case at < sentAt && other.IsEditing:
+			q.hold(other, "a later verdict of yours went while you were editing it")
+		}
+	}
 }
 
 func (q *queue) dropFollowers(a Action) {
@@ -148,24 +168,27 @@ func resultOf(a Action) Result {
 	switch {
 	case a.Outcome == store.Sent:
 		return Result{Action: a}
+	case a.Outcome == store.Abandoned:
+		return Result{a, ErrNotKnown}
 	case a.State == store.Done, a.NeedsUser():
 		return Result{a, pr.RefusalError(a.Problem)}
 	}
-	return Result{a, &WaitingError{Cause: errors.New(Reason(a))}}
+	return Result{a, &WaitingError{Cause: errors.New(Reason(a)), MayHaveArrived: a.State == store.Uncertain}}
 }
 
-var errNoRecord = errors.New("it has left the outbox, and what became of it is not known; check the pull request")
+// ErrNotKnown is for an action that may or may not be on GitHub, and will not be looked for.
+var ErrNotKnown = errors.New("it has left the outbox, and what became of it is not known; check the pull request")
 
-// fate looks up an action that something else may have dealt with.
-func (q *queue) fate(a Action) Result {
+// storedResult looks up an action that something else may have dealt with.
+func (q *queue) storedResult(a Action) Result {
 	if stored, ok := q.find(a.ID); ok {
 		return resultOf(stored)
 	}
 	a.State = store.Done
 	receipt, ok := q.receipt(a.ID)
 	if !ok {
-		a.Problem = errNoRecord.Error()
-		return Result{a, errNoRecord}
+		a.Problem = ErrNotKnown.Error()
+		return Result{a, ErrNotKnown}
 	}
 	a.Outcome = receipt.Outcome
 	a.Problem = receipt.Problem

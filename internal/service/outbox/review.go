@@ -25,7 +25,7 @@ func (d *delivery) sendReview(ctx context.Context, posted ghclient.Posted) error
 	if pending != nil || slices.ContainsFunc(d.Drafts, needsPendingReview) {
 		return d.buildUp(ctx, pending)
 	}
-	return d.write(func() (err error) {
+	return d.sendRecorded(func() (err error) {
 		d.review, err = d.github.Review(ctx, posted.Ref, d.Of.Head, d.Verdict, d.Body, d.Drafts)
 		return err
 	})
@@ -63,7 +63,7 @@ func (d *delivery) clearOlder(ctx context.Context, pending *pr.PendingReview) er
 		return err
 	}
 	d.PriorPosts = append(d.PriorPosts, pending.ID)
-	return d.write(func() error { return d.github.SubmitReview(ctx, pending.ID, pr.Commented, pending.Body) })
+	return d.sendRecorded(func() error { return d.github.SubmitReview(ctx, pending.ID, pr.Commented, pending.Body) })
 }
 
 // removeCopies takes out of a pending review what an earlier attempt put there, and the review
@@ -86,7 +86,7 @@ func (d *delivery) retract(ctx context.Context) error {
 	if len(d.Drafts) == 0 || d.Attempts == 0 {
 		return nil
 	}
-	posted, err := d.look(ctx)
+	posted, err := d.fetchPosted(ctx)
 	if err != nil || posted.Pending == nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (d *delivery) retract(ctx context.Context) error {
 func (d *delivery) buildUp(ctx context.Context, pending *pr.PendingReview) error {
 	if pending == nil {
 		pending = &pr.PendingReview{}
-		err := d.write(func() (err error) {
+		err := d.sendRecorded(func() (err error) {
 			pending.ID, err = d.github.StartReview(ctx, d.Pull, d.Of.Head)
 			return err
 		})
@@ -111,12 +111,14 @@ func (d *delivery) buildUp(ctx context.Context, pending *pr.PendingReview) error
 	for _, draft := range d.Drafts {
 		if at := slices.IndexFunc(there, func(c pr.PendingComment) bool { return d.isCopy(c, draft) }); at >= 0 {
 			there = slices.Delete(there, at, at+1)
-		} else if err := d.write(func() error { return d.github.AddToReview(ctx, pending.ID, draft) }); err != nil {
+			continue
+		}
+		if err := d.sendRecorded(func() error { return d.github.AddToReview(ctx, pending.ID, draft) }); err != nil {
 			return err
 		}
 	}
-	if len(d.Drafts) > 0 { // that took time, and an approval is no lock
-		posted, err := d.look(ctx)
+	if len(d.Drafts) > 0 { // the head may have moved while the comments were being added
+		posted, err := d.fetchPosted(ctx)
 		if err == nil {
 			err = checkStillMeant(d.Action, posted.Brief, d.github.Now())
 		}
@@ -127,5 +129,5 @@ func (d *delivery) buildUp(ctx context.Context, pending *pr.PendingReview) error
 	d.review = pending.ID
 	d.PendingReviewID = pending.ID
 	body := strings.TrimSpace(pending.Body + "\n\n" + d.Body)
-	return d.write(func() error { return d.github.SubmitReview(ctx, pending.ID, d.Verdict, body) })
+	return d.sendRecorded(func() error { return d.github.SubmitReview(ctx, pending.ID, d.Verdict, body) })
 }

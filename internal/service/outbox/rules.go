@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"revq/ghclient"
 	"revq/internal/rules/hidden"
 	"revq/internal/rules/pr"
 	"revq/internal/store"
@@ -25,7 +26,8 @@ func isCommand(a Action) bool { return a.Kind == store.CommentAction && a.Of.Hea
 
 // hasOwnWords reports whether the user typed any of it.
 func hasOwnWords(a Action) bool {
-	return HasText(a) && !isCommand(a) && (strings.TrimSpace(a.Body) != "" || len(a.Drafts) > 0)
+	isTyped := HasText(a) && (!isCommand(a) || a.IsRewritten)
+	return isTyped && (strings.TrimSpace(a.Body) != "" || len(a.Drafts) > 0)
 }
 
 func messageKind(a Action) pr.DraftKind {
@@ -68,8 +70,8 @@ func findRepeat(a Action, queued []Action) (Action, bool) {
 		if isSameRequest(a, other) {
 			return other, true
 		}
-		if a.Kind == store.ReviewAction && other.Kind == store.ReviewAction {
-			break // joining an earlier one would put the verdicts out of order
+		if a.Kind == other.Kind && a.Follows == other.Follows {
+			break // joining an earlier one would put them out of order
 		}
 	}
 	return Action{}, false
@@ -92,8 +94,29 @@ func sameText(a, b string) bool {
 
 // mayBeOnGitHub reports whether the action, or part of its pending review, may have arrived.
 func mayBeOnGitHub(a Action) bool {
-	isHalfBuilt := a.State == store.Waiting && a.Attempts > 0 && len(a.Drafts) > 0
+	// A review that was held for any other reason has been taken apart already.
+	isHalfBuilt := (a.State == store.Waiting || a.IsEditing) && a.Attempts > 0 && len(a.Drafts) > 0
 	return a.State == store.Uncertain || isHalfBuilt
+}
+
+// isVerdict is true of an approval and of a request for changes.
+func isVerdict(a Action) bool { return a.Kind == store.ReviewAction && a.Verdict != pr.Commented }
+
+// checkNotOverruled refuses an approval if the user's last verdict is a request for changes that they
+// made afterwards, somewhere else. The posts are in GitHub's order.
+func checkNotOverruled(a Action, posts []ghclient.Post) error {
+	if a.Verdict != pr.Approved || a.IsReleased {
+		return nil
+	}
+	for _, post := range slices.Backward(posts) {
+		switch {
+		case post.Verdict == pr.Approved, slices.Contains(a.Overrides, post.ID):
+			return nil
+		case post.Verdict == pr.ChangesRequested:
+			return pr.Refuse("you have requested changes on %s from somewhere else; look at it again first", a.Ref)
+		}
+	}
+	return nil
 }
 
 // checkDrafts refuses a request whose text is no longer what is stored.
@@ -123,8 +146,7 @@ func checkStillMeant(a Action, pull pr.Brief, now time.Time) error {
 	if err := pull.CheckUnchanged(a.Of); err != nil {
 		return err
 	}
-	isVerdict := a.Kind == store.ReviewAction && a.Verdict != pr.Commented
-	if pull.State != pr.Open && (isVerdict || isCommand(a)) {
+	if pull.State != pr.Open && (isVerdict(a) || isCommand(a)) {
 		return pr.Refuse("%s has been %s in the meantime", a.Ref, pull.State)
 	}
 	if a.Verdict != pr.Approved {

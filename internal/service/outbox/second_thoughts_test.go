@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"revq/internal/rules/pr"
+	"revq/internal/service/review"
 	"revq/internal/store"
 	. "revq/internal/support/testrig"
 )
@@ -100,7 +101,7 @@ func TestAChangeUpToTheLastMomentStopsTheRequest(t *testing.T) {
 		"an edit":  func(s *scene) { Must(s.t, s.Outbox.Rewrite(s.unsent()[0], "half a sent")) },
 		"an edit that is finished": func(s *scene) {
 			Must(s.t, s.Outbox.Rewrite(s.unsent()[0], "other words"))
-			Must(s.t, s.Outbox.Release(s.unsent()[0]))
+			Must(s.t, s.Outbox.FinishEdit(s.unsent()[0]))
 		},
 	} {
 		s := newScene(t)
@@ -115,6 +116,7 @@ func TestCancellingAHalfBuiltReviewLeavesNothingPending(t *testing.T) {
 	play(t, func(t *testing.T, s *scene) {
 		limited := Answer(http.StatusForbidden, `{"message": "secondary rate limit"}`, "Retry-After", "1")
 		s.submitUnder(On("SubmitReview", 1, limited), s.approval("", onFile))
+		Must(t, s.Outbox.Rewrite(s.unsent()[0], "")) // an edit holds it, and leaves its pending review there
 		s.cancel(s.unsent()[0])
 		s.sync()
 		s.read()
@@ -133,7 +135,9 @@ func TestASecondCancelGivesUpOnWhatCannotBeLookedUp(t *testing.T) {
 		if withdrawn.State != store.Uncertain || len(s.drafts()) > 0 {
 			t.Fatalf("it is %s, and the drafts are %q", withdrawn.State, s.drafts())
 		}
-		if got := s.cancel(withdrawn); got.Outcome != store.Abandoned || len(s.drafts()) != 1 {
+		got := s.cancel(withdrawn)
+		Says(t, s.Outbox.Send(t.Context(), got), "not known")
+		if got.Outcome != store.Abandoned || len(s.drafts()) != 1 {
 			t.Fatalf("it is %s, and the drafts are %q", got.Outcome, s.drafts())
 		}
 	})
@@ -160,5 +164,86 @@ func TestTheLastMarkWins(t *testing.T) {
 		s.sync()
 		late.Wait()
 		s.wantPublished("MarkViewed a.py", "UnmarkViewed a.py")
+	})
+}
+
+func TestARequestForChangesFromElsewhereHoldsAnApproval(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.submitUnder(Offline, s.approval(""))
+		s.pull.Review("me", "CHANGES_REQUESTED", "from my phone")
+		Says(t, s.sync()[0].Err, "from somewhere else")
+		Must(t, s.Outbox.Release(s.unsent()[0]))
+		s.sync()
+		s.wantPublished("APPROVED ")
+	})
+}
+
+func TestAnApprovalOverridesMyOwnEarlierRequestForChanges(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.pull.Review("me", "CHANGES_REQUESTED", "from my phone")
+		_, err := s.Reviews.Post(t.Context(), review.Order{Ref: s.detail.Ref, Verdict: pr.Approved})
+		Must(t, err)
+		s.submitUnder(Offline, s.review(pr.ChangesRequested, "no"))
+		Must(t, s.submit(s.approval("yes")))
+		s.wantPublished("APPROVED ", "CHANGES_REQUESTED no", "APPROVED yes")
+	})
+}
+
+func TestAReleasedActionGoesLast(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.submitUnder(Offline, s.approval("yes"))
+		s.submitUnder(Offline, s.review(pr.ChangesRequested, "no"))
+		Must(t, s.Outbox.Release(s.unsent()[0]))
+		s.sync()
+		s.wantPublished("CHANGES_REQUESTED no", "APPROVED yes")
+	})
+}
+
+func TestFinishingAnEditRevivesNoOlderVerdict(t *testing.T) {
+	for older, later := range map[pr.Verdict]pr.Verdict{pr.Approved: pr.ChangesRequested, pr.ChangesRequested: pr.Approved} {
+		play(t, func(t *testing.T, s *scene) {
+			s.submitUnder(Offline, s.review(older, "older"))
+			edited := s.unsent()[0]
+			Must(t, s.Outbox.Rewrite(edited, "edited"))
+			Must(t, s.submit(s.review(later, "later")))
+			Must(t, s.Outbox.FinishEdit(edited))
+			s.sync()
+			if got := s.published(); len(got) != 1 || got[0].Body != "later" {
+				t.Fatalf("GitHub has %+v", got)
+			}
+		})
+	}
+}
+
+func TestARepeatedCommentKeepsItsPlaceInTheOrder(t *testing.T) {
+	play(t, func(_ *testing.T, s *scene) {
+		for _, text := range []string{"/hold", "/unhold", "/hold", "/hold"} {
+			s.submitUnder(Offline, s.comment(text))
+		}
+		s.sync()
+		s.wantPublished("comment /hold", "comment /unhold", "comment /hold")
+	})
+}
+
+func TestOneCancelNeverGivesUpOnAnApprovalThatMayArrive(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.Network.Break(onWrite(badGateway))
+		Says(t, s.submit(s.approval("")), "whether GitHub got it")
+		_, err := s.Outbox.Enqueue(s.review(pr.ChangesRequested, "no"))
+		Must(t, err)
+		if got := s.cancel(s.unsent()[0]); got.State != store.Uncertain {
+			t.Fatalf("it is %s", got.State)
+		}
+	})
+}
+
+func TestWordsAddedToACommandAreKept(t *testing.T) {
+	play(t, func(t *testing.T, s *scene) {
+		s.submitUnder(Offline, withCommand(s.approval(""), "/lgtm"))
+		Must(t, s.Outbox.Rewrite(s.unsent()[1], "/lgtm, and thanks"))
+		s.cancel(s.unsent()[0])
+		if got := s.drafts(); !slices.Equal(got, []string{"/lgtm, and thanks"}) {
+			t.Errorf("the drafts are %q", got)
+		}
 	})
 }

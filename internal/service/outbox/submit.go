@@ -47,6 +47,11 @@ func (o *Outbox) Enqueue(r Request) (Queued, error) {
 		if refusal != nil {
 			return
 		}
+		if r.Verdict == pr.Approved {
+			for _, known := range store.Reviews.In(tx, string(r.Pull)) {
+				r.Overrides = append(r.Overrides, known.Review)
+			}
+		}
 		q := openQueue(tx, r.Ref)
 		queued.Action, superseded = q.addOrRepeat(r.Action)
 		if r.Command != "" {
@@ -111,10 +116,13 @@ func (q *queue) addOrRepeat(a Action) (queued Action, superseded []Action) {
 	}
 	if earlier.NeedsUser() {
 		earlier.State = store.Waiting
-		earlier.AcceptedPending = a.AcceptedPending // before it is held, those in view may be its own
+		earlier.IsEditing = false
+		// Only for a held action: one that is waiting may have made these pending comments itself.
+		earlier.AcceptedPending = a.AcceptedPending
 	}
 	earlier.AskedAt = a.AskedAt
 	earlier.Title = a.Title
+	earlier.Overrides = a.Overrides
 	return q.put(earlier), nil
 }
 
@@ -148,20 +156,20 @@ func (o *Outbox) flushFor(ctx context.Context, a Action) Result {
 		return Result{a, &WaitingError{Cause: flushErr}}
 	case own.Action.ID == "":
 		return o.lookUp(a)
-	case own.Action.State == store.Held && !errors.Is(own.Err, errInterrupted):
+	case own.Action.State == store.Held && !own.Action.IsEditing && !errors.Is(own.Err, errInterrupted):
 		return o.giveBack(own)
 	}
 	return own
 }
 
 func (o *Outbox) lookUp(a Action) (result Result) {
-	if err := o.store.Write(func(tx *store.Tx) { result = openQueue(tx, a.Ref).fate(a) }); err != nil {
+	if err := o.store.Write(func(tx *store.Tx) { result = openQueue(tx, a.Ref).storedResult(a) }); err != nil {
 		return Result{a, err}
 	}
 	return result
 }
 
-// giveBack ends an action that was refused while the user waited for it. Holding is for those who have left.
+// giveBack ends an action that was refused while the user waited for the answer, so it need not be held.
 func (o *Outbox) giveBack(refused Result) Result {
 	err := o.change(refused.Action.Ref, func(q *queue) error {
 		if stored, ok := q.find(refused.Action.ID); ok && stored.State == store.Held {

@@ -126,6 +126,9 @@ func (p Plan) request(message string) outbox.Request {
 	for _, comment := range p.Pending() {
 		action.AcceptedPending = append(action.AcceptedPending, comment.ID)
 	}
+	for _, review := range d.Reviews {
+		action.Overrides = append(action.Overrides, review.ID)
+	}
 	return outbox.Request{Action: action, Command: p.Command}
 }
 
@@ -140,7 +143,7 @@ func (s *Service) send(ctx context.Context, plan Plan, request outbox.Request) e
 	err = s.outbox.Send(ctx, queued.Action)
 	waitsWithItsDiff := outbox.IsWaiting(err) && plan.Scan.Status == pr.Complete
 	if plan.Verdict != pr.Commented && (err == nil || waitsWithItsDiff) {
-		// If these fail, a collected commit makes the review unknown, and the next approval asks once more.
+		// Both are best effort. Without the pin, freshness is unknown once GitHub drops the commit.
 		_ = s.analysis.Pin(ctx, plan.Pull.Brief)
 		_ = s.marks.MarkSeen(plan.Pull.Brief)
 	}

@@ -51,7 +51,7 @@ func (a *Actions) report(targets ...ui.Target) func(string, error) {
 		earlier := a.earlierResults()
 		switch {
 		case outbox.IsWaiting(err):
-			const notYet = "Not sent yet. It is %v. %s shows the outbox.%s"
+			const notYet = "It is %v. %s shows the outbox.%s"
 			a.Host.SetStatus(ui.Warn, fmt.Sprintf(notYet, err, a.Host.Key(keys.ShowOutbox), earlier))
 		case err != nil:
 			a.Host.Fail(fmt.Errorf("%w%s", err, earlier))

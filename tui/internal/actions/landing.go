@@ -43,7 +43,7 @@ func (a *Actions) run(ctx context.Context, plan landing.Plan) (string, error) {
 
 func (a *Actions) confirmPlan(title string, target ui.Target, plan planner) {
 	dialog.Confirm(a.Host, dialog.Question{
-		Title: title, Subject: present.Subject(target.Pull.Brief), Sent: a.report(target),
+		Title: title, Subject: present.Subject(target.Pull.Brief), OnResult: a.report(target),
 		Prepare: func(ctx context.Context, _ dialog.Options) (dialog.Offer, error) {
 			d, err := a.detail(ctx, target)
 			if err != nil {

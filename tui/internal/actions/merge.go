@@ -16,10 +16,10 @@ import (
 func (a *Actions) merge(target ui.Target) {
 	drafts := mergeDrafts{reviews: a.Reviews, pull: target.Pull.Brief}
 	dialog.Confirm(a.Host, dialog.Question{
-		Title:   "Merge",
-		Subject: present.Subject(target.Pull.Brief),
-		Toggle:  "delete the branch",
-		Sent:    a.report(target),
+		Title:    "Merge",
+		Subject:  present.Subject(target.Pull.Brief),
+		Toggle:   "delete the branch",
+		OnResult: a.report(target),
 		Edit: func(chosen dialog.Options, done func()) {
 			editing := &mergeEditing{
 				mergeDrafts: drafts,

@@ -26,8 +26,8 @@ func (a *Actions) review(target ui.Target, verdict pr.Verdict) {
 	}
 	title := reviewTitle(verdict)
 	dialog.Confirm(a.Host, dialog.Question{
-		Title: title, Subject: present.Subject(p.Brief), Sent: a.report(target),
-		Write: a.message(review.NewDraft(p.ID, pr.MessageDraft, ""), title+": your message"),
+		Title: title, Subject: present.Subject(p.Brief), OnResult: a.report(target),
+		EditMessage: a.message(review.NewDraft(p.ID, pr.MessageDraft, ""), title+": your message"),
 		Prepare: func(ctx context.Context, _ dialog.Options) (dialog.Offer, error) {
 			d, err := a.detail(ctx, target)
 			if err != nil {
@@ -73,14 +73,14 @@ func (a *Actions) offer(plan review.Plan) dialog.Offer {
 			if plan.Verdict != pr.ChangesRequested {
 				said = strings.Replace(said, " on ", " ", 1)
 			}
-			return said, kept(a.Reviews.Send(ctx, plan, message), message != "" || len(plan.Drafts) > 0)
+			return said, explainFailure(a.Reviews.Send(ctx, plan, message), message != "" || len(plan.Drafts) > 0)
 		},
 	}
 }
 
-func kept(err error, hadText bool) error {
+func explainFailure(err error, hadText bool) error {
 	switch {
-	case err == nil, outbox.IsWaiting(err), errors.Is(err, review.ErrOnlyInPart):
+	case err == nil, outbox.IsWaiting(err), errors.Is(err, review.ErrOnlyInPart), errors.Is(err, outbox.ErrNotKnown):
 		return err
 	case hadText:
 		return fmt.Errorf("nothing was posted, and your text is kept: %w", err)
@@ -149,7 +149,7 @@ func (a *Actions) comment(target ui.Target) {
 			a.Host.Flash("Kept as a draft.")
 		default:
 			a.Host.Write(func(ctx context.Context) func() {
-				err := kept(a.Reviews.Comment(ctx, p.Brief, draft.Body), true)
+				err := explainFailure(a.Reviews.Comment(ctx, p.Brief, draft.Body), true)
 				return func() { a.report(target)("Commented on "+p.Ref.String()+".", err) }
 			})
 		}

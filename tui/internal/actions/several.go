@@ -104,7 +104,7 @@ func (a *Actions) several(title string, targets []ui.Target, prepare func(contex
 				return lines
 			})
 		},
-		Sent: func(said string, err error) {
+		OnResult: func(said string, err error) {
 			shown = outcomes
 			a.report(targets...)(said, err)
 		},

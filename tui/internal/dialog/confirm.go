@@ -14,15 +14,15 @@ type Question struct {
 	Title   string
 	Subject []ui.Line
 	Prepare func(context.Context, Options) (Offer, error)
-	// Write opens an editor for the message, if the action takes one.
-	Write func(done func(message string))
+	// EditMessage opens an editor for the message, if the action takes one.
+	EditMessage func(done func(message string))
 	// Edit is Write for a message that depends on the options. Prepare reads it again afterwards.
 	Edit   func(chosen Options, done func())
 	Toggle string // an option that can be switched on
 	// Confirmed, if set, is called just before Send starts.
 	Confirmed func()
-	// Sent is told what Send said, or its error.
-	Sent func(string, error)
+	// OnResult is told what Send said, or its error.
+	OnResult func(string, error)
 }
 
 // Options are the user's choices so far.
@@ -139,7 +139,7 @@ func (c *confirmation) takesMessage() bool {
 	if c.ready && c.offer.NoMessage {
 		return false
 	}
-	return c.Write != nil || c.Edit != nil
+	return c.EditMessage != nil || c.Edit != nil
 }
 
 func (c *confirmation) write() {
@@ -148,7 +148,7 @@ func (c *confirmation) write() {
 		c.edit()
 		return
 	}
-	c.Write(func(message string) {
+	c.EditMessage(func(message string) {
 		c.offer.Message = message
 		c.remark = ""
 		if !c.ready {
@@ -190,7 +190,7 @@ func (c *confirmation) answer(forced bool) {
 		offer := c.offer
 		c.host.Write(func(ctx context.Context) func() {
 			said, err := offer.Send(ctx, offer.Message)
-			return func() { c.Sent(said, err) }
+			return func() { c.OnResult(said, err) }
 		})
 	}
 }

@@ -17,9 +17,9 @@ type presses = []keys.Action
 func confirm(host *uitest.Host, offer dialog.Offer, refusal error) *[]dialog.Options {
 	var sent []dialog.Options
 	dialog.Confirm(host, dialog.Question{
-		Toggle: "delete the branch",
-		Write:  func(func(string)) { host.Flash("The editor is open.") },
-		Sent:   func(string, error) {},
+		Toggle:      "delete the branch",
+		EditMessage: func(func(string)) { host.Flash("The editor is open.") },
+		OnResult:    func(string, error) {},
 		Prepare: func(_ context.Context, options dialog.Options) (dialog.Offer, error) {
 			offer.Choices = []string{"squash", "rebase"}
 			offer.Send = func(context.Context, string) (string, error) {

@@ -134,7 +134,7 @@ func (a *applier) confirm(chosen []review.Suggestion) {
 			commit, err := a.Reviews.PrepareCommit(ctx, detail, chosen)
 			return a.offer(commit, chosen), err
 		},
-		Sent: func(caveats string, err error) {
+		OnResult: func(caveats string, err error) {
 			if err != nil {
 				a.failed(chosen, err)
 			} else {

@@ -126,7 +126,7 @@ func (c *commenter) confirmDelete(title, body string, remove func(context.Contex
 		Prepare: func(context.Context, dialog.Options) (dialog.Offer, error) {
 			return dialog.Offer{Message: body, Send: send}, nil
 		},
-		Sent: func(message string, err error) {
+		OnResult: func(message string, err error) {
 			if err != nil {
 				c.host.Fail(err)
 			} else {

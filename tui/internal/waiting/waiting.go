@@ -20,6 +20,7 @@ type Outbox interface {
 	List() ([]outbox.Action, error)
 	Cancel(outbox.Action) (outbox.Action, error)
 	Release(outbox.Action) error
+	FinishEdit(outbox.Action) error
 	Rewrite(a outbox.Action, body string) error
 }
 
@@ -120,8 +121,8 @@ func (s *screen) edit(action outbox.Action) {
 		Begin: func() error { return rewrite(action.Body) },
 		Keep:  rewrite,
 		Done: func(_ string, finished bool) {
-			if finished && !action.NeedsUser() {
-				s.release(action)
+			if finished {
+				ui.Do(s.host, func(context.Context) error { return s.outbox.FinishEdit(action) }, s.flush)
 			}
 		},
 	})
@@ -154,7 +155,7 @@ func (s *screen) Layout(width, height int) {
 func (s *screen) Draw(width, height int) []ui.Line {
 	lines := []ui.Line{ui.Rule(ui.Text(ui.Title, "Outbox"), width)}
 	if len(s.actions) == 0 {
-		return append(lines, ui.Notice(ui.Good, "✓ Everything you sent is on GitHub.", "", width, height-1)...)
+		return append(lines, ui.Notice(ui.Good, "✓ Nothing is waiting to be sent.", "", width, height-1)...)
 	}
 	for _, at := range s.pager.Shown() {
 		lines = append(lines, ui.Cursor(s.drawAction(at.Item)[at.Line], at == s.pager.Cursor, width))
