@@ -41,10 +41,10 @@ func (b *bench) fillScreens() {
 		name, shows string
 		keys        []string
 	}{
-		{"a tab of every pull request", ` 1/\d{3}`, []string{"3"}},
-		{"three pages down", ` [5-7]\d/\d{3}`, []string{pageDown, pageDown, pageDown}},
-		{"three more", ` 1[1-5]\d/\d{3}`, []string{pageDown, pageDown, pageDown}},
-		{"the ci:failing tab", ` 1/\d\d\b`, []string{"2"}},
+		{"a tab of every pull request", `─ 1/\d{3}`, []string{"3"}},
+		{"three pages down", `─ [5-7]\d/\d{3}`, []string{pageDown, pageDown, pageDown}},
+		{"three more", `─ 1[1-5]\d/\d{3}`, []string{pageDown, pageDown, pageDown}},
+		{"the ci:failing tab", `─ 1/\d\d?\b`, []string{"2"}},
 	}
 	var titles, launches []time.Duration
 	times := make([][]time.Duration, len(moves))
