@@ -42,6 +42,7 @@ type wish struct {
 	outbox.Request
 	id, login   string
 	isTakenBack bool
+	isUnclaimed bool    // it was asked for in another login's files
 	reports     []error // the final ones: nil says that it is on GitHub
 }
 
@@ -153,6 +154,7 @@ func (s *story) ask(token string, step int) {
 	queued, err := running.Outbox.Enqueue(w.Request)
 	Must(s.t, err)
 	w.id = queued.Action.ID
+	w.isUnclaimed = queued.Action.Login == ""
 	for _, earlier := range s.wishes {
 		// Until its token is confirmed, revq cannot tell a second login from a second thought.
 		isBeside := slices.ContainsFunc(beside, func(a outbox.Action) bool {
@@ -263,9 +265,11 @@ func (s *story) checkPost(w *wish, published []fakehub.Write) int {
 			s.t.Errorf("%q was reported as %v, and GitHub has %+v", w.Body, report, published)
 		}
 	}
-	// An approval that a wrong clock dated is held, and the user is told.
+	// An approval is held, and the user is told, if a wrong clock dated it, or if it was made without
+	// sight of their earlier request for changes.
 	isHeld := slices.ContainsFunc(w.reports, func(err error) bool {
-		return err != nil && strings.Contains(err.Error(), "age is unknown")
+		told := fmt.Sprint(err)
+		return strings.Contains(told, "age is unknown") || (w.isUnclaimed && strings.Contains(told, "somewhere else"))
 	})
 	if !isOnGitHub && !w.isTakenBack && !isHeld {
 		s.t.Errorf("%q is lost, with the reports %v", w.Body, w.reports)
