@@ -129,6 +129,14 @@ const (
 )
 
 func (s screen) press(keys string) screen {
+	// A slow binary reads keys in a bunch, and takes that for a paste. The last key is often one that
+	// commits, so under the race detector it waits until the others have surely been read.
+	last := len(keys) - 1
+	if len(buildFlags()) > 0 && last >= 0 && strings.Contains("yY"+enter+ctrlS, keys[last:]) {
+		s.Type(keys[:last])
+		time.Sleep(400 * time.Millisecond)
+		keys = keys[last:]
+	}
 	s.Type(keys)
 	return s
 }
