@@ -92,7 +92,8 @@ func TestSavingAQueryKeepsEveryOtherLine(t *testing.T) {
 		added := query.Saved{Name: "yes: #1", Search: `label:"a: b" *`, Repos: old.Repos, Sort: query.BySize}
 		testrig.Must(t, link.SaveQuery(added))
 		now, err := target.Load()
-		if testrig.Must(t, err); len(now.Queries) != len(old.Queries)+1 || !reflect.DeepEqual(now.Queries[len(old.Queries)].Saved, added) {
+		testrig.Must(t, err)
+		if len(now.Queries) != len(old.Queries)+1 || !reflect.DeepEqual(now.Queries[len(old.Queries)].Saved, added) {
 			t.Errorf("%q became %q", before, content(target))
 		}
 		rest := content(target)
@@ -169,7 +170,8 @@ func FuzzParse(f *testing.F) {
 
 func TestAMergedKeyCanBeOverridden(t *testing.T) {
 	got, err := fileWith(t, "queries:\n  - &a {name: A, search: x}\n  - <<: *a\n    name: B\n").Load()
-	if testrig.Must(t, err); got.Queries[1].Name != "B" || got.Queries[1].Search != "x" {
+	testrig.Must(t, err)
+	if got.Queries[1].Name != "B" || got.Queries[1].Search != "x" {
 		t.Errorf("got %+v", got.Queries[1].Saved)
 	}
 }

@@ -109,7 +109,8 @@ func TestTheDocsAreTrue(t *testing.T) {
 	u := newUser(t, nil, "")
 	reference, _ := u.run(exitDone, "keys")
 	written, err := os.ReadFile("../../docs/keys.md")
-	if testrig.Must(t, err); !strings.HasSuffix(string(written), reference) {
+	testrig.Must(t, err)
+	if !strings.HasSuffix(string(written), reference) {
 		t.Error("docs/keys.md is out of date; replace its tables with the output of `revq keys --demo`")
 	}
 	example, err := os.ReadFile("../../docs/example-config.yaml")

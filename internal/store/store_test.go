@@ -44,7 +44,8 @@ func stateFrom(t *testing.T, dirs Dirs, script string) string {
 // opensWhole fails unless each record says, when written again, all that it said in the stored copy.
 func opensWhole[T any](t *testing.T, s *Store, kind Records[T], stored string) {
 	records, err := kind.List(s, Everywhere)
-	if must(t, err); len(records) == 0 {
+	must(t, err)
+	if len(records) == 0 {
 		t.Errorf("no %s was read", kind)
 	}
 	for _, record := range records {

@@ -25,7 +25,8 @@ func TestEveryResultIsReachedPastSearchsCap(t *testing.T) {
 	t.Parallel()
 	rig := New(t, plainFleet(sized(1150, 1010), "core"))
 	view := rig.Inbox.Fetch(t.Context(), rig.Query("", "fleet/*"), 0, inbox.Signals)
-	if Must(t, view.Err); view.Count != sized(1150, 1010) || view.Cut {
+	Must(t, view.Err)
+	if view.Count != sized(1150, 1010) || view.Cut {
 		t.Fatalf("got %d rows, cut: %v", view.Count, view.Cut)
 	}
 	if view := rig.Inbox.Fetch(t.Context(), rig.Query(""), 0, inbox.Signals); view.Count != inbox.UnboundedCap || !view.Cut {
@@ -155,7 +156,8 @@ func TestAnOlderServerAndASlowOneAreMetHalfway(t *testing.T) {
 			return forward()
 		})
 		view := rig.Inbox.Fetch(t.Context(), rig.Query("", "fleet/*"), 0, inbox.Signals)
-		if Must(t, view.Err); view.Count != 30 || slices.ContainsFunc(view.Rows, func(p *pr.Pull) bool { return p.CI.State == ci.Unknown }) {
+		Must(t, view.Err)
+		if view.Count != 30 || slices.ContainsFunc(view.Rows, func(p *pr.Pull) bool { return p.CI.State == ci.Unknown }) {
 			t.Error("some rows have no signals")
 		}
 	})

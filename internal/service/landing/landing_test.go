@@ -59,7 +59,8 @@ func TestStartingAForksRunNamesWhatItWouldRun(t *testing.T) {
 	p.Fork = true
 	p.Push("ci", fakehub.Files{".github/workflows/ci.yml": "run: a\u200bb\n"}).Run(fakehub.Job{Workflow: "CI", Name: "test", State: "ACTION_REQUIRED"})
 	plan, err := rig.Landing.Start(t.Context(), rig.Read("any/repo", 1), nil)
-	if Must(t, err); !plan.NeedsForce || plan.Scan.Safe() || !strings.Contains(fmt.Sprint(plan.Warnings), "ci.yml") {
+	Must(t, err)
+	if !plan.NeedsForce || plan.Scan.Safe() || !strings.Contains(fmt.Sprint(plan.Warnings), "ci.yml") {
 		t.Errorf("the plan is %+v", plan)
 	}
 	p.Push("swap the code", nil)
@@ -109,7 +110,8 @@ func TestAMergeNeverWaitsAndIsNeverResent(t *testing.T) {
 		rig.Network.Break(On("PUT", 1, Answer(502, "")))
 		Says(t, merge(), "not known whether")
 		_, err := rig.Outbox.Flush(t.Context(), true)
-		if Must(t, err); wrote(rig) != "" {
+		Must(t, err)
+		if wrote(rig) != "" {
 			t.Fatalf("the outbox sent %q", wrote(rig))
 		}
 		rig.Network.Break(On("PUT", 1, LoseReply))
@@ -143,7 +145,8 @@ func TestAMergeCarriesItsMessage(t *testing.T) {
 	plan, err := rig.Landing.Merge(t.Context(), rig.Read("any/repo", 1), landing.MergeOptions{Message: "My title"})
 	Must(t, err)
 	_, err = rig.Landing.Run(t.Context(), plan)
-	if Must(t, err); !strings.Contains(fmt.Sprint(rig.Network.Take()), `"commit_title":"My title"`) {
+	Must(t, err)
+	if !strings.Contains(fmt.Sprint(rig.Network.Take()), `"commit_title":"My title"`) {
 		t.Error("the merge went without its message")
 	}
 }

@@ -128,7 +128,8 @@ func TestEveryCheckIsRead(t *testing.T) {
 			p.Run(fakehub.Job{Workflow: "CI", Name: fmt.Sprint(i), State: map[bool]string{true: "FAILURE", false: "SUCCESS"}[i == 120]})
 		}
 		rows, err := rig.GitHub.Signals(t.Context(), []pr.ID{rig.Read("a/b", 1).ID})
-		if Must(t, err); rows[0].CI.Total != count || rows[0].Jobs[0].Name != "120" {
+		Must(t, err)
+		if rows[0].CI.Total != count || rows[0].Jobs[0].Name != "120" {
 			t.Errorf("of %d checks, got %+v", count, rows[0].CI)
 		}
 	}

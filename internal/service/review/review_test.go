@@ -87,7 +87,8 @@ func TestABatchIsOneCommitThatKeepsTheLineEndings(t *testing.T) {
 	commit, err := rig.Reviews.PrepareCommit(t.Context(), d, review.Suggestions(d))
 	Must(t, err)
 	_, err = rig.Reviews.Apply(t.Context(), commit)
-	if Must(t, err); p.File("a.py") != "\tA\r\nd\r\nE\r\nF" || !strings.Contains(commit.Message, "Co-authored-by: amy <") || !strings.Contains(commit.Message, "DCO-Signed-off-by: me <") {
+	Must(t, err)
+	if p.File("a.py") != "\tA\r\nd\r\nE\r\nF" || !strings.Contains(commit.Message, "Co-authored-by: amy <") || !strings.Contains(commit.Message, "DCO-Signed-off-by: me <") {
 		t.Errorf("the file is %q, committed as %q", p.File("a.py"), commit.Message)
 	}
 	_, err = rig.Reviews.Apply(t.Context(), commit)

@@ -36,7 +36,8 @@ func TestASignOffThatGitHubDidNotCommitWithIsToldOfAndLearned(t *testing.T) {
 	if !signOff.IsGuess || !strings.Contains(caveats, "GitHub wrote the commit as me <me@work.example>") {
 		t.Errorf("it signed as %+v, with the caveats %q", signOff, caveats)
 	}
-	if signOff, caveats = applyOn(t, rig, p, 2); signOff.IsGuess || caveats != "" {
+	signOff, caveats = applyOn(t, rig, p, 2)
+	if signOff.IsGuess || caveats != "" {
 		t.Errorf("the next time it signed as %+v, with the caveats %q", signOff, caveats)
 	}
 }

@@ -40,7 +40,8 @@ func (h *Hub) search(v variables, advanced bool) object {
 			}
 		}
 	}
-	if slices.SortStableFunc(found, func(a, b *Pull) int { return b.created.Compare(a.created) }); strings.Contains(v.Text, "sort:updated") {
+	slices.SortStableFunc(found, func(a, b *Pull) int { return b.created.Compare(a.created) })
+	if strings.Contains(v.Text, "sort:updated") {
 		slices.SortStableFunc(found, func(a, b *Pull) int { return b.updated.Compare(a.updated) })
 	}
 	if strings.Contains(v.Text, "-asc") {
