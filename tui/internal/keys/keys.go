@@ -100,13 +100,14 @@ func canonical(key string) (string, bool) {
 
 // New applies the user's keys, which replace all of an action's own, and adds their commands.
 func New(remapped map[string][]string, commands []Binding) (Map, error) {
-	table := Map(slices.Concat(defaults, commands))
+	builtIn := slices.Concat(defaults, added)
+	table := Map(slices.Concat(builtIn, commands))
 	own := map[Action]bool{}
 	for _, command := range commands {
 		own[command.Action] = true
 	}
 	for _, name := range slices.Sorted(maps.Keys(remapped)) {
-		at := slices.IndexFunc(defaults, func(b Binding) bool { return b.Action == Action(name) })
+		at := slices.IndexFunc(builtIn, func(b Binding) bool { return b.Action == Action(name) })
 		if at < 0 {
 			return nil, &BindingError{Action(name), fmt.Sprintf("there is no action %q; `revq keys` lists them", name)}
 		}
@@ -123,7 +124,28 @@ func New(remapped map[string][]string, commands []Binding) (Map, error) {
 	if len(own) == 0 {
 		return table, nil
 	}
+	for i := len(defaults); i < len(builtIn); i++ {
+		if !own[table[i].Action] {
+			table[i].Keys = table.unclaimedKeys(table[i], own)
+		}
+	}
 	return table, table.clash(own)
+}
+
+// unclaimedKeys are those of a binding that the user has not given another meaning where it is live.
+func (m Map) unclaimedKeys(binding Binding, own map[Action]bool) []string {
+	claimed := map[string]bool{}
+	for _, scopes := range together {
+		if !slices.Contains(scopes, binding.Scope) {
+			continue
+		}
+		for _, other := range m.In(scopes...) {
+			for _, key := range other.Keys {
+				claimed[key] = claimed[key] || own[other.Action]
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(binding.Keys), func(key string) bool { return claimed[key] })
 }
 
 func (b *Binding) tidy() error {

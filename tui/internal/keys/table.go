@@ -102,7 +102,7 @@ const (
 )
 
 // defaults drives dispatch, the footer, the help, the palette and docs/keys.md. Each row is a scope,
-// an action, its effect, its keys, its word in the footer, and its help.
+// an action, its effect, its keys, its word in the footer, and its help. A new row goes in added.
 var defaults = []Binding{
 	{Everywhere, Down, Moves, []string{"j", "down"}, "down", "move down"},
 	{Everywhere, Up, Moves, []string{"k", "up"}, "up", "move up"},
