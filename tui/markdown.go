@@ -51,6 +51,11 @@ func (m *model) Markdown(text string, width int) []ui.Line {
 	return entry.lines
 }
 
+// Document implements ui.Host.
+func (m *model) Document(doc ui.Document, width int) ui.Drawn {
+	return ui.Drawn{Lines: m.Markdown(doc.Text, width), HasDetails: strings.Contains(doc.Text, "<details")}
+}
+
 func (c *markdownCache) entry(key markdownKey) *markdownEntry {
 	if c.entries == nil {
 		c.entries = map[markdownKey]*markdownEntry{}

@@ -19,6 +19,14 @@ const (
 	mostSuggestedBytes = 128 << 10
 )
 
+// Document draws a description or a comment, with its details shut or open, and its suggestions as diffs.
+func Document(host ui.Host, doc ui.Document, width int) ui.Drawn {
+	return ui.Drawn{
+		Lines:      Body(host, doc.Text, doc.Replaced, width),
+		HasDetails: strings.Contains(doc.Text, "<details"),
+	}
+}
+
 // Body draws a comment's text. A suggestion is a small diff against the lines that it would replace.
 func Body(host ui.Host, text string, replaced []string, width int) []ui.Line {
 	width = min(width, Prose)

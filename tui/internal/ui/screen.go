@@ -106,6 +106,8 @@ type Host interface {
 	Key(keys.Action) string
 	// Markdown gives the text plain until it has been rendered. It starts work, so it is not for Draw.
 	Markdown(text string, width int) []Line
+	// Document is Markdown for a text whose details can be opened, or that may hold suggestions.
+	Document(doc Document, width int) Drawn
 }
 
 // Load reads something, and hands it to done on the UI's goroutine.

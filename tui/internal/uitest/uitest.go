@@ -198,3 +198,8 @@ func (h *Host) Markdown(text string, width int) []ui.Line {
 	h.NotInDraw("Markdown")
 	return ui.AsTyped(text, width)
 }
+
+// Document implements ui.Host.
+func (h *Host) Document(doc ui.Document, width int) ui.Drawn {
+	return ui.Drawn{Lines: h.Markdown(doc.Text, width), HasDetails: strings.Contains(doc.Text, "<details")}
+}

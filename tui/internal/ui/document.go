@@ -1,0 +1,19 @@
+package ui
+
+// Document is a text in Markdown, and what decides how it is drawn.
+type Document struct {
+	Text string
+	// Open shows the inside of every <details>. Otherwise each is one line, unless its author opened it.
+	Open bool
+	// Replaced are the lines that a suggestion in the text would replace, if they are at hand.
+	Replaced []string
+	// URL is the page that the text is on. Relative links and references such as #12 start from it.
+	URL string
+}
+
+// Drawn is a Document as rows of the screen.
+type Drawn struct {
+	Lines []Line
+	// HasDetails reports whether Document.Open makes a difference, whichever way it was set.
+	HasDetails bool
+}
