@@ -25,6 +25,8 @@ type gitActorNode struct {
 
 // eventNode has the fields of every kind of timeline item that revq asks for.
 type eventNode struct {
+	minimizable
+	URL                                                        string
 	Type                                                       string `json:"__typename"`
 	ID                                                         pr.ID
 	CreatedAt, SubmittedAt                                     time.Time
@@ -88,6 +90,8 @@ func eventsOf(nodes []eventNode) []pr.Event {
 func (n *eventNode) event() pr.Event {
 	who := cmp.Or(n.Actor, n.Author)
 	e := pr.Event{Actor: who.name(), Bot: who.Type == "Bot", At: n.CreatedAt}
+	e.Minimized = n.whyMinimized()
+	e.URL = n.URL
 	switch n.Type {
 	case "IssueComment":
 		e.Kind = pr.IssueCommented

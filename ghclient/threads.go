@@ -11,7 +11,25 @@ import (
 	"revq/internal/rules/pr"
 )
 
+// minimizable is what a maintainer can hide.
+type minimizable struct {
+	IsMinimized     bool
+	MinimizedReason string
+}
+
+// whyMinimized is empty unless it is hidden. GitHub writes the reason in either case, with _ or -.
+func (m minimizable) whyMinimized() string {
+	if !m.IsMinimized {
+		return ""
+	}
+	reason := strings.ReplaceAll(strings.ToLower(m.MinimizedReason), "_", "-")
+	return cmp.Or(reason, "minimised")
+}
+
 type commentNode struct {
+	minimizable
+	URL                         string
+	OriginalCommit              struct{ Oid diff.OID }
 	ID                          pr.ID
 	Body, State, Path, DiffHunk string
 	OriginalLine                int
@@ -27,12 +45,13 @@ type threadNode struct {
 	Line, StartLine, OriginalLine, OriginalStartLine             int
 	DiffSide, StartDiffSide                                      pr.Side
 	IsOutdated, IsResolved, ViewerCanResolve, ViewerCanUnresolve bool
+	ResolvedBy                                                   struct{ Login string }
 	Comments                                                     connection[commentNode]
 }
 
 func (n *threadNode) anchor() pr.Anchor {
 	a := pr.Anchor{Path: n.Path, Side: n.DiffSide, Line: n.Line, StartSide: n.StartDiffSide, StartLine: n.StartLine}
-	if n.Line == 0 {
+	if n.Line == 0 || (n.IsOutdated && n.OriginalLine > 0) {
 		a.Line = n.OriginalLine
 		a.StartLine = n.OriginalStartLine
 	}
@@ -73,18 +92,23 @@ func threadsOf(nodes []threadNode) (threads []pr.Thread) {
 			Outdated:   node.IsOutdated,
 			Resolved:   node.IsResolved,
 			CanResolve: node.ViewerCanResolve || node.ViewerCanUnresolve,
-			Hunk:       lastLines(first.DiffHunk),
+			Hunk:       lastLines(first.DiffHunk, node.anchor()),
+			ResolvedBy: node.ResolvedBy.Login,
+			Commit:     first.OriginalCommit.Oid,
 			Review:     first.PullRequestReview.ID,
 		}
 		for _, n := range node.Comments.Nodes {
 			thread.Comments = append(thread.Comments, pr.Comment{
-				ID:       n.ID,
-				Author:   n.Author.name(),
-				AuthorID: n.Author.DatabaseID,
-				Body:     n.Body,
-				At:       n.CreatedAt,
-				Mine:     n.ViewerDidAuthor,
-				Pending:  n.State == "PENDING",
+				ID:        n.ID,
+				Author:    n.Author.name(),
+				AuthorID:  n.Author.DatabaseID,
+				Body:      n.Body,
+				At:        n.CreatedAt,
+				Mine:      n.ViewerDidAuthor,
+				Pending:   n.State == "PENDING",
+				Minimized: n.whyMinimized(),
+				Review:    n.PullRequestReview.ID,
+				URL:       n.URL,
 			})
 		}
 		threads = append(threads, thread)
@@ -93,8 +117,9 @@ func threadsOf(nodes []threadNode) (threads []pr.Thread) {
 }
 
 // lastLines keeps the end of a thread's hunk, which is what was commented on.
-func lastLines(hunk string) string {
-	const kept = 4
+func lastLines(hunk string, anchor pr.Anchor) string {
+	const above, most = 3, 40
+	kept := min(max(anchor.Line-anchor.First(), 0)+1+above, most)
 	lines := strings.Split(hunk, "\n")
 	return strings.Join(lines[max(len(lines)-kept, 0):], "\n")
 }

@@ -103,7 +103,8 @@ const (
 	Fold       Show = "fold"
 )
 
-// BotRule classifies the comments that match both its login and its body.
+// BotRule classifies the comments that match both its login and its body. Its login, if it has one, is
+// a bot's; a rule with nothing else says only that.
 type BotRule struct {
 	Login string `yaml:"login"`
 	Body  string `yaml:"body"`

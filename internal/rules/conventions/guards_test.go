@@ -84,7 +84,7 @@ func TestEachMistakeIsFoundAtItsPlace(t *testing.T) {
 		{action(Action{Kind: Rerun, Gate: true}), ".gate"},
 		{action(Action{Kind: Rerun, Max: -1}), ".max"},
 		{bot(BotRule{Body: "(", Show: Fold}), ".bots[0].body"},
-		{bot(BotRule{Login: "bot"}), ".bots[0].show"},
+		{bot(BotRule{Login: "bot", Body: "x"}), ".bots[0].show"},
 		{bot(BotRule{Show: Fold}), ".bots[0]"},
 	} {
 		if mistake := c.Check(); mistake == nil || !strings.HasSuffix(mistake.Path, c.place) {

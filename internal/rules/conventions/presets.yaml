@@ -32,6 +32,7 @@ conventions:
   - repo: Samsung/ONE
     signoff: {trailer: ONE-DCO-1.0-Signed-off-by, on: any}
     bots:
+      - {login: nnfw-bot}
       - {body: '^@nnfw-bot test( [a-z]+-[\w-]+)+$', show: fold}
 
   - repo: onnx/onnx
@@ -43,6 +44,8 @@ conventions:
     actions:
       - {kind: rerun, comment: retest this please}
       - {kind: start, name: Jenkins, comment: ok to test, who: allowlist}
+    bots:
+      - {login: onnxbot}
 
   - repo: pytorch/pytorch
     merged_label: Merged
@@ -79,6 +82,9 @@ conventions:
     signoff: {trailer: Signed-off-by, on: each}
     actions:
       - {kind: start, name: Jenkins (stops any running jobs), comment: /bot run, who: allowlist}
+    bots:
+      - {login: tensorrt-cicd, body: "completed with status: 'FAILURE'", show: all}
+      - {login: tensorrt-cicd, body: triggered by Bot, show: fold}
 
   - repo: NVIDIA-NeMo/Speech
     actions:
@@ -137,3 +143,13 @@ conventions:
       - {login: github-actions, body: '(?i)^\W*welcome|Linting Passed', show: fold}
       - {login: mergify, body: '(?i)^Documentation preview', show: fold}
       - {login: HuggingFaceDocBuilderDev, show: fold}
+      # Bots with ordinary accounts.
+      - {login: CLAassistant}
+      - {login: codecov-commenter}
+      - {login: codecov-io}
+      - {login: coveralls}
+      - {login: facebook-github-bot}
+      - {login: googlebot}
+      - {login: k8s-ci-robot}
+      - {login: pytorchbot}
+      - {login: pytorchmergebot}

@@ -79,10 +79,9 @@ func commentPattern(comment, jobs string) *regexp.Regexp {
 
 // show is what the first rule for a comment says, or "" if there is none.
 func (r *Rules) show(comment pr.Event) Show {
-	login := strings.TrimSuffix(comment.Actor, "[bot]")
 	for _, rule := range r.bots {
-		matchesLogin := rule.Login == "" || strings.EqualFold(strings.TrimSuffix(rule.Login, "[bot]"), login)
-		if matchesLogin && rule.body.MatchString(strings.TrimSpace(comment.Text)) {
+		matchesLogin := rule.Login == "" || rule.names(comment.Actor)
+		if rule.Show != "" && matchesLogin && rule.body.MatchString(strings.TrimSpace(comment.Text)) {
 			return rule.Show
 		}
 	}
@@ -132,7 +131,7 @@ func (r *Rules) Classify(comment pr.Event) pr.CommentClass {
 	if r.isCICommand(strings.TrimSpace(comment.Text)) {
 		return pr.Command
 	}
-	if comment.Bot {
+	if comment.Bot || r.IsBot(comment.Actor) {
 		return pr.Report
 	}
 	return pr.Person

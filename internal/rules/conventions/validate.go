@@ -78,7 +78,9 @@ func (v *validator) checkUseAPI(place string, a Action) {
 
 func (v *validator) checkBot(place string, bot BotRule) {
 	v.checkPattern(place+".body", bot.Body)
-	v.failIf(!isOneOf(bot.Show, ShowAll, ShowLatest, Fold), place+".show", "show must be all, latest or fold")
+	onlyNames := bot.Body == "" && bot.Show == ""
+	v.failIf(!onlyNames && !isOneOf(bot.Show, ShowAll, ShowLatest, Fold),
+		place+".show", "show must be all, latest or fold")
 	v.failIf(bot.Login == "" && bot.Body == "", place, "a rule needs a login or a body")
 }
 

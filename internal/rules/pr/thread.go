@@ -41,6 +41,10 @@ type Comment struct {
 	AuthorID      int64
 	At            time.Time
 	Mine, Pending bool
+	Bot           bool   `json:"-"`          // by the conventions
+	Minimized     string `json:",omitempty"` // why a maintainer hid it
+	Review        ID     // that published it
+	URL           string
 }
 
 // Thread is a discussion on a line or a file.
@@ -48,7 +52,9 @@ type Thread struct {
 	ID                 ID
 	Anchor             Anchor // for an outdated thread, where it was
 	Outdated, Resolved bool
-	CanResolve         bool // or reopen
+	CanResolve         bool     // or reopen
+	ResolvedBy         string   `json:",omitempty"`
+	Commit             diff.OID // that it was made on; "" once GitHub has dropped it
 	Hunk               string
 	Review             ID
 	Comments           []Comment
@@ -61,6 +67,7 @@ func (d *Detail) WithThreadsOf(later *Detail) *Detail {
 	for _, thread := range d.Threads {
 		if now := later.Thread(thread.ID); now != nil {
 			thread.Resolved = now.Resolved
+			thread.ResolvedBy = now.ResolvedBy
 			thread.CanResolve = now.CanResolve
 			thread.Comments = now.Comments
 			updated.Threads = append(updated.Threads, thread)

@@ -49,6 +49,8 @@ type Event struct {
 	Verdict    Verdict   `json:",omitempty"`
 	Dismissed  bool      `json:",omitempty"`
 	ByReader   bool      `json:",omitempty"` // the reviewer cannot push to the repository
+	Minimized  string    `json:",omitempty"` // why a maintainer hid it
+	URL        string    `json:",omitempty"` // of a comment or a review
 	Link       *Link     `json:",omitempty"`
 }
 
