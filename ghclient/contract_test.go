@@ -254,6 +254,11 @@ func TestContractOfEveryRequest(t *testing.T) {
 		"OpenFor":      func() { _, _ = c.OpenFor(ctx, repo, d.Branch) },
 		"DeleteBranch": func() { _ = c.DeleteBranch(ctx, repo, d.Branch) },
 		"UpdateBranch": func() { _ = c.UpdateBranch(ctx, d.Brief) },
+		"Stack":        func() { _, _ = c.Stack(ctx, d.Ref) },
+		"Adjacent":     func() { _, _ = c.Adjacent(ctx, repo, d.Base, d.Branch) },
+		"Items":        func() { _, _ = c.Items(ctx, []pr.Ref{d.Ref}) },
+		"Closers":      func() { _, _, _ = c.Closers(ctx, d.Ref) },
+		"CommitPulls":  func() { _, _ = c.CommitPulls(ctx, repo, []diff.OID{d.Head}) },
 		"Labels":       func() { _, _ = c.Labels(ctx, repo) },
 		"People":       func() { _, _ = c.People(ctx, repo) },
 	}

@@ -12,6 +12,7 @@ import (
 	"revq/internal/service/marks"
 	"revq/internal/service/outbox"
 	"revq/internal/service/pulls"
+	"revq/internal/service/related"
 	"revq/internal/service/review"
 	"revq/internal/store"
 )
@@ -35,6 +36,7 @@ type Account struct {
 	Marks    *marks.Service
 	Logs     *joblog.Service
 	Pulls    *pulls.Service
+	Related  *related.Service
 	Inbox    *inbox.Service
 
 	Outbox  *outbox.Outbox
@@ -60,6 +62,7 @@ func Open(options Options) (*Account, error) {
 	a.Marks = marks.New(st)
 	a.Logs = joblog.New(github, options.Conventions)
 	a.Pulls = pulls.New(github, st, a.Analysis, options.Conventions)
+	a.Related = related.New(related.Deps{GitHub: github, Store: st, Pulls: a.Pulls, Content: a.Content})
 	a.Inbox = inbox.New(inbox.Deps{
 		GitHub: github, Store: st, Pulls: a.Pulls, Content: a.Content, Analysis: a.Analysis, Marks: a.Marks,
 	})

@@ -60,6 +60,9 @@ func (h *Hub) graphql(body []byte) object {
 }
 
 func (h *Hub) query(operation string, v variables) (object, *refusal) {
+	if data, isAnswered := h.relatedQuery(operation, v); isAnswered {
+		return data, nil
+	}
 	byID := func(shape func(*Pull) object) (object, *refusal) {
 		return object{"nodes": each(v.IDs, func(id string) object { return shape(h.pulls[id]) })}, nil
 	}

@@ -28,6 +28,7 @@ type Pull struct {
 	events           []object
 	reviews          []*review
 	threads          []*Thread
+	stack            []*Pull           // GitHub's own, bottom first
 	viewed           map[string]string // path to the content that was marked
 }
 

@@ -147,6 +147,7 @@ type Repo struct {
 	hub      *Hub
 	branches map[string]*Commit
 	pulls    []*Pull
+	issues   map[int]issue
 }
 
 // Repo adds a repository with a main branch.
