@@ -8,11 +8,13 @@ func (c *cursor) isOnLongLine() bool {
 	return len(line.Text) > longLine
 }
 
+func (c *cursor) isOnSplitFile() bool { return c.layout.splits(c.file()) }
+
 func (c *cursor) canScrollRight() bool { return c.prefs.scrollSideways || c.isOnLongLine() }
 
 // canMoveSideways is false where there is one column and its lines wrap.
 func (c *cursor) canMoveSideways() bool {
-	return c.layout.isSplit || c.canScrollRight() || c.scrollX > 0
+	return c.isOnSplitFile() || c.canScrollRight() || c.scrollX > 0
 }
 
 // sidewaysStep is a few columns, or half of the window on a long line that wraps.
@@ -26,7 +28,7 @@ func (c *cursor) sidewaysStep() int {
 
 // moveRight goes to the new side, and from there scrolls.
 func (c *cursor) moveRight() {
-	if c.onOldSide {
+	if c.onOldSide && c.isOnSplitFile() {
 		c.setOldSide(false)
 	} else if c.canScrollRight() {
 		c.scrollX += c.sidewaysStep()
@@ -35,7 +37,7 @@ func (c *cursor) moveRight() {
 
 // moveLeft scrolls back, and from the left edge goes to the old side.
 func (c *cursor) moveLeft() {
-	c.setOldSide(c.layout.isSplit && c.scrollX == 0)
+	c.setOldSide(c.isOnSplitFile() && c.scrollX == 0)
 	c.scrollX = max(c.scrollX-c.sidewaysStep(), 0)
 }
 

@@ -109,6 +109,8 @@ type Tab struct {
 	onRows ui.Handlers // those that do
 	frame  frame
 	queued []keys.Press // pressed while the diff was loading
+
+	destination *place // asked for by another screen, and not yet reached
 }
 
 // New makes an empty tab.
@@ -166,6 +168,7 @@ func (t *Tab) load(s span) {
 		if s.isAll() {
 			t.cursor.goTo(previous)
 		}
+		t.approach()
 		t.runQueued()
 	})
 }

@@ -38,6 +38,7 @@ func (t *Tab) Layout(width, height int) {
 	t.tree.setWidth(width, isSplit, t.ViewPrefs)
 	t.layout.width = width - t.tree.width
 	t.cursor.setSplit(isSplit)
+	t.approach()
 	t.layout.invalidate()
 
 	positions := t.cursor.pager.Visible(height - stickyHeight)

@@ -43,13 +43,13 @@ func (t *Tab) hintsAtCursor() []ui.Hint {
 			hints = append(hints, ui.Hint{Action: keys.Apply}, ui.Hint{Action: keys.Select, Word: "add to batch"})
 		}
 		return hints
-	case t.cursor.onOldSide:
+	case t.cursor.onOldSide && t.cursor.isOnSplitFile():
 		return []ui.Hint{
 			{Action: keys.Comment, Word: "comment on the old side"},
 			{Action: keys.Right, Word: "new side"},
 			{Action: keys.Viewed},
 		}
-	case t.layout.isSplit:
+	case t.cursor.isOnSplitFile():
 		return []ui.Hint{
 			{Action: keys.Comment, Word: "comment on the new side"},
 			{Action: keys.Left, Word: "old side"},

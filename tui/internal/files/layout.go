@@ -99,11 +99,16 @@ func (l *layout) firstRowOf(file int) int {
 	return l.headerRows[file]
 }
 
+// splits reports whether a file is drawn in two columns. One that is added or deleted has only one side.
+func (l *layout) splits(f *file) bool {
+	return l.isSplit && f != nil && f.Old.Exists() && f.New.Exists()
+}
+
 // codeWidth is the room for a line's text: the width, less the cursor's column, the numbers and the sign.
 func (l *layout) codeWidth(f *file) int {
 	const sign, minWidth = 2, 2
 	number := f.digits + 1
-	if l.isSplit {
+	if l.splits(f) {
 		return max(l.sideWidth()-number-sign, minWidth)
 	}
 	return max(l.width-1-2*number-sign, minWidth)
@@ -207,7 +212,7 @@ func (l *layout) addSection(file, index int32, s *section, attached map[lineKey]
 		}
 	}
 	l.rows = append(l.rows, row{kind: titleRow, file: file, section: index})
-	if l.isSplit {
+	if l.splits(l.doc.files[file]) {
 		for _, pair := range diff.Pairs(s.lines) {
 			addCode(int32(pair.Old), int32(pair.New))
 		}

@@ -96,7 +96,7 @@ func TestSideBySidePairsTheLinesAndKeepsTheCursor(t *testing.T) {
 }
 
 func TestSideBySideWaitsForAWideEnoughTerminal(t *testing.T) {
-	r := openFiles(t)
+	r := openFiles(t, withTwoHunks)
 	r.tab.width = 80
 	r.Press(keys.SideBySide)
 	r.Shows("needs 100 columns")

@@ -36,7 +36,7 @@ func (r *renderer) code(f *file, at row) []ui.Line {
 	s := r.layout.sectionOf(at)
 	oldNumber := lineNumber(s.line(at.left).Old, f.digits)
 	newNumber := lineNumber(s.line(at.right).New, f.digits)
-	if !r.layout.isSplit {
+	if !r.layout.splits(f) {
 		return r.side(f, s, at.left, oldNumber+newNumber)
 	}
 	left := r.side(f, s, at.left, oldNumber)

@@ -1,0 +1,111 @@
+package files
+
+import (
+	"fmt"
+
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+)
+
+// ShowLine goes to a line of the pull request's own diff, or to its file for line 0. It waits for
+// the diff if that is loading, unfolds the file, and adds context if the line is outside the hunks.
+func (t *Tab) ShowLine(path string, side pr.Side, line int) {
+	if side != pr.Left {
+		side = pr.Right
+	}
+	t.showPlace(place{path: path, line: lineKey{side, line}})
+}
+
+// ShowThread is ShowLine for a thread, which it unfolds. It also finds one that is outdated.
+func (t *Tab) ShowThread(thread *pr.Thread) {
+	if t.discussion.isFolded(thread) {
+		t.discussion.toggleFold(thread)
+	}
+	t.showPlace(place{path: thread.Anchor.Path, noteID: string(thread.ID)})
+}
+
+func (t *Tab) showPlace(p place) {
+	t.destination = &p
+	if t.discussion.detail != nil {
+		t.showAll()
+		t.approach()
+	}
+}
+
+// approach goes to the destination, if there is one and the diff has come. If the file's view has
+// yet to be read, it goes as far as the header, and Layout calls it again.
+func (t *Tab) approach() {
+	if t.destination == nil || t.loader.isLoading {
+		return
+	}
+	p := *t.destination
+	t.destination = nil
+	t.cursor.clearSelection()
+	f := t.loader.doc.fileAt(p.path)
+	if f == nil {
+		t.goToOrphan(p)
+		return
+	}
+	f.isFolded = false
+	t.cursor.onOldSide = p.line.side == pr.Left && t.layout.isSplit
+	t.cursor.relayout()
+	t.cursor.goTo(p)
+	if _, isUnread := f.view().(deferredView); isUnread {
+		t.destination = &p
+	} else if p.line.number > 0 && !f.hasLine(p.line.names) {
+		t.uncover(f, p)
+	}
+}
+
+// goToOrphan goes to a thread on a file that the pull request no longer changes.
+func (t *Tab) goToOrphan(p place) {
+	t.cursor.relayout()
+	if _, found := t.layout.findNote(p); found {
+		t.cursor.goTo(p)
+	} else if t.loader.err == nil {
+		t.host.Fail(fmt.Errorf("%s is not among the changed files", p.path))
+	}
+}
+
+// uncover shows a line that the file's view leaves out.
+func (t *Tab) uncover(f *file, p place) {
+	f.isRaw = true
+	f.text.keepSpace = true
+	t.expander.rebuild(f)
+	t.cursor.goTo(p)
+	if f.hasLine(p.line.names) || len(f.text.hunks) == 0 || !f.New.Mode.IsFile() {
+		return
+	}
+	nearest := t.cursor.place
+	t.expander.withContent(f, func() {
+		hasStayed := t.cursor.place == nearest
+		f.text.extraContext += f.distanceTo(p.line) + diff.Context
+		t.expander.rebuild(f)
+		if hasStayed {
+			t.cursor.goTo(p)
+		}
+	})
+}
+
+// distanceTo counts the lines from the nearest one that is shown.
+func (f *file) distanceTo(key lineKey) int {
+	distance := wholeFile
+	for _, s := range f.sections {
+		for _, line := range s.lines {
+			if number := key.numberOf(line); number > 0 {
+				distance = min(distance, max(number-key.number, key.number-number))
+			}
+		}
+	}
+	return distance
+}
+
+// numberOf is a line's number on the key's side, or 0 if it is not on that side.
+func (k lineKey) numberOf(line diff.Line) int {
+	if k.side == pr.Left {
+		return line.Old
+	}
+	return line.New
+}
+
+func (k lineKey) names(line diff.Line) bool { return k.numberOf(line) == k.number }
