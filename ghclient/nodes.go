@@ -164,6 +164,7 @@ type signalsNode struct {
 	fingerprintNode
 	Additions, Deletions      int
 	ViewerDidAuthor           bool
+	AuthorAssociation         string
 	Labels                    connection[struct{ Name string }]
 	ReviewRequests            connection[struct{ RequestedReviewer actorNode }]
 	Verdicts, History, Recent connection[eventNode]
@@ -186,6 +187,7 @@ func (n *signalsNode) row(events []pr.Event, readAt time.Time) pr.Pull {
 	p := n.pulse()
 	p.ReadAt = readAt
 	p.Mine = n.ViewerDidAuthor
+	p.Association = pr.Association(strings.ToLower(n.AuthorAssociation))
 	p.Additions = n.Additions
 	p.Deletions = n.Deletions
 	p.Permission = permissionOf(n.Repository.ViewerPermission)

@@ -11,28 +11,29 @@ import (
 // These types are the JSON contract: add to them, and never rename or remove. Lists are never null.
 
 type pullJSON struct {
-	Repo      string        `json:"repo"`
-	Number    int           `json:"number"`
-	URL       string        `json:"url"`
-	Title     string        `json:"title"`
-	Author    string        `json:"author"`
-	State     pr.State      `json:"state"`
-	Draft     bool          `json:"draft"`
-	Archived  bool          `json:"archived"`
-	AutoMerge bool          `json:"auto_merge"`
-	Gaps      []string      `json:"gaps"`
-	Base      string        `json:"base"`
-	Branch    string        `json:"branch"`
-	Head      diff.OID      `json:"head"`
-	Labels    []string      `json:"labels"`
-	UpdatedAt time.Time     `json:"updated_at"`
-	Hidden    hiddenJSON    `json:"hidden"`
-	Reviews   []reviewJSON  `json:"reviews"`
-	Requests  []requestJSON `json:"requests"`
-	CI        ciJSON        `json:"ci"`
-	Body      *string       `json:"body,omitempty"`
-	Next      string        `json:"next,omitempty"`
-	Timeline  []entryJSON   `json:"timeline,omitzero"`
+	Repo        string          `json:"repo"`
+	Number      int             `json:"number"`
+	URL         string          `json:"url"`
+	Title       string          `json:"title"`
+	Author      string          `json:"author"`
+	State       pr.State        `json:"state"`
+	Draft       bool            `json:"draft"`
+	Archived    bool            `json:"archived"`
+	AutoMerge   bool            `json:"auto_merge"`
+	Gaps        []string        `json:"gaps"`
+	Base        string          `json:"base"`
+	Branch      string          `json:"branch"`
+	Head        diff.OID        `json:"head"`
+	Labels      []string        `json:"labels"`
+	UpdatedAt   time.Time       `json:"updated_at"`
+	Hidden      hiddenJSON      `json:"hidden"`
+	Reviews     []reviewJSON    `json:"reviews"`
+	Requests    []requestJSON   `json:"requests"`
+	CI          ciJSON          `json:"ci"`
+	Association *pr.Association `json:"association"`
+	Body        *string         `json:"body,omitempty"`
+	Next        string          `json:"next,omitempty"`
+	Timeline    []entryJSON     `json:"timeline,omitzero"`
 }
 
 type hiddenJSON struct {
@@ -103,27 +104,35 @@ func each[T, J any](items []T, convert func(T) J) []J {
 
 func orEmpty(items []string) []string { return append([]string{}, items...) }
 
+func orNull[T ~string](word T) *T {
+	if word == "" {
+		return nil
+	}
+	return &word
+}
+
 func rowJSON(p *pr.Pull) pullJSON {
 	return pullJSON{
-		Repo:      p.Ref.Repo,
-		Number:    p.Ref.Number,
-		URL:       p.URL,
-		Title:     p.Title,
-		Author:    p.Author,
-		State:     p.State,
-		Draft:     p.Draft,
-		Archived:  p.Archived,
-		AutoMerge: p.AutoMerge,
-		Gaps:      orEmpty(p.Omissions),
-		Base:      p.Base,
-		Branch:    p.Branch,
-		Head:      p.Head,
-		Labels:    orEmpty(p.Labels),
-		UpdatedAt: p.Updated,
-		Hidden:    newHiddenJSON(p.Hidden),
-		Reviews:   each(p.Reviews, newReviewJSON),
-		Requests:  each(p.Requests, func(r pr.Request) requestJSON { return requestJSON(r) }),
-		CI:        ciJSON{State: p.CI.State},
+		Repo:        p.Ref.Repo,
+		Number:      p.Ref.Number,
+		URL:         p.URL,
+		Title:       p.Title,
+		Author:      p.Author,
+		State:       p.State,
+		Draft:       p.Draft,
+		Archived:    p.Archived,
+		AutoMerge:   p.AutoMerge,
+		Gaps:        orEmpty(p.Omissions),
+		Base:        p.Base,
+		Branch:      p.Branch,
+		Head:        p.Head,
+		Labels:      orEmpty(p.Labels),
+		UpdatedAt:   p.Updated,
+		Hidden:      newHiddenJSON(p.Hidden),
+		Reviews:     each(p.Reviews, newReviewJSON),
+		Requests:    each(p.Requests, newRequestJSON),
+		Association: orNull(p.Association),
+		CI:          ciJSON{State: p.CI.State},
 	}
 }
 
@@ -168,6 +177,10 @@ func newReviewJSON(r pr.Review) reviewJSON {
 		Reason:       r.Reason,
 		Counts:       r.Counts(),
 	}
+}
+
+func newRequestJSON(r pr.Request) requestJSON {
+	return requestJSON{Reviewer: r.Reviewer, Since: r.Since}
 }
 
 func newEntryJSON(e pr.Entry) entryJSON {

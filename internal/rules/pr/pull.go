@@ -81,6 +81,8 @@ type Pull struct {
 	Requests                []Request `json:",omitempty"`
 	CI                      ci.Summary
 	Hidden                  Scan
+	Association             Association `json:",omitempty"`
+	Talk                    Talk        `json:",omitzero"`
 
 	CIDigest  string   `json:",omitempty"` // of the counts and suites that CI was worked out from
 	CIRules   string   `json:",omitempty"` // a digest of the conventions that it was worked out under
@@ -132,6 +134,7 @@ func (p *Pull) Waited(now time.Time) (longest time.Duration) {
 type Request struct {
 	Reviewer string // a login, or org/team
 	Since    time.Time
+	By       string `json:",omitempty"` // who asked, if the timeline says
 }
 
 // Permission is what the user may do in a repository.
@@ -172,6 +175,7 @@ type Detail struct {
 	Methods                         []MergeMethod // those that the repository and the base's rules allow
 	Rules                           []string      // those of the base's rules that may block a merge unseen
 	Trailer                         Trailer
+	Attention                       Attention `json:"-"`
 
 	Events      []Event
 	Entries     []Entry // Events, folded

@@ -208,10 +208,11 @@ func baseAt(when time.Time, events []Event) Revision {
 func Requested(reviewers []string, events []Event, created time.Time) []Request {
 	var requests []Request
 	for _, reviewer := range reviewers {
-		request := Request{reviewer, created}
+		request := Request{Reviewer: reviewer, Since: created}
 		for _, event := range events {
 			if event.Kind == ReviewRequested && event.Text == reviewer {
 				request.Since = event.At
+				request.By = event.Actor
 			}
 		}
 		requests = append(requests, request)

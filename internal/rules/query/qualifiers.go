@@ -64,8 +64,9 @@ var qualifiers = map[string]qualifier{
 		need:  needs(NeedsHistory, "flaky"),
 		judge: judgeCI,
 	},
-	"merge":   {usage: "ready|conflict|blocked", need: needs(NeedsSignals), judge: judgeMerge},
-	"waiting": {usage: ">3d|<12h", valid: validWait, need: needs(NeedsSignals), judge: judgeWait},
+	"merge":    {usage: "ready|conflict|blocked", need: needs(NeedsSignals), judge: judgeMerge},
+	"waiting":  {usage: ">3d|<12h", valid: validWait, need: needs(NeedsSignals), judge: judgeWait},
+	"newcomer": {usage: "yes|no", need: needs(NeedsSignals), judge: judgeNewcomer},
 }
 
 // needs gives these values a greater need than the row's signals.
@@ -112,6 +113,13 @@ func judgeMerge(value string, p *pr.Pull, _ EvalContext) Answer {
 		state = pr.MergeBlocked
 	}
 	return answer(string(state) == value, state != pr.MergeUnknown || p.State != pr.Open)
+}
+
+func judgeNewcomer(value string, p *pr.Pull, _ EvalContext) Answer {
+	if p.Association == "" {
+		return Unjudged
+	}
+	return answer(p.Association.IsNewcomer() == (value == "yes"), true)
 }
 
 func validWait(value string) bool {

@@ -35,6 +35,7 @@ func mergeListing(stored *pr.Pull, listed pr.Brief) *pr.Pull {
 	row.Labels = stored.Labels
 	row.Requests = stored.Requests
 	row.Mine = stored.Mine
+	row.Association = stored.Association
 	row.Permission = stored.Permission
 	for _, review := range stored.Reviews {
 		review.NewBase = review.NewBase || stored.Base != listed.Base

@@ -1,7 +1,6 @@
 package list
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,140 +14,120 @@ import (
 type column struct {
 	heading      string
 	narrow, wide int // cells, under and from wideScreen columns
-	from         int // the narrowest screen that has room for it
 	right        bool
-	cell         func(p *pr.Pull, login string, width int) ui.Line
+	cell         func(r row, width int) ui.Line
 }
 
-const wideScreen = 110
+// row is what a cell is drawn from.
+type row struct {
+	*pr.Pull
+	login  string
+	layout tableLayout
+}
 
 var columns = map[query.Column]column{
 	query.ColumnPull:   {heading: "PULL REQUEST", narrow: 14, wide: 22, cell: refCell},
 	query.ColumnTitle:  {heading: "TITLE", cell: titleCell}, // takes what is left
-	query.ColumnAuthor: {heading: "AUTHOR", narrow: 12, wide: 14, from: 130, cell: authorCell},
-	query.ColumnBase:   {heading: "BASE", narrow: 10, wide: 14, from: 90, cell: baseCell},
-	query.ColumnLabels: {heading: "LABELS", narrow: 12, wide: 20, from: 120, cell: labelsCell},
-	query.ColumnReview: {heading: "REVIEW", narrow: 11, wide: 12, from: 58, cell: reviewCell},
-	query.ColumnCI:     {heading: "CI", narrow: 9, wide: 14, from: 46, cell: ciCell},
-	query.ColumnFlags:  {heading: "UNICODE", narrow: 9, wide: 9, from: 36, cell: flagsCell},
-	query.ColumnSize:   {heading: "SIZE", narrow: 11, wide: 11, from: 100, right: true, cell: sizeCell},
-	query.ColumnAge:    {heading: "AGE", narrow: 4, wide: 4, from: 78, right: true, cell: ageCell},
+	query.ColumnAuthor: {heading: "AUTHOR", narrow: 10, wide: 14, cell: authorCell},
+	query.ColumnBase:   {heading: "BASE", narrow: 10, wide: 14, cell: baseCell},
+	query.ColumnLabels: {heading: "LABELS", narrow: 12, wide: 20, cell: labelsCell},
+	query.ColumnReview: {heading: "REVIEW", narrow: 11, wide: 12, cell: reviewCell},
+	query.ColumnCI:     {heading: "CI", narrow: 9, wide: 14, cell: ciCell},
+	query.ColumnFlags:  {heading: "UNICODE", narrow: 9, wide: 9, cell: flagsCell},
+	query.ColumnSize:   {heading: "SIZE", narrow: 11, wide: 11, right: true, cell: sizeCell},
+	query.ColumnAge:    {heading: "AGE", narrow: 4, wide: 4, right: true, cell: ageCell},
 }
 
-func refCell(p *pr.Pull, _ string, width int) ui.Line {
-	_, name, _ := strings.Cut(p.Ref.Repo, "/")
-	number := ui.Text(ui.Accent, "#"+strconv.Itoa(p.Ref.Number))
-	return ui.Join(ui.Text(ui.Plain, name).Clip(width-number.Width()), number).Linked(p.URL)
+func refCell(r row, width int) ui.Line {
+	_, name, _ := strings.Cut(r.Ref.Repo, "/")
+	number := ui.Text(ui.Accent, "#"+strconv.Itoa(r.Ref.Number))
+	return ui.Join(ui.Text(ui.Plain, name).Clip(width-number.Width()), number).Linked(r.URL)
 }
 
-func titleCell(p *pr.Pull, _ string, _ int) ui.Line {
+func titleCell(r row, width int) ui.Line {
 	var state ui.Line
 	switch {
-	case p.Archived:
+	case r.Archived:
 		state = ui.Text(ui.Warn, "archived")
-	case p.State != pr.Open || p.Draft:
-		state = present.State(p.Brief)
-	case p.Queued:
+	case r.State != pr.Open || r.Draft:
+		state = present.State(r.Brief)
+	case r.Queued:
 		state = ui.Text(ui.Merged, "queued")
-	case p.AutoMerge:
+	case r.AutoMerge:
 		state = ui.Text(ui.Merged, "auto-merge")
 	}
-	return ui.JoinWith(" ", state, ui.Text(ui.Plain, ui.Steady(p.Title)))
+	title := ui.JoinWith(" ", state, ui.Text(ui.Plain, ui.Steady(r.Title)))
+	return withMarks(title, r, width)
 }
 
-func authorCell(p *pr.Pull, _ string, _ int) ui.Line {
-	return ui.Text(ui.Faint, p.Author)
+func authorCell(r row, _ int) ui.Line {
+	return ui.Text(ui.Faint, r.Author)
 }
 
-func baseCell(p *pr.Pull, _ string, _ int) ui.Line {
-	return ui.Text(ui.Faint, ui.Steady(p.Base))
+func baseCell(r row, _ int) ui.Line {
+	return ui.Text(ui.Faint, ui.Steady(r.Base))
 }
 
-func labelsCell(p *pr.Pull, _ string, _ int) ui.Line {
-	return ui.Text(ui.Faint, ui.Steady(strings.Join(p.Labels, ", ")))
+func labelsCell(r row, _ int) ui.Line {
+	return ui.Text(ui.Faint, ui.Steady(strings.Join(r.Labels, ", ")))
 }
 
-func reviewCell(p *pr.Pull, login string, _ int) ui.Line {
-	return present.ReviewCell(p, login)
+func reviewCell(r row, _ int) ui.Line {
+	return present.ReviewCell(r.Pull, r.login)
 }
 
-func ciCell(p *pr.Pull, _ string, width int) ui.Line {
-	summary := p.CI
+func ciCell(r row, width int) ui.Line {
+	summary := r.CI
 	if present.CICell(summary).Width() > width {
 		summary.Flaky = 0
 	}
 	return present.CICell(summary)
 }
 
-func flagsCell(p *pr.Pull, _ string, _ int) ui.Line {
-	return present.FlagCell(p.Hidden)
+func flagsCell(r row, _ int) ui.Line {
+	return present.FlagCell(r.Hidden)
 }
 
-func sizeCell(p *pr.Pull, _ string, _ int) ui.Line {
-	if !p.Loaded() {
+func sizeCell(r row, _ int) ui.Line {
+	if !r.Loaded() {
 		return ui.Line{}
 	}
-	return present.Size(p.Additions, p.Deletions)
+	return present.Size(r.Additions, r.Deletions)
 }
 
-func ageCell(p *pr.Pull, _ string, _ int) ui.Line {
-	return ui.Text(ui.Faint, pr.Age(time.Since(p.Updated)))
-}
-
-// fitColumns drops the columns that the screen has no room for, and gives the title the rest.
-func fitColumns(names []query.Column, width int) (laid []column, gap int) {
-	const gutter = 3
-	if len(names) == 0 {
-		names = query.DefaultColumns
-	}
-	gap = 1
-	if width >= wideScreen {
-		gap = 2
-	}
-	left := width - gutter
-	for _, name := range names {
-		c := columns[name]
-		if width < wideScreen {
-			c.wide = c.narrow
-		}
-		if width >= c.from {
-			laid = append(laid, c)
-			left -= c.wide + gap
-		}
-	}
-	if at := slices.IndexFunc(laid, func(c column) bool { return c.wide == 0 }); at >= 0 {
-		laid[at].wide = max(left, 0)
-	}
-	return laid, gap
+func ageCell(r row, _ int) ui.Line {
+	return ui.Text(ui.Faint, pr.Age(time.Since(r.Updated)))
 }
 
 func (s *Screen) drawTable(visible []ui.Position, width int) []ui.Line {
 	t := s.tab()
 	login := s.Pulls.Login()
-	laid, gap := fitColumns(t.query.Columns, width)
-	row := func(mark ui.Line, cell func(column) ui.Line) ui.Line {
-		cells := []ui.Line{mark.Fit(2)}
-		for _, c := range laid {
+	layout := fitColumns(t.query, width)
+	draw := func(gutter ui.Line, cell func(c column, width int) ui.Line) ui.Line {
+		cells := []ui.Line{gutter.Fit(2)}
+		for _, name := range layout.names {
+			c := columns[name]
+			cellWidth := layout.widths[name]
+			fit := ui.Line.Fit
 			if c.right {
-				cells = append(cells, cell(c).FitRight(c.wide), ui.Space(gap))
-			} else {
-				cells = append(cells, cell(c).Fit(c.wide), ui.Space(gap))
+				fit = ui.Line.FitRight
 			}
+			cells = append(cells, fit(cell(c, cellWidth), cellWidth), ui.Space(layout.gap))
 		}
 		line, _ := ui.Join(cells...).Split(width - 1)
 		return line
 	}
-	headings := row(ui.Line{}, func(c column) ui.Line { return ui.Text(ui.Faint, c.heading) })
+	headings := draw(ui.Line{}, func(c column, _ int) ui.Line { return ui.Text(ui.Faint, c.heading) })
 	lines := []ui.Line{ui.Cursor(headings, false, width)}
 	for _, at := range visible {
-		p := t.shown[at.Item]
-		line := row(s.mark(p), func(c column) ui.Line { return c.cell(p, login, c.wide) })
+		r := row{Pull: t.shown[at.Item], login: login, layout: layout}
+		line := draw(s.gutter(r.Pull), func(c column, width int) ui.Line { return c.cell(r, width) })
 		lines = append(lines, ui.Cursor(line, at == t.pager.Cursor, width))
 	}
 	return lines
 }
 
-func (s *Screen) mark(p *pr.Pull) ui.Line {
+func (s *Screen) gutter(p *pr.Pull) ui.Line {
 	switch {
 	case s.chosen[p.ID]:
 		return ui.Text(ui.Title, "✓")
