@@ -24,6 +24,7 @@ const (
 	AnyPull      Scope = "Any pull request"
 	Reading      Scope = "An opened pull request"
 	Files        Scope = "Files"
+	Log          Scope = "A log"
 	Outbox       Scope = "Outbox"
 	Confirmation Scope = "Confirmation"
 	Editor       Scope = "Editor"
@@ -34,6 +35,7 @@ const (
 var together = [][]Scope{
 	{Everywhere, AnyPull, Inbox},
 	{Everywhere, AnyPull, Reading, Files},
+	{Everywhere, Reading, Log},
 	{Everywhere, Outbox},
 	{Confirmation},
 	{Editor},
