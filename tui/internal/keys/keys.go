@@ -23,6 +23,7 @@ const (
 	Inbox        Scope = "Inbox"
 	AnyPull      Scope = "Any pull request"
 	Reading      Scope = "An opened pull request"
+	Talk         Scope = "Threads and comments"
 	Files        Scope = "Files"
 	Log          Scope = "A log"
 	Outbox       Scope = "Outbox"
@@ -34,7 +35,7 @@ const (
 // together lists the scopes that are live at the same time, where no key may mean two things.
 var together = [][]Scope{
 	{Everywhere, AnyPull, Inbox},
-	{Everywhere, AnyPull, Reading, Files},
+	{Everywhere, AnyPull, Reading, Talk, Files},
 	{Everywhere, Reading, Log},
 	{Everywhere, Outbox},
 	{Confirmation},

@@ -4,6 +4,13 @@ package keys
 const (
 	Condense Action = "condense"
 
+	ShowThreads    Action = "threads"
+	PeopleOnly     Action = "people-only"
+	React          Action = "react"
+	Quote          Action = "quote"
+	SendNow        Action = "editor-send-now"
+	SendAndResolve Action = "editor-send-and-resolve"
+
 	NextError Action = "next-error"
 	PrevError Action = "previous-error"
 	SelectLog Action = "select-log-lines"
@@ -15,6 +22,13 @@ const (
 // these keys gives way to the user's own, and its action is then reached through the palette.
 var added = []Binding{
 	{Files, Condense, Harmless, []string{"M"}, "show all", "fold what is mechanical, or show everything"},
+
+	{AnyPull, ShowThreads, Harmless, []string{"T"}, "threads", "the Threads tab"},
+	{AnyPull, PeopleOnly, Harmless, []string{"H"}, "people only", "hide what bots say, or show it"},
+	{Talk, React, Harmless, []string{"*"}, "react", "react to the comment, or take that back"},
+	{Talk, Quote, Harmless, []string{`"`}, "quote", "quote the comment in a reply"},
+	{Editor, SendNow, Commits, []string{"ctrl+r"}, "send now", "send this reply now"},
+	{Editor, SendAndResolve, Commits, []string{"ctrl+x"}, "send, resolve", "send this reply now, then resolve"},
 
 	{Log, NextError, Harmless, []string{"}"}, "next error", "next error"},
 	{Log, PrevError, Harmless, []string{"{"}, "previous error", "previous error"},

@@ -11,6 +11,9 @@ import (
 // Scopes implements ui.Screen.
 func (s *Screen) Scopes() []keys.Scope {
 	scopes := []keys.Scope{keys.AnyPull, keys.Reading, keys.Everywhere}
+	if s.at != Checks {
+		scopes = slices.Insert(scopes, 0, keys.Talk)
+	}
 	if s.at == Files {
 		return slices.Insert(scopes, 0, keys.Files)
 	}
