@@ -34,6 +34,8 @@ require (
 	modernc.org/sqlite v1.63.0
 )
 
+require github.com/hmarr/codeowners v1.2.1
+
 require (
 	github.com/atotto/clipboard v0.1.4 // indirect
 	github.com/aymanbagabas/go-osc52/v2 v2.0.1 // indirect

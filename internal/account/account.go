@@ -58,7 +58,7 @@ func Open(options Options) (*Account, error) {
 
 	a := &Account{Store: st, GitHub: github}
 	a.Content = content.New(github, st)
-	a.Analysis = analysis.New(github, st, a.Content)
+	a.Analysis = analysis.New(github, st, a.Content, options.Conventions)
 	a.Marks = marks.New(st)
 	a.Logs = joblog.New(github, options.Conventions)
 	a.Pulls = pulls.New(github, st, a.Analysis, options.Conventions)

@@ -1,16 +1,19 @@
 // Package conventions holds each repository's bots and commands as data.
 package conventions
 
+import "revq/internal/rules/risk"
+
 // Convention is how the repositories that match Repo do things. Users write the same form in their config.
 type Convention struct {
-	Repo            string    `yaml:"repo"`
-	SignOff         *SignOff  `yaml:"signoff"`
-	MergedLabel     string    `yaml:"merged_label"`
-	ReleaseBranches []string  `yaml:"release_branches"`
-	LogPatterns     []string  `yaml:"log_patterns"`
-	NotCI           []string  `yaml:"not_ci"`
-	Actions         []Action  `yaml:"actions"`
-	Bots            []BotRule `yaml:"bots"`
+	Repo            string      `yaml:"repo"`
+	SignOff         *SignOff    `yaml:"signoff"`
+	MergedLabel     string      `yaml:"merged_label"`
+	ReleaseBranches []string    `yaml:"release_branches"`
+	LogPatterns     []string    `yaml:"log_patterns"`
+	NotCI           []string    `yaml:"not_ci"`
+	Actions         []Action    `yaml:"actions"`
+	Bots            []BotRule   `yaml:"bots"`
+	Risks           []risk.Rule `yaml:"risks"`
 }
 
 // SignOff is the trailer that commits must carry.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"revq/internal/rules/risk"
+
 	"github.com/goccy/go-yaml"
 )
 
@@ -64,11 +66,14 @@ func (b *Registry) For(repo string) *Rules {
 		return rules
 	}
 	rules := &Rules{}
+	var risks []risk.Rule
 	for _, convention := range slices.Concat(b.own, presets()) {
 		if matches, _ := path.Match(strings.ToLower(convention.Repo), repo); matches {
 			rules.add(convention)
+			risks = append(risks, convention.Risks...)
 		}
 	}
+	rules.Risks = risk.With(risks...)
 	if b.rules == nil {
 		b.rules = map[string]*Rules{}
 	}

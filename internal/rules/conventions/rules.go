@@ -10,11 +10,13 @@ import (
 
 	"revq/internal/rules/ci"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/risk"
 )
 
 // Rules are one repository's conventions, ready to apply.
 type Rules struct {
 	LogPatterns []*regexp.Regexp
+	Risks       *risk.Rules
 
 	signOff     *SignOff
 	mergedLabel string

@@ -31,6 +31,10 @@ func (c Convention) Check() *ValidationError {
 	for i, bot := range c.Bots {
 		v.checkBot(fmt.Sprintf(".bots[%d]", i), bot)
 	}
+	for i, rule := range c.Risks {
+		key, err := rule.Check()
+		v.failIf(err != nil, fmt.Sprintf(".risks[%d].%s", i, key), fmt.Sprint(err))
+	}
 	return v.first
 }
 

@@ -1,12 +1,14 @@
-// Package analysis works out what follows from a pull request's commits: its hidden Unicode, and
-// whether each review still speaks of its head. Results are stored by commit ids, and worked out once.
+// Package analysis works out what follows from a pull request's commits: its hidden Unicode, what it
+// can run, who owns its files, and whether each review still speaks of its head. Results are stored by commit ids.
 package analysis
 
 import (
 	"context"
 	"time"
 
+	"revq/internal/rules/conventions"
 	"revq/internal/rules/diff"
+	"revq/internal/rules/owners"
 	"revq/internal/rules/pr"
 	"revq/internal/service/content"
 	"revq/internal/store"
@@ -17,19 +19,23 @@ type GitHub interface {
 	Compare(ctx context.Context, repo, base string, head diff.OID) (*diff.Set, error)
 	// BranchAsOf gives a revision that holds what the branch held then, or "" if there is none to trust.
 	BranchAsOf(ctx context.Context, repo, branch string, when time.Time) (string, error)
+	Memberships(ctx context.Context) (owners.Person, error)
+	TeamsOf(ctx context.Context, org, login string) (owners.Person, error)
 	Now() time.Time
 }
 
 // Service is safe for concurrent use.
 type Service struct {
-	github  GitHub
-	store   *store.Store
-	content *content.Service
+	github   GitHub
+	store    *store.Store
+	content  *content.Service
+	registry *conventions.Registry
+	owners   ownersMemory
 }
 
 // New makes a Service.
-func New(github GitHub, st *store.Store, c *content.Service) *Service {
-	return &Service{github: github, store: st, content: c}
+func New(github GitHub, st *store.Store, c *content.Service, registry *conventions.Registry) *Service {
+	return &Service{github: github, store: st, content: c, registry: registry}
 }
 
 // AddStored gives a pull request the results that have been worked out already. It makes no request.

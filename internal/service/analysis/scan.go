@@ -7,45 +7,71 @@ import (
 
 	"revq/internal/rules/changes"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/risk"
 	"revq/internal/service/content"
 	"revq/internal/store"
 )
 
-// scanTable holds the scan of the files only, since a title can change while the commits stay.
-var scanTable = store.Table[pr.Scan]{Name: "scan"}
-
-// Scan looks for hidden Unicode. What could not be read makes it partial.
-func (s *Service) Scan(ctx context.Context, b pr.Brief) pr.Scan {
-	return s.scanFiles(ctx, b).WithNames(b)
+// Inspection is what one reading of a diff finds.
+type Inspection struct {
+	Hidden pr.Scan
+	Risks  risk.Report
 }
 
-func (s *Service) scanFiles(ctx context.Context, b pr.Brief) pr.Scan {
-	scan, ok := scanTable.Get(s.store, content.Key(b))
+// inspectionTable holds the scan of the files only, since a title can change while the commits stay.
+var inspectionTable = store.Table[Inspection]{Name: "inspection"}
+
+// Scan looks for hidden Unicode. What could not be read makes it partial.
+func (s *Service) Scan(ctx context.Context, b pr.Brief) pr.Scan { return s.Inspect(ctx, b).Hidden }
+
+// Inspect scans a pull request, and lists what it can run.
+func (s *Service) Inspect(ctx context.Context, b pr.Brief) Inspection {
+	inspection := s.inspectFiles(ctx, b)
+	inspection.Hidden = inspection.Hidden.WithNames(b)
+	return inspection
+}
+
+// RiskRules say what can run in a repository.
+func (s *Service) RiskRules(repo string) *risk.Rules { return s.registry.For(repo).Risks }
+
+func (s *Service) inspectionKey(b pr.Brief) string {
+	return content.Key(b) + " " + s.RiskRules(b.Ref.Repo).Digest()
+}
+
+func (s *Service) inspectFiles(ctx context.Context, b pr.Brief) Inspection {
+	key := s.inspectionKey(b)
+	inspection, ok := inspectionTable.Get(s.store, key)
 	if ok {
-		return scan
+		return inspection
 	}
+	rules := s.RiskRules(b.Ref.Repo)
 	set, err := s.content.AddedLines(ctx, b)
+	if set != nil && err == nil && rules.NeedsModes(set) {
+		set, err = s.content.Changes(ctx, b)
+	}
 	switch {
 	case errors.Is(err, context.Canceled):
-		return pr.Scan{}
+		return Inspection{}
 	case set == nil:
-		scan = pr.Scan{Status: pr.Partial, Gaps: []string{fmt.Sprint("the diff could not be read: ", err)}}
+		gaps := []string{fmt.Sprint("the diff could not be read: ", err)}
+		inspection.Hidden = pr.Scan{Status: pr.Partial, Gaps: gaps}
+		inspection.Risks = risk.Report{Checked: true, Rules: rules.Digest(), Gaps: gaps}
 	default:
-		scan = pr.ScanFiles(set)
+		inspection = Inspection{Hidden: pr.ScanFiles(set), Risks: rules.Find(set)}
 	}
-	scan.Retry = isTemporary(err)
-	if !scan.Retry {
-		scanTable.Put(s.store, content.Key(b), scan)
+	inspection.Hidden.Retry = isTemporary(err)
+	if !inspection.Hidden.Retry {
+		inspectionTable.Put(s.store, key, inspection)
 	}
-	return scan
+	return inspection
 }
 
 // isTemporary reports whether there was a failure that another try might not meet.
 func isTemporary(err error) bool { return err != nil && !errors.As(err, new(changes.UnknowableError)) }
 
 func (s *Service) addStoredScan(p *pr.Pull) {
-	scan, isStored := scanTable.Get(s.store, content.Key(p.Brief))
+	inspection, isStored := inspectionTable.Get(s.store, s.inspectionKey(p.Brief))
 	if isStored || !p.Hidden.Retry { // a failed scan is not stored, so only p knows why it failed
-		p.Hidden = scan.WithNames(p.Brief)
+		p.Hidden = inspection.Hidden.WithNames(p.Brief)
 	}
 }
