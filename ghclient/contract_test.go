@@ -227,14 +227,30 @@ func TestContractOfEveryRequest(t *testing.T) {
 			}
 			_ = c.SubmitReview(ctx, id, pr.ChangesRequested, "b")
 		},
-		"EditComment":   func() { _ = c.EditComment(ctx, thread.Comments[0].ID, "b") },
-		"DeleteComment": func() { _ = c.DeleteComment(ctx, thread.Comments[0].ID) },
-		"SetResolved":   func() { _ = both(func(on bool) error { return c.SetResolved(ctx, thread.ID, on) }) },
-		"SetViewed":     func() { _ = both(func(on bool) error { return c.SetViewed(ctx, d.ID, "a", on) }) },
-		"SetDraft":      func() { _ = both(func(on bool) error { return c.SetDraft(ctx, d.ID, on) }) },
-		"SetOpen":       func() { _ = both(func(on bool) error { return c.SetOpen(ctx, d.Ref, on) }) },
-		"SetLabel":      func() { _ = both(func(on bool) error { return c.SetLabel(ctx, d.Ref, "a/b c", on) }) },
-		"SetAssignee":   func() { _ = both(func(on bool) error { return c.SetAssignee(ctx, d.Ref, "a", on) }) },
+		"ReadPost": func() { _, _ = c.ReadPost(ctx, d.ID) },
+		"EditPost": func() {
+			for _, kind := range postKinds {
+				_ = c.EditPost(ctx, pr.Post{ID: thread.Comments[0].ID, Kind: kind}, "b")
+			}
+		},
+		"DeletePost":       func() { _ = c.DeletePost(ctx, pr.Post{ID: "gone", Kind: pr.CommentPost}) },
+		"SetReaction":      func() { _ = both(func(on bool) error { return c.SetReaction(ctx, d.ID, pr.Heart, on) }) },
+		"EditPull":         func() { _ = c.EditPull(ctx, "gone", pr.Edit{Title: new("a"), Body: new(""), Base: new("b")}) },
+		"DismissReview":    func() { _ = c.DismissReview(ctx, "gone", "b") },
+		"Branches":         func() { _, _, _ = c.Branches(ctx, repo) },
+		"SavedReplies":     func() { _, _ = c.SavedReplies(ctx) },
+		"MentionableUsers": func() { _, _ = c.MentionableUsers(ctx, repo, "") },
+		"MentionableTeams": func() { _, _ = c.MentionableTeams(ctx, repo, "a") },
+		"RecentNumbers":    func() { _, _ = c.RecentNumbers(ctx, repo) },
+		"Numbered":         func() { _, _ = c.Numbered(ctx, d.Ref) },
+		"EditComment":      func() { _ = c.EditComment(ctx, thread.Comments[0].ID, "b") },
+		"DeleteComment":    func() { _ = c.DeleteComment(ctx, thread.Comments[0].ID) },
+		"SetResolved":      func() { _ = both(func(on bool) error { return c.SetResolved(ctx, thread.ID, on) }) },
+		"SetViewed":        func() { _ = both(func(on bool) error { return c.SetViewed(ctx, d.ID, "a", on) }) },
+		"SetDraft":         func() { _ = both(func(on bool) error { return c.SetDraft(ctx, d.ID, on) }) },
+		"SetOpen":          func() { _ = both(func(on bool) error { return c.SetOpen(ctx, d.Ref, on) }) },
+		"SetLabel":         func() { _ = both(func(on bool) error { return c.SetLabel(ctx, d.Ref, "a/b c", on) }) },
+		"SetAssignee":      func() { _ = both(func(on bool) error { return c.SetAssignee(ctx, d.Ref, "a", on) }) },
 		"SetReviewer": func() {
 			_ = both(func(on bool) error {
 				return errors.Join(c.SetReviewer(ctx, d.Ref, "a", on), c.SetReviewer(ctx, d.Ref, "org/team", on))

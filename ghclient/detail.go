@@ -12,6 +12,7 @@ import (
 
 	"github.com/sourcegraph/conc"
 
+	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
 )
 
@@ -24,9 +25,11 @@ type repositoryNode struct {
 
 type detailNode struct {
 	signalsNode
+	reactableNode
 	Body                                          string
 	ViewerCanApplySuggestion, IsMergeQueueEnabled bool
 	HeadRepository                                struct{ NameWithOwner string }
+	BaseTip                                       struct{ Target struct{ Oid diff.OID } }
 	Milestone                                     struct{ Title string }
 	Assignees                                     connection[actorNode]
 	Timeline                                      connection[eventNode]
@@ -150,6 +153,8 @@ func (r *repositoryNode) detail() *pr.Detail {
 	node := r.PullRequest
 	d := &pr.Detail{
 		Body:         node.Body,
+		Reactions:    node.reactions(),
+		BaseTip:      node.BaseTip.Target.Oid,
 		Milestone:    node.Milestone.Title,
 		HeadRepo:     node.HeadRepository.NameWithOwner,
 		Viewed:       map[string]bool{},

@@ -26,6 +26,8 @@ type gitActorNode struct {
 // eventNode has the fields of every kind of timeline item that revq asks for.
 type eventNode struct {
 	minimizable
+	reactableNode
+	ViewerDidAuthor                                            bool
 	URL                                                        string
 	Type                                                       string `json:"__typename"`
 	ID                                                         pr.ID
@@ -92,9 +94,12 @@ func (n *eventNode) event() pr.Event {
 	e := pr.Event{Actor: who.name(), Bot: who.Type == "Bot", At: n.CreatedAt}
 	e.Minimized = n.whyMinimized()
 	e.URL = n.URL
+	e.Mine = n.ViewerDidAuthor
+	e.Reactions = n.reactions()
 	switch n.Type {
 	case "IssueComment":
 		e.Kind = pr.IssueCommented
+		e.ID = n.ID
 		e.Text = n.Body
 	case "PullRequestReview":
 		if n.ReviewState != "PENDING" {

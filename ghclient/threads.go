@@ -28,6 +28,7 @@ func (m minimizable) whyMinimized() string {
 
 type commentNode struct {
 	minimizable
+	reactableNode
 	URL                         string
 	OriginalCommit              struct{ Oid diff.OID }
 	ID                          pr.ID
@@ -109,6 +110,7 @@ func threadsOf(nodes []threadNode) (threads []pr.Thread) {
 				Minimized: n.whyMinimized(),
 				Review:    n.PullRequestReview.ID,
 				URL:       n.URL,
+				Reactions: n.reactions(),
 			})
 		}
 		threads = append(threads, thread)

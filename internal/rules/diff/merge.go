@@ -9,6 +9,15 @@ import (
 // Replay applies the change from origin to reviewed onto base, as a three-way merge. Changes of the
 // two sides that overlap or touch, and differ, are a conflict: both are kept, between markers.
 func Replay(origin, reviewed, base string) (merged string, conflict bool) {
+	markers := Markers{Base: "<<<<<<< conflict: on the new base", Reviewed: ">>>>>>> conflict: as reviewed"}
+	return Merge(origin, reviewed, base, markers)
+}
+
+// Markers are the lines before and after a conflict, each of which names its side.
+type Markers struct{ Base, Reviewed string }
+
+// Merge is Replay with other markers.
+func Merge(origin, reviewed, base string, markers Markers) (merged string, conflict bool) {
 	lines := splitLines(origin)
 	ours := newSide(lines, base)
 	theirs := newSide(lines, reviewed)
@@ -25,7 +34,7 @@ func Replay(origin, reviewed, base string) (merged string, conflict bool) {
 			writeLines(&out, r.ours)
 		default:
 			conflict = true
-			writeConflict(&out, r.ours, r.theirs)
+			writeConflict(&out, r.ours, r.theirs, markers)
 		}
 		done = r.end
 	}
@@ -87,15 +96,15 @@ func (s *side) take() (end int) {
 }
 
 // writeConflict puts markers only where the two sides differ.
-func writeConflict(out *strings.Builder, base, reviewed []string) {
+func writeConflict(out *strings.Builder, base, reviewed []string, markers Markers) {
 	agreed := 0
 	for _, e := range edits(base, reviewed) {
 		writeLines(out, base[agreed:e.oldStart])
-		out.WriteString("<<<<<<< conflict: on the new base\n")
+		out.WriteString(markers.Base + "\n")
 		out.WriteString(joinWithNewline(base[e.oldStart:e.oldEnd]))
 		out.WriteString("=======\n")
 		out.WriteString(joinWithNewline(reviewed[e.newStart:e.newEnd]))
-		out.WriteString(">>>>>>> conflict: as reviewed\n")
+		out.WriteString(markers.Reviewed + "\n")
 		agreed = e.oldEnd
 	}
 	writeLines(out, base[agreed:])

@@ -167,8 +167,12 @@ type Detail struct {
 	Body      string
 	Assignees []string
 	Milestone string
-	HeadRepo  string // "" once a fork is deleted
-	Release   bool   // the base is a release branch
+	HeadRepo  string    // "" once a fork is deleted
+	Release   bool      // the base is a release branch
+	Reactions Reactions `json:",omitempty"` // to the description
+
+	BaseTip   diff.OID  // where the base branch is now, which BaseCommit lags behind
+	Conflicts Conflicts `json:"-"` // of Head with BaseTip
 
 	CanPush, CanAutoMerge, HasQueue bool
 	WantsSignOff                    bool          // on commits made through the API

@@ -45,6 +45,7 @@ type Comment struct {
 	Minimized     string `json:",omitempty"` // why a maintainer hid it
 	Review        ID     // that published it
 	URL           string
+	Reactions     Reactions `json:",omitempty"`
 }
 
 // Thread is a discussion on a line or a file.

@@ -53,27 +53,3 @@ func (s *Service) SetResolved(ctx context.Context, b pr.Brief, thread pr.Thread,
 			return now != nil && now.Resolved == resolved
 		})
 }
-
-// EditComment replaces the text of one of the user's comments, and drops the draft of it.
-func (s *Service) EditComment(ctx context.Context, b pr.Brief, draft pr.Draft) error {
-	if err := CheckBody(draft.Body); err != nil {
-		return err
-	}
-	err := s.direct(ctx, b, "editing a comment",
-		func() error { return s.github.EditComment(ctx, draft.Target, draft.Body) },
-		func(d *pr.Detail) bool {
-			now := d.Comment(draft.Target)
-			return now != nil && now.Body == draft.Body
-		})
-	if err != nil {
-		return err
-	}
-	return s.Discard(draft)
-}
-
-// DeleteComment removes one of the user's comments.
-func (s *Service) DeleteComment(ctx context.Context, b pr.Brief, comment pr.ID) error {
-	return s.direct(ctx, b, "deleting a comment",
-		func() error { return s.github.DeleteComment(ctx, comment) },
-		func(d *pr.Detail) bool { return d.Comment(comment) == nil })
-}

@@ -33,7 +33,7 @@ func Place(draft pr.Draft, anchor pr.Anchor, changes *diff.Set) (pr.Draft, error
 	return draft, nil
 }
 
-// Save writes a draft to disk. An empty one is removed.
+// Save writes a draft to disk. One that is empty, or an edit that changes nothing, is removed.
 func (s *Service) Save(draft pr.Draft) error {
 	return s.writeDraft(draft, func(tx *store.Tx) { putDraft(tx, draft) })
 }
@@ -43,7 +43,7 @@ func (s *Service) writeDraft(draft pr.Draft, work func(*store.Tx)) error {
 }
 
 func putDraft(tx *store.Tx, draft pr.Draft) {
-	if strings.TrimSpace(draft.Body) == "" {
+	if strings.TrimSpace(draft.Body) == "" || !draft.IsChanged() {
 		store.Drafts.Delete(tx, string(draft.Pull), draft.ID)
 	} else {
 		store.Drafts.Put(tx, string(draft.Pull), draft.ID, draft)

@@ -17,7 +17,7 @@ func withOwnComment(t *testing.T) *Scene {
 }
 
 func editTo(d *pr.Detail, text string) pr.Draft {
-	draft := review.NewDraft(d.ID, pr.EditDraft, d.Threads[0].Comments[0].ID)
+	draft := review.NewEdit(d.ID, d.Threads[0].Comments[0].Post())
 	draft.Body = text
 	return draft
 }
@@ -34,7 +34,7 @@ var threadChanges = map[string]struct {
 	},
 	"delete": {
 		func(t *testing.T, s *Scene, d *pr.Detail) error {
-			return s.Reviews.DeleteComment(t.Context(), d.Brief, d.Threads[0].Comments[0].ID)
+			return s.Reviews.DeleteComment(t.Context(), d.Brief, d.Threads[0].Comments[0].Post())
 		},
 		func(d *pr.Detail) bool { return len(d.Threads) == 0 },
 	},

@@ -51,6 +51,9 @@ func (h *Hub) graphql(body []byte) object {
 	if strings.HasPrefix(request.Query, "mutation") {
 		answer = h.mutate
 	}
+	if _, ok := authoringOperations[request.OperationName]; ok {
+		answer = h.authoring
+	}
 	data, refused := answer(request.OperationName, v)
 	reply := object{"data": object{"viewer": object{"login": h.Viewer}, "rateLimit": object{"cost": 1 + len(v.IDs)/12}}.with(data)}
 	if refused != nil {

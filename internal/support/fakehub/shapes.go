@@ -213,6 +213,8 @@ func (p *Pull) reviewShape(r *review) object {
 		}
 	}
 	shape := object{"__typename": "PullRequestReview", "id": r.id, "submittedAt": r.at, "createdAt": r.at, "reviewState": r.state, "author": actor(r.author), "body": r.body, "comments": nodes(comments...)}
+	shape.with(p.repo.hub.reactable(r.id))
+	shape["viewerDidAuthor"] = r.author == p.repo.hub.Viewer
 	shape["authorCanPushToRepository"] = !slices.Contains(p.repo.Readers, r.author)
 	if p.repo.hub.byID[r.commit.ID] != nil {
 		shape["reviewed"] = r.commit.brief()
@@ -241,6 +243,9 @@ func (p *Pull) timeline(after string, size int) object {
 		if at := slices.IndexFunc(p.reviews, func(r *review) bool { return r.id == event["id"] }); at >= 0 {
 			event = p.reviewShape(p.reviews[at])
 		}
+		if event["__typename"] == "IssueComment" {
+			event = p.repo.hub.reactable(event["id"].(string)).with(event)
+		}
 		items = append(items, event)
 	}
 	slices.SortStableFunc(items, func(a, b object) int { return a["createdAt"].(time.Time).Compare(b["createdAt"].(time.Time)) })
@@ -249,10 +254,10 @@ func (p *Pull) timeline(after string, size int) object {
 
 func (p *Pull) commentShape(t *Thread, c *comment) object {
 	lines := strings.Split(t.content, "\n")
-	return object{
+	return p.repo.hub.reactable(c.id).with(object{
 		"id": c.id, "body": c.body, "createdAt": c.review.at, "author": actor(c.review.author), "viewerDidAuthor": c.review.author == p.repo.hub.Viewer,
 		"state": c.review.state, "path": t.Path, "originalLine": t.Line, "pullRequestReview": object{"id": c.review.id}, "diffHunk": "+" + lines[min(max(t.Line-1, 0), len(lines)-1)],
-	}
+	})
 }
 
 func (p *Pull) threadShape(t *Thread) object {
@@ -309,6 +314,10 @@ func (p *Pull) detail(withLists bool) object {
 		"body": p.Body, "viewerCanApplySuggestion": !p.Fork, "isMergeQueueEnabled": p.repo.Queue, "headRepository": object{"nameWithOwner": headRepo},
 		"milestone": object{"title": p.Milestone}, "assignees": nodes(each(p.Assignees, actor)...), "pending": p.pending(),
 	})
+	detail.with(p.repo.hub.reactable(p.id))
+	if tip := p.repo.branches[p.Base]; tip != nil {
+		detail["baseTip"] = object{"target": tip.brief()}
+	}
 	if withLists {
 		detail.with(p.tip(p.Head.checks("", 100))).with(object{
 			"timeline": p.timeline("", 100), "reviewThreads": page(p.threads, "", 50, p.threadShape), "files": p.viewedFiles("", 100),

@@ -23,6 +23,8 @@ type Hub struct {
 	Logins map[string]string // by token, for those that are not Viewer's
 	Skew   time.Duration     // how far its clock is ahead of this machine's
 
+	SavedReplies map[string]string // the user's, by title
+
 	mu     sync.Mutex
 	repos  []*Repo
 	pulls  map[string]*Pull // by node id
@@ -32,6 +34,8 @@ type Hub struct {
 	ago    time.Duration
 	writes []Write
 	meter  meter
+
+	reactions map[string][]reaction // by the post's node id
 }
 
 // Write is something that the API was asked to do, and did.

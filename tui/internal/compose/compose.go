@@ -31,6 +31,8 @@ type Task struct {
 	Begin func() error
 	// Keep saves the text. It runs off the UI's goroutine, in order.
 	Keep func(text string) error
+	// Check, if set, can refuse to finish with a text.
+	Check func(text string) error
 	// Done gets the text once it is saved. Finished is false if the user only left.
 	Done func(text string, finished bool)
 	// Markdown turns the text into what will be posted, for the preview; nil if it is that already.
@@ -112,9 +114,22 @@ func tabFor(text string) string {
 
 // Drops reports whether the text has a character that the editor cannot hold.
 func Drops(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool {
-		return r == utf8.RuneError || (unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r))
-	})
+	return strings.ContainsFunc(text, isDropped)
+}
+
+func isDropped(r rune) bool {
+	return r == utf8.RuneError || (unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r))
+}
+
+// asHeld is a text as the editor gives it back if nothing is typed.
+func asHeld(text string) string {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	return strings.Map(func(r rune) rune {
+		if isDropped(r) {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 func (e *editor) sayIfDropped(text string) {
@@ -222,7 +237,11 @@ func (e *editor) Handlers() ui.Handlers {
 }
 
 func (e *editor) finish() {
-	if err := review.CheckBody(e.text()); err != nil {
+	err := review.CheckBody(e.text())
+	if err == nil && e.Check != nil {
+		err = e.Check(e.text())
+	}
+	if err != nil {
 		e.host.Fail(err)
 		return
 	}

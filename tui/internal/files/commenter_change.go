@@ -3,7 +3,6 @@ package files
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"revq/internal/rules/pr"
 	"revq/tui/internal/compose"
@@ -94,15 +93,13 @@ func (c *commenter) editOwn() { c.withOwn(c.editDraft, c.editComment) }
 func (c *commenter) deleteOwn() { c.withOwn(c.deleteDraft, c.deleteComment) }
 
 func (c *commenter) editComment(comment pr.Comment) {
-	fresh := c.newDraft(pr.EditDraft, comment.ID)
-	fresh.Body = comment.Body
-	compose.Resume(c.host, c.Reviews, fresh, "Edit your comment", "post", func(draft pr.Draft, finished bool) {
-		if !finished || strings.TrimSpace(draft.Body) == "" {
-			return
+	brief := c.discussion.detail.Brief
+	compose.EditPost(c.host, c.Reviews, brief.ID, comment.Post(), func(ctx context.Context, draft pr.Draft) error {
+		err := c.Reviews.EditComment(ctx, brief, draft)
+		if err == nil {
+			_, _ = c.Pulls.Refresh(ctx, brief.Ref) // if it fails, the next refresh shows the change
 		}
-		c.changeThread("Edited.", func(ctx context.Context, brief pr.Brief) error {
-			return c.Reviews.EditComment(ctx, brief, draft)
-		})
+		return err
 	})
 }
 
@@ -113,7 +110,7 @@ func (c *commenter) deleteDraft(draft pr.Draft) {
 func (c *commenter) deleteComment(comment pr.Comment) {
 	brief := c.discussion.detail.Brief
 	c.confirmDelete("Delete this comment from GitHub?", comment.Body, func(ctx context.Context) error {
-		err := c.Reviews.DeleteComment(ctx, brief, comment.ID)
+		err := c.Reviews.DeleteComment(ctx, brief, comment.Post())
 		_, _ = c.Pulls.Refresh(ctx, brief.Ref) // if it fails, the next refresh shows the change
 		return err
 	})

@@ -58,7 +58,7 @@ type Reviews interface {
 	SetViewed(b pr.Brief, path string, viewed bool) (send func(context.Context) error, err error)
 	SetResolved(ctx context.Context, b pr.Brief, thread pr.Thread, resolved bool) error
 	EditComment(context.Context, pr.Brief, pr.Draft) error
-	DeleteComment(ctx context.Context, b pr.Brief, comment pr.ID) error
+	DeleteComment(ctx context.Context, b pr.Brief, shown pr.Post) error
 	PrepareCommit(context.Context, *pr.Detail, []review.Suggestion) (review.Commit, error)
 	Apply(context.Context, review.Commit) (caveats []string, err error)
 }
