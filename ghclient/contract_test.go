@@ -245,6 +245,8 @@ func TestContractOfEveryRequest(t *testing.T) {
 		"Numbered":         func() { _, _ = c.Numbered(ctx, d.Ref) },
 		"EditComment":      func() { _ = c.EditComment(ctx, thread.Comments[0].ID, "b") },
 		"DeleteComment":    func() { _ = c.DeleteComment(ctx, thread.Comments[0].ID) },
+		"ReadThread":       func() { _, _ = c.ReadThread(ctx, thread.ID) },
+		"Reply":            func() { _ = c.Reply(ctx, d.Ref, 1, "b") },
 		"SetResolved":      func() { _ = both(func(on bool) error { return c.SetResolved(ctx, thread.ID, on) }) },
 		"SetViewed":        func() { _ = both(func(on bool) error { return c.SetViewed(ctx, d.ID, "a", on) }) },
 		"SetDraft":         func() { _ = both(func(on bool) error { return c.SetDraft(ctx, d.ID, on) }) },

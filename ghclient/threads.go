@@ -51,11 +51,16 @@ type threadNode struct {
 }
 
 func (n *threadNode) anchor() pr.Anchor {
-	a := pr.Anchor{Path: n.Path, Side: n.DiffSide, Line: n.Line, StartSide: n.StartDiffSide, StartLine: n.StartLine}
 	if n.Line == 0 || (n.IsOutdated && n.OriginalLine > 0) {
-		a.Line = n.OriginalLine
-		a.StartLine = n.OriginalStartLine
+		return n.original()
 	}
+	return n.anchorAt(n.StartLine, n.Line)
+}
+
+func (n *threadNode) original() pr.Anchor { return n.anchorAt(n.OriginalStartLine, n.OriginalLine) }
+
+func (n *threadNode) anchorAt(startLine, line int) pr.Anchor {
+	a := pr.Anchor{Path: n.Path, Side: n.DiffSide, Line: line, StartSide: n.StartDiffSide, StartLine: startLine}
 	switch {
 	case n.SubjectType == "FILE":
 		return pr.Anchor{Path: n.Path}
@@ -90,6 +95,7 @@ func threadsOf(nodes []threadNode) (threads []pr.Thread) {
 		thread := pr.Thread{
 			ID:         node.ID,
 			Anchor:     node.anchor(),
+			Original:   node.original(),
 			Outdated:   node.IsOutdated,
 			Resolved:   node.IsResolved,
 			CanResolve: node.ViewerCanResolve || node.ViewerCanUnresolve,

@@ -14,7 +14,9 @@ const (
 	CommentAction ActionKind = "comment"
 	ReviewAction  ActionKind = "review"
 	ViewedAction  ActionKind = "viewed"
-	DirectAction  ActionKind = "direct" // one that never waits: recorded only while it is under way
+	ReplyAction   ActionKind = "reply"   // in a thread, by itself
+	ResolveAction ActionKind = "resolve" // a thread, after a reply in it
+	DirectAction  ActionKind = "direct"  // one that never waits: recorded only while it is under way
 )
 
 // ActionState is where an action is on its way. docs/architecture.md draws the moves between states.
@@ -43,17 +45,18 @@ const (
 
 // Action is something that the user asked for. Its JSON is part of the state file's format.
 type Action struct {
-	ID      string      `json:"id"`
-	Kind    ActionKind  `json:"kind"`
-	Ref     pr.Ref      `json:"ref"`
-	Pull    pr.ID       `json:"pull,omitempty"`
-	Body    string      `json:"body,omitempty"` // the text; for a mark, the path; for a direct action, what it is
-	Verdict pr.Verdict  `json:"verdict,omitempty"`
-	Of      pr.Revision `json:"of,omitzero"`
-	Title   string      `json:"title,omitempty"` // the pull request's, when it was approved
-	Drafts  []pr.Draft  `json:"drafts,omitempty"`
-	Clear   bool        `json:"clear,omitempty"`   // the mark is taken off
-	Follows string      `json:"follows,omitempty"` // the action that must be on GitHub first
+	ID      string       `json:"id"`
+	Kind    ActionKind   `json:"kind"`
+	Ref     pr.Ref       `json:"ref"`
+	Pull    pr.ID        `json:"pull,omitempty"`
+	Body    string       `json:"body,omitempty"` // the text; for a mark, the path; for a direct action, what it is
+	Verdict pr.Verdict   `json:"verdict,omitempty"`
+	Of      pr.Revision  `json:"of,omitzero"`
+	Title   string       `json:"title,omitempty"` // the pull request's, when it was approved
+	Drafts  []pr.Draft   `json:"drafts,omitempty"`
+	Clear   bool         `json:"clear,omitempty"`   // the mark is taken off
+	Follows string       `json:"follows,omitempty"` // the action that must be on GitHub first
+	Thread  ThreadTarget `json:"thread,omitzero"`
 	// AcceptedPending are the pending comments that the user agreed to publish.
 	AcceptedPending []pr.ID `json:"joins,omitempty"`
 	// Overrides are the reviews that the user knew of when they approved.
@@ -76,6 +79,14 @@ type Action struct {
 	PriorPosts      []pr.ID   `json:"known,omitempty"`    // the user's posts from before they did
 	Since           time.Time `json:"since,omitzero"`     // how far back PriorPosts go, by GitHub's clock
 	PendingReviewID pr.ID     `json:"through,omitempty"`  // the review that it was being submitted as
+}
+
+// ThreadTarget is the thread that a reply or a resolve is for.
+type ThreadTarget struct {
+	ID     pr.ID     `json:"id"`
+	Anchor pr.Anchor `json:"anchor"`
+	Seen   []pr.ID   `json:"seen,omitempty"`  // the comments that the user was shown
+	Draft  string    `json:"draft,omitempty"` // that the reply was typed as
 }
 
 // NeedsUser reports whether the action will stay in the outbox until the user does something.

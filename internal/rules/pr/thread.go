@@ -52,6 +52,7 @@ type Comment struct {
 type Thread struct {
 	ID                 ID
 	Anchor             Anchor // for an outdated thread, where it was
+	Original           Anchor // where it was made, in Commit
 	Outdated, Resolved bool
 	CanResolve         bool     // or reopen
 	ResolvedBy         string   `json:",omitempty"`

@@ -15,8 +15,9 @@ import (
 type delivery struct {
 	*Outbox
 	Action
-	credential string // of the token that was confirmed
-	review     pr.ID  // once it is on GitHub
+	credential string             // of the token that was confirmed
+	review     pr.ID              // once it is on GitHub
+	thread     ghclient.ThreadNow // of a reply or a resolve, as last read
 }
 
 var (
@@ -127,9 +128,12 @@ func (d *delivery) settleDoubt(ctx context.Context) (arrived bool, err error) {
 	doubtEnds := d.doubts.end(d.Action)
 	mayYetArrive := time.Now().Before(doubtEnds)
 	if d.Kind != store.ViewedAction { // a mark is harmless to repeat, but must not overtake a later one
-		posted, err := d.github.Posted(ctx, d.Ref, d.Since)
+		posted, err := d.fetchPostedSince(ctx, d.Since)
 		if err != nil {
 			return false, &WaitingError{Cause: err} // even a refusal: giving the text back could double it
+		}
+		if d.Kind == store.ResolveAction && d.thread.IsResolved {
+			return true, nil
 		}
 		if at := slices.IndexFunc(posted.Posts, d.isOwnPost); at >= 0 {
 			if posted.Posts[at].IsReview {
@@ -146,7 +150,15 @@ func (d *delivery) settleDoubt(ctx context.Context) (arrived bool, err error) {
 }
 
 func (d *delivery) fetchPosted(ctx context.Context) (ghclient.Posted, error) {
-	return d.github.Posted(ctx, d.Ref, time.Time{})
+	return d.fetchPostedSince(ctx, time.Time{})
+}
+
+func (d *delivery) fetchPostedSince(ctx context.Context, since time.Time) (ghclient.Posted, error) {
+	posted, err := d.github.Posted(ctx, d.Ref, since)
+	if err != nil || !isOnThread(d.Action) {
+		return posted, err
+	}
+	return d.readThread(ctx, posted)
 }
 
 func (d *delivery) noteWhatIsThere(posted ghclient.Posted) {
@@ -184,6 +196,9 @@ func (d *delivery) send(ctx context.Context, posted ghclient.Posted) error {
 	}
 	if err := checkStillMeant(d.Action, posted.Brief, d.github.Now()); err != nil {
 		return err
+	}
+	if isOnThread(d.Action) {
+		return d.sendToThread(ctx, posted)
 	}
 	if d.Kind == store.CommentAction {
 		return d.sendRecorded(func() error { return d.github.Comment(ctx, posted.Ref, d.Body) })

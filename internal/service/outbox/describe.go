@@ -23,6 +23,10 @@ func Describe(a Action) string {
 		return "viewed mark on " + a.Body
 	case store.CommentAction:
 		return "comment"
+	case store.ReplyAction:
+		return "reply at " + a.Thread.Anchor.String()
+	case store.ResolveAction:
+		return "resolving of the thread at " + a.Thread.Anchor.String()
 	}
 	what := reviewNames[a.Verdict] + " of " + a.Of.Head.Short()
 	if len(a.Drafts) > 0 {
@@ -39,7 +43,7 @@ func Reason(a Action) string {
 	case a.State == store.Uncertain && a.Problem == "":
 		return "it has left, and GitHub has not answered"
 	case a.Follows != "" && a.Problem == "":
-		return "it goes once the approval is on GitHub"
+		return "it goes once the " + leaderOf(a) + " is on GitHub"
 	}
 	return cmp.Or(a.Problem, "it goes when GitHub can be reached")
 }

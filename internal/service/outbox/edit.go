@@ -91,7 +91,7 @@ func (o *Outbox) Release(a Action) error {
 		case !stored.NeedsUser():
 			return nil
 		case q.index(stored.Follows) >= 0:
-			return pr.Refuse("this goes after its approval; release that one")
+			return pr.Refuse("this goes after its %s; release that one", leaderOf(stored))
 		}
 		stored.Follows = "" // the user vouches for it
 		for _, released := range append([]Action{stored}, q.followers(stored)...) {

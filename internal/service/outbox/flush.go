@@ -97,7 +97,7 @@ func (r *round) advance(ctx context.Context, a Action) Result {
 }
 
 // admit reads an action again, since those before it may have changed it. It sets aside one of another
-// login, and a command whose approval is not on GitHub.
+// login, and one that follows an action that is not on GitHub.
 func (r *round) admit(a Action) (admitted Action, result Result, mayGo bool) {
 	err := r.change(a.Ref, func(q *queue) error {
 		stored, isQueued := q.find(a.ID)
@@ -112,9 +112,9 @@ func (r *round) admit(a Action) (admitted Action, result Result, mayGo bool) {
 			admitted = stored
 			mayGo = true
 		case q.index(a.Follows) >= 0:
-			q.hold(stored, "the approval that it follows is held")
+			q.hold(stored, "the "+leaderOf(stored)+" that it follows is held")
 		default:
-			q.hold(stored, "the approval that it follows is not known to be on GitHub; release it if that is")
+			q.hold(stored, "the "+leaderOf(stored)+" that it follows is not known to be on GitHub; release it if that is")
 		}
 		result = q.storedResult(a)
 		return nil

@@ -138,7 +138,7 @@ func (q *queue) noteVerdict(sent Action, review pr.ID) {
 
 func (q *queue) dropFollowers(a Action) {
 	for _, follower := range q.followers(a) {
-		q.end(follower, store.Cancelled, "the approval that it follows was taken back or refused")
+		q.end(follower, store.Cancelled, "the "+leaderOf(follower)+" that it follows was taken back or refused")
 	}
 }
 
@@ -154,13 +154,21 @@ func (q *queue) end(a Action, outcome store.Outcome, problem string) Action {
 		q.dropFollowers(a)
 	}
 	if outcome != store.Sent && hasOwnWords(a) {
-		key := store.DraftKey(a.Pull, a.Ref)
-		store.KeepText(q.tx, key, messageKind(a), a.Body)
-		for _, draft := range a.Drafts {
-			store.Drafts.Put(q.tx, key, draft.ID, draft)
-		}
+		q.restoreDrafts(a)
 	}
 	return a
+}
+
+func (q *queue) restoreDrafts(a Action) {
+	key := store.DraftKey(a.Pull, a.Ref)
+	if a.Kind == store.ReplyAction {
+		store.Drafts.Put(q.tx, key, a.Thread.Draft, replyAsDraft(a))
+		return
+	}
+	store.KeepText(q.tx, key, messageKind(a), a.Body)
+	for _, draft := range a.Drafts {
+		store.Drafts.Put(q.tx, key, draft.ID, draft)
+	}
 }
 
 // resultOf reads an action's result from its state.

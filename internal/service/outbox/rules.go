@@ -19,7 +19,9 @@ const (
 )
 
 // HasText reports whether the action's Body is posted as text.
-func HasText(a Action) bool { return a.Kind == store.CommentAction || a.Kind == store.ReviewAction }
+func HasText(a Action) bool {
+	return a.Kind == store.CommentAction || a.Kind == store.ReviewAction || a.Kind == store.ReplyAction
+}
 
 // isCommand is true of the comment for a bot that follows an approval.
 func isCommand(a Action) bool { return a.Kind == store.CommentAction && a.Of.Head != "" }
@@ -35,6 +37,14 @@ func messageKind(a Action) pr.DraftKind {
 		return pr.CommentDraft
 	}
 	return pr.MessageDraft
+}
+
+// messageID is the id of the draft that an action's Body was typed as.
+func messageID(a Action) string {
+	if a.Kind == store.ReplyAction {
+		return a.Thread.Draft
+	}
+	return string(messageKind(a))
 }
 
 // lane names the actions that must reach GitHub in the order in which they were asked for.
@@ -79,7 +89,7 @@ func findRepeat(a Action, queued []Action) (Action, bool) {
 
 func isSameRequest(a, other Action) bool {
 	sameKind := a.Kind == other.Kind && a.Verdict == other.Verdict && a.Follows == other.Follows
-	sameTarget := a.Of.Head == other.Of.Head && a.Of.BaseRef == other.Of.BaseRef
+	sameTarget := a.Of.Head == other.Of.Head && a.Of.BaseRef == other.Of.BaseRef && a.Thread.ID == other.Thread.ID
 	sameMaker := a.Credential == other.Credential || (a.Login != "" && a.Login == other.Login)
 	// The comments of a held review were not shown with the new one.
 	hidesComments := other.NeedsUser() && len(other.Drafts) > 0
@@ -128,7 +138,7 @@ func checkDrafts(r Request, stored []pr.Draft) error {
 	}
 	wanted := slices.Clone(r.Drafts)
 	if r.FromDraft && strings.TrimSpace(r.Body) != "" {
-		wanted = append(wanted, pr.Draft{ID: string(messageKind(r.Action)), Body: r.Body})
+		wanted = append(wanted, pr.Draft{ID: messageID(r.Action), Body: r.Body})
 	}
 	for _, draft := range wanted {
 		if !isStored(draft) {

@@ -15,12 +15,14 @@ type Request struct {
 	Action
 	FromDraft bool   // the Body was typed in the editor, so it must still be the stored draft
 	Command   string // a comment for a bot, to follow an approval
+	Resolves  bool   // the thread of a reply is to be resolved after it
 }
 
 // Queued is a request that is on disk.
 type Queued struct {
 	Action  Action
 	Command Action // zero if there is none
+	Resolve Action // likewise
 }
 
 // Submit is Enqueue and then Send, for a request with no command.
@@ -56,6 +58,9 @@ func (o *Outbox) Enqueue(r Request) (Queued, error) {
 		queued.Action, superseded = q.addOrRepeat(r.Action)
 		if r.Command != "" {
 			queued.Command, _ = q.addOrRepeat(commandAfter(queued.Action, r.Command))
+		}
+		if r.Resolves {
+			queued.Resolve = q.put(resolveAfter(queued.Action))
 		}
 	})
 	if err = errors.Join(err, refusal); err != nil {
@@ -100,7 +105,7 @@ func takeDrafts(tx *store.Tx, r Request) error {
 		return err
 	}
 	for _, draft := range stored {
-		isMessage := draft.Kind == messageKind(r.Action) && sameText(draft.Body, r.Body)
+		isMessage := draft.ID == messageID(r.Action) && sameText(draft.Body, r.Body)
 		isComment := slices.ContainsFunc(r.Drafts, func(d pr.Draft) bool { return d.ID == draft.ID })
 		if isMessage || isComment {
 			store.Drafts.Delete(tx, key, draft.ID)

@@ -41,10 +41,19 @@ func (s *Service) direct(
 	})
 }
 
-// SetResolved resolves or reopens a thread.
+// SetResolved resolves or reopens a thread. If a reply in it is still in the outbox, resolving waits for that.
 func (s *Service) SetResolved(ctx context.Context, b pr.Brief, thread pr.Thread, resolved bool) error {
-	if !thread.CanResolve {
-		return pr.Refuse("only the author, and people who can write to %s, may resolve or reopen threads", b.Ref.Repo)
+	if err := CheckResolvable(b, thread); err != nil {
+		return err
+	}
+	if resolved {
+		resolve, follows, err := s.outbox.ResolveAfterReply(b.Ref, targetOf(thread))
+		if err != nil {
+			return err
+		}
+		if follows {
+			return s.sendResolve(ctx, resolve)
+		}
 	}
 	return s.direct(ctx, b, "resolving or reopening a thread on "+thread.Anchor.String(),
 		func() error { return s.github.SetResolved(ctx, thread.ID, resolved) },

@@ -84,6 +84,8 @@ func (h *Hub) query(operation string, v variables) (object, *refusal) {
 		return object{"node": object{"page": p.timeline(v.After, v.Size)}}, nil
 	case "Threads":
 		return object{"node": object{"page": page(p.threads, v.After, v.Size, p.threadShape)}}, nil
+	case "ThreadNow":
+		return h.threadNow(v.ID)
 	case "Viewed":
 		return object{"node": object{"page": p.viewedFiles(v.After, v.Size)}}, nil
 	case "Repos":

@@ -253,10 +253,10 @@ func (p *Pull) timeline(after string, size int) object {
 }
 
 func (p *Pull) commentShape(t *Thread, c *comment) object {
-	lines := strings.Split(t.content, "\n")
 	return p.repo.hub.reactable(c.id).with(object{
 		"id": c.id, "body": c.body, "createdAt": c.review.at, "author": actor(c.review.author), "viewerDidAuthor": c.review.author == p.repo.hub.Viewer,
-		"state": c.review.state, "path": t.Path, "originalLine": t.Line, "pullRequestReview": object{"id": c.review.id}, "diffHunk": "+" + lines[min(max(t.Line-1, 0), len(lines)-1)],
+		"state": c.review.state, "path": t.Path, "originalLine": t.Line, "pullRequestReview": object{"id": c.review.id},
+		"diffHunk": t.hunk(), "originalCommit": t.comments[0].review.commit.brief(),
 	})
 }
 

@@ -1,0 +1,64 @@
+package ghclient
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+
+	"revq/internal/rules/pr"
+)
+
+// ThreadNow is what has to be known of a thread just before a write, and just after one whose reply was lost.
+type ThreadNow struct {
+	IsGone, IsResolved bool
+	Root               int64  // its first comment, as REST names it
+	Own                []Post // the user's published comments, among its latest
+	LastOther          pr.ID  // the latest comment of anyone else's
+}
+
+type threadNowNode struct {
+	IsResolved bool
+	Root       connection[struct{ FullDatabaseID json.Number }]
+	Latest     connection[commentNode]
+}
+
+// ReadThread reads a thread's state and its latest comments.
+func (c *Client) ReadThread(ctx context.Context, id pr.ID) (ThreadNow, error) {
+	var data struct{ Node *threadNowNode }
+	found, err := query(ctx, c, "ThreadNow", variables{"id": id}, &data)
+	err = cmp.Or(err, found.first())
+	switch {
+	case err != nil && !Is(err, Missing):
+		return ThreadNow{}, err
+	case data.Node == nil || len(data.Node.Root.Nodes) == 0:
+		return ThreadNow{IsGone: true}, nil
+	}
+	thread := ThreadNow{IsResolved: data.Node.IsResolved}
+	for _, comment := range data.Node.Latest.Nodes {
+		switch {
+		case !comment.ViewerDidAuthor:
+			thread.LastOther = comment.ID
+		case comment.State != "PENDING":
+			thread.Own = append(thread.Own, Post{ID: comment.ID, Body: comment.Body})
+		}
+	}
+	thread.Root, err = data.Node.Root.Nodes[0].FullDatabaseID.Int64()
+	return thread, err
+}
+
+// Reply publishes a comment in the thread that begins with root. It uses REST, which refuses while the
+// user has a pending review; GraphQL would put the reply in that review, where nobody sees it.
+func (c *Client) Reply(ctx context.Context, ref pr.Ref, root int64, body string) error {
+	owner, name := ownerAndName(ref.Repo)
+	path := fmt.Sprintf("repos/%s/%s/pulls/%d/comments/%d/replies", owner, name, ref.Number, root)
+	request, err := c.rest.NewRequest(http.MethodPost, path, map[string]string{"body": body})
+	if err != nil {
+		return err
+	}
+	return c.write(ctx, func() error {
+		_, err := c.rest.Do(ctx, request, nil)
+		return err
+	})
+}
