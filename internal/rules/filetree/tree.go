@@ -31,6 +31,14 @@ func New(paths []string, first, end int) *Node {
 	return root
 }
 
+// AddTree puts the tree of the next so many paths under a heading. That tree is still a root: it has no Parent.
+func (n *Node) AddTree(heading string, paths []string, count int) {
+	root := New(paths, n.End, n.End+count)
+	root.Name = heading
+	n.Children = append(n.Children, root)
+	n.End = root.End
+}
+
 func (n *Node) addChildren(paths []string) {
 	for first := n.First; first < n.End; {
 		child := n.childAt(paths, first)

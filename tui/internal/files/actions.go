@@ -98,7 +98,7 @@ func (t *Tab) open() {
 		t.cursor.toggleThread(n.thread)
 	case n != nil && n.draft != nil:
 		t.commenter.editDraft(*n.draft)
-	default:
+	case t.cursor.file() != nil:
 		t.expander.toggleFold()
 	}
 }

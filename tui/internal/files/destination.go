@@ -7,6 +7,12 @@ import (
 	"revq/internal/rules/pr"
 )
 
+// destination is a place that has been asked for, and has yet to be reached.
+type destination struct {
+	place
+	isAtHeader bool // the cursor waits there for the file's view to be read
+}
+
 // ShowLine goes to a line of the pull request's own diff, or to its file for line 0. It waits for
 // the diff if that is loading, unfolds the file, and adds context if the line is outside the hunks.
 func (t *Tab) ShowLine(path string, side pr.Side, line int) {
@@ -25,7 +31,8 @@ func (t *Tab) ShowThread(thread *pr.Thread) {
 }
 
 func (t *Tab) showPlace(p place) {
-	t.destination = &p
+	t.tree.blur()
+	t.destination = &destination{place: p}
 	if t.discussion.detail != nil {
 		t.showAll()
 		t.approach()
@@ -38,28 +45,43 @@ func (t *Tab) approach() {
 	if t.destination == nil || t.loader.isLoading {
 		return
 	}
-	p := *t.destination
+	p := t.destination.place
+	f := t.loader.doc.fileAt(p.path)
+	if t.destination.isAtHeader {
+		hasLeft := t.cursor.file() != f || f.isFolded
+		if hasLeft {
+			t.destination = nil
+		}
+		if hasLeft || f.isUnread() {
+			return
+		}
+	}
 	t.destination = nil
 	t.cursor.clearSelection()
-	f := t.loader.doc.fileAt(p.path)
 	if f == nil {
 		t.goToOrphan(p)
 		return
 	}
+	t.lister.include(f)
 	f.isFolded = false
-	t.cursor.onOldSide = p.line.side == pr.Left && t.layout.isSplit
+	t.cursor.onOldSide = p.line.side == pr.Left && t.layout.splits(f)
 	t.cursor.relayout()
 	t.cursor.goTo(p)
-	if _, isUnread := f.view().(deferredView); isUnread {
-		t.destination = &p
+	if f.isUnread() {
+		t.destination = &destination{place: p, isAtHeader: true}
 	} else if p.line.number > 0 && !f.hasLine(p.line.names) {
 		t.uncover(f, p)
 	}
 }
 
+func (f *file) isUnread() bool {
+	_, isDeferred := f.view().(deferredView)
+	return isDeferred
+}
+
 // goToOrphan goes to a thread on a file that the pull request no longer changes.
 func (t *Tab) goToOrphan(p place) {
-	t.cursor.relayout()
+	t.lister.clearFilter()
 	if _, found := t.layout.findNote(p); found {
 		t.cursor.goTo(p)
 	} else if t.loader.err == nil {

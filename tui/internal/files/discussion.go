@@ -14,8 +14,10 @@ type discussion struct {
 	toggled map[pr.ID]bool // the threads that the user has folded or unfolded
 
 	// These are found once for each detail, since every frame asks.
-	threadCounts  map[string]int // by path
-	hasSuggestion map[pr.ID]bool // by thread
+	threadCounts     map[string]int // by path
+	openThreadCounts map[string]int // of those that are not resolved
+	commits          []pr.Event
+	hasSuggestion    map[pr.ID]bool // by thread
 }
 
 func newDiscussion() *discussion { return &discussion{toggled: map[pr.ID]bool{}} }
@@ -23,9 +25,14 @@ func newDiscussion() *discussion { return &discussion{toggled: map[pr.ID]bool{}}
 func (d *discussion) setDetail(detail *pr.Detail) {
 	d.detail = detail
 	d.threadCounts = map[string]int{}
+	d.openThreadCounts = map[string]int{}
+	d.commits = detail.Commits()
 	d.hasSuggestion = map[pr.ID]bool{}
 	for _, thread := range detail.Threads {
 		d.threadCounts[thread.Anchor.Path]++
+		if !thread.Resolved {
+			d.openThreadCounts[thread.Anchor.Path]++
+		}
 		d.hasSuggestion[thread.ID] = slices.ContainsFunc(thread.Comments, isSuggestion)
 	}
 }

@@ -10,6 +10,7 @@
 //   - The loader reads a span of the pull request's history into a document, which is a list of files.
 //   - The layout lists the rows of that document and that discussion.
 //   - The cursor moves through the rows, and keeps its place when they change.
+//   - The lister chooses the files and their order, and the bookmark keeps the place on disk.
 //   - The expander, the finder, the viewedMarks, the commenter and the applier act at the cursor.
 //   - The renderer turns a row into text, in the painter's colours. The tree lists the files.
 package files
@@ -19,6 +20,7 @@ import (
 
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
+	"revq/internal/service/marks"
 	"revq/internal/service/review"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
@@ -43,9 +45,11 @@ type Analysis interface {
 	MyLastReview(*pr.Detail) (pr.Revision, error)
 }
 
-// Marks knows which head the user opened before.
+// Marks knows which head the user opened before, and where they left off.
 type Marks interface {
 	LastOpened(pr.Brief) (pr.Revision, bool)
+	Place(pr.ID) marks.Place
+	SavePlace(pr.ID, marks.Place) error
 }
 
 // Reviews takes what the reviewer does.
@@ -68,6 +72,7 @@ type ViewPrefs struct {
 	sideBySide     bool
 	scrollSideways bool // rather than wrap
 	hideSpace      bool
+	readingOrder   bool
 	invertTree     bool // hide the tree where it would open by itself, and show it elsewhere
 }
 
@@ -104,13 +109,17 @@ type Tab struct {
 	painter    *painter
 	renderer   *renderer
 	tree       *tree
+	lister     *lister
+	bookmark   *bookmark
 
 	always ui.Handlers // the actions that need no rows
 	onRows ui.Handlers // those that do
+	inTree ui.Handlers // those while the tree has the focus
 	frame  frame
 	queued []keys.Press // pressed while the diff was loading
 
-	destination *place // asked for by another screen, and not yet reached
+	destination *destination
+	hasOpened   bool // all changes have been shown once
 }
 
 // New makes an empty tab.
@@ -122,16 +131,19 @@ func New(host ui.Host, options Options) *Tab {
 	t.layout = newLayout(t.discussion, func(r row) []ui.Line { return t.renderer.row(r) })
 	t.cursor = newCursor(t.layout, options.ViewPrefs)
 	t.expander = &expander{env: e, loader: t.loader, cursor: t.cursor}
-	t.finder = &finder{env: e, discussion: t.discussion, layout: t.layout, cursor: t.cursor}
 	t.viewed = &viewedMarks{env: e, discussion: t.discussion, cursor: t.cursor, local: map[string]bool{}}
+	t.lister = &lister{env: e, loader: t.loader, cursor: t.cursor, viewed: t.viewed}
+	t.lister.isReadingOrder = options.ViewPrefs.readingOrder
+	t.bookmark = &bookmark{env: e, discussion: t.discussion, cursor: t.cursor, lister: t.lister}
+	t.finder = &finder{env: e, discussion: t.discussion, layout: t.layout, cursor: t.cursor, lister: t.lister}
 	t.commenter = &commenter{env: e, discussion: t.discussion, loader: t.loader, cursor: t.cursor}
 	t.applier = &applier{env: e, discussion: t.discussion, loader: t.loader, cursor: t.cursor, batch: batch{}}
 	t.painter = &painter{host: host}
 	t.renderer = &renderer{
 		env: e, discussion: t.discussion, layout: t.layout, cursor: t.cursor,
-		finder: t.finder, viewed: t.viewed, batch: t.applier.batch,
+		finder: t.finder, viewed: t.viewed, lister: t.lister, batch: t.applier.batch,
 	}
-	t.tree = &tree{layout: t.layout, viewed: t.viewed}
+	t.tree = &tree{env: e, layout: t.layout, cursor: t.cursor, viewed: t.viewed, toggled: map[folderKey]bool{}}
 	t.bindHandlers()
 	return t
 }
@@ -151,7 +163,7 @@ func (t *Tab) Show(detail *pr.Detail) {
 }
 
 // ShowCommit shows one commit.
-func (t *Tab) ShowCommit(commit pr.Event) { t.load(span{kind: oneCommit, commit: commit}) }
+func (t *Tab) ShowCommit(commit pr.Event) { t.load(spanOfCommits(commit)) }
 
 func (t *Tab) reload() { t.load(t.loader.span) }
 
@@ -160,17 +172,38 @@ func (t *Tab) load(s span) {
 	previous := t.cursor.place
 	t.cursor.open(&document{})
 	t.finder.restartFindings()
+	if t.destination != nil {
+		t.destination.isAtHeader = false
+	}
 	t.loader.load(s, func(doc *document) {
 		if s.isAll() {
-			t.viewed.foldViewed(doc.files)
-		}
-		t.cursor.open(doc)
-		if s.isAll() {
-			t.cursor.goTo(previous)
+			t.openAll(doc, previous)
+		} else {
+			t.destination = nil
+			t.lister.prepare(doc)
+			t.cursor.open(doc)
+			t.cursor.skipShortMessage()
 		}
 		t.approach()
 		t.runQueued()
 	})
+}
+
+// openAll goes to where the cursor was just now, or else to where the user last left off.
+func (t *Tab) openAll(doc *document, previous place) {
+	if !t.hasOpened && doc.lastPlace.IsReadingOrder {
+		t.lister.isReadingOrder = true
+	}
+	t.hasOpened = true
+	t.viewed.foldViewed(doc.all)
+	t.lister.prepare(doc)
+	t.cursor.open(doc)
+	if previous.path == "" {
+		t.resume(doc.lastPlace)
+	} else {
+		t.cursor.goTo(previous)
+	}
+	t.bookmark.start()
 }
 
 func (t *Tab) enqueue(press keys.Press) { t.queued = append(t.queued, press) }

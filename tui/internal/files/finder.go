@@ -19,6 +19,7 @@ type finder struct {
 	discussion *discussion
 	layout     *layout
 	cursor     *cursor
+	lister     *lister
 
 	query       string
 	nextFinding int
@@ -65,14 +66,15 @@ func (f *finder) jumpToThread(direction int) {
 
 func (f *finder) pickFile(isViewed func(*file) bool) {
 	doc := f.layout.doc
-	items := make([]dialog.Item, len(doc.files))
-	for i, file := range doc.files {
+	items := make([]dialog.Item, len(doc.all))
+	for i, file := range doc.all {
 		size := fmt.Sprintf("+%d −%d", file.Added, file.Deleted)
 		items[i] = dialog.Item{Text: file.Path, Detail: size, Marked: isViewed(file)}
 	}
 	dialog.Pick(f.host, "Go to file", items, func(i int) {
 		if doc == f.layout.doc { // another may have loaded while the list was open
-			f.cursor.showFile(i)
+			f.lister.include(doc.all[i])
+			f.cursor.showFile(doc.all[i].index)
 		}
 	})
 }
@@ -107,7 +109,7 @@ func (f *finder) showMatch(index, direction int) {
 		f.search(f.cursor.index(), direction)
 	case codeRow:
 		isOnNewSide := f.lineMatches(f.layout.sectionOf(r).line(r.right))
-		f.cursor.setOldSide(f.layout.isSplit && !isOnNewSide)
+		f.cursor.setOldSide(f.cursor.isOnSplitFile() && !isOnNewSide)
 		line, _ := f.cursor.line()
 		exact := strings.Index(line.Text, f.query)
 		anyCase := strings.Index(strings.ToLower(line.Text), f.query)
@@ -174,6 +176,7 @@ func (f *finder) showNextFinding() bool {
 	f.nextFinding = index + 1
 	finding := findings[index]
 	if file := f.layout.doc.fileAt(finding.Path); file != nil {
+		f.lister.include(file)
 		if finding.Where == pr.InLine {
 			file.reveal(finding.Line, f.ViewPrefs.hideSpace)
 		}

@@ -7,16 +7,13 @@ import (
 	"revq/tui/internal/ui"
 )
 
-const (
-	minSplitWidth = 100 // columns, for side by side
-	stickyHeight  = 1   // the line between the banner and the rows
-)
+const minSplitWidth = 100 // columns, for side by side
 
 // frame is what Layout found to be on screen, for Draw to put together.
 type frame struct {
 	width   int
-	banner  []ui.Line
-	sticky  ui.Line
+	top     []ui.Line // the banners and the summary
+	tree    []ui.Line
 	visible []visibleLine
 }
 
@@ -31,26 +28,45 @@ func (t *Tab) Layout(width, height int) {
 	if t.layout.isEmpty() {
 		return
 	}
-	t.frame.banner = t.loader.banner()
-	height -= len(t.frame.banner)
-
 	isSplit := t.ViewPrefs.sideBySide && width >= minSplitWidth
-	t.tree.setWidth(width, isSplit, t.ViewPrefs)
+	t.tree.setWidth(width, isSplit)
 	t.layout.width = width - t.tree.width
 	t.cursor.setSplit(isSplit)
 	t.approach()
 	t.layout.invalidate()
 
-	positions := t.cursor.pager.Visible(height - stickyHeight)
-	t.tree.follow(int(t.cursor.row().file), height)
-	if len(positions) == 0 {
+	t.frame.top = slices.Concat(t.loader.banner(), t.lister.banner(), []ui.Line{t.renderer.summary(width)})
+	height -= len(t.frame.top)
+	t.layOutDiff(height)
+	if t.tree.isShown() {
+		t.tree.follow()
+		t.tree.pager.Layout(height)
+		t.frame.tree = t.renderer.treeLines(t.tree, height)
+	}
+	if t.loader.span.isAll() {
+		t.bookmark.note()
+	}
+}
+
+func (t *Tab) layOutDiff(height int) {
+	for _, at := range t.cursor.pager.Visible(height) {
+		t.frame.visible = append(t.frame.visible, visibleLine{at: at, text: t.layout.lines(at.Item)[at.Line]})
+		t.startWorkFor(t.layout.rows[at.Item])
+	}
+	if len(t.frame.visible) > 0 {
+		t.stickHeader(&t.frame.visible[0])
+	}
+}
+
+// stickHeader puts a file's header in place of the top line, unless no more of that file is in view.
+func (t *Tab) stickHeader(top *visibleLine) {
+	const lastLineAndGap = 2
+	f := t.layout.fileOf(t.layout.rows[top.at.Item])
+	if f == nil || top.at == t.cursor.pager.Cursor {
 		return
 	}
-	t.frame.sticky = t.renderer.sticky(t.layout.rows[positions[0].Item])
-	t.frame.visible = make([]visibleLine, len(positions))
-	for i, at := range positions {
-		t.frame.visible[i] = visibleLine{at: at, text: t.layout.lines(at.Item)[at.Line]}
-		t.startWorkFor(t.layout.rows[at.Item])
+	if top.at.Line > 0 || t.layout.endOf(f.index)-top.at.Item > lastLineAndGap {
+		top.text = t.renderer.header(f)
 	}
 }
 
@@ -70,28 +86,30 @@ func (t *Tab) startWorkFor(r row) {
 // Draw implements pull.Tab. It shows what the last Layout found, and changes nothing.
 func (t *Tab) Draw(width, height int) []ui.Line {
 	if t.layout.isEmpty() {
-		n := t.loader.emptyNotice()
+		n := t.lister.emptyNotice()
 		return ui.Notice(n.style, n.text, n.nextStep, width, height)
 	}
-	height -= len(t.frame.banner)
+	height -= len(t.frame.top)
 	body := ui.Fill(t.drawDiff(), height)
-	for y, line := range t.tree.draw(height) {
+	for y, line := range t.frame.tree[:min(len(t.frame.tree), len(body))] {
 		body[y] = ui.Join(line, body[y])
 	}
-	return slices.Concat(t.frame.banner, body)
+	return slices.Concat(t.frame.top, body)
 }
 
 func (t *Tab) drawDiff() []ui.Line {
 	width := t.layout.width
 	first, last := t.cursor.selection()
-	lines := make([]ui.Line, 0, stickyHeight+len(t.frame.visible))
-	lines = append(lines, t.frame.sticky)
+	lines := make([]ui.Line, 0, len(t.frame.visible))
 	for _, line := range t.frame.visible {
 		hasCursor := line.at == t.cursor.pager.Cursor
 		isSelected := t.cursor.isSelecting && first <= line.at.Item && line.at.Item <= last
-		if isSelected && !hasCursor {
+		switch {
+		case hasCursor && t.tree.hasFocus:
+			lines = append(lines, restingCursor(line.text, width))
+		case isSelected && !hasCursor:
 			lines = append(lines, ui.Join(ui.Text(ui.Accent, "┃"), line.text).Fit(width).On(theme.Selected))
-		} else {
+		default:
 			lines = append(lines, ui.Cursor(line.text, hasCursor, width))
 		}
 	}
@@ -103,14 +121,12 @@ func (t *Tab) HandleMouse(mouse ui.Mouse) {
 	if t.layout.isEmpty() {
 		return
 	}
-	mouse.Y -= len(t.frame.banner)
-	if mouse.X < t.tree.width && mouse.Wheel == 0 {
-		if file, ok := t.tree.fileAt(mouse.Y); ok {
-			t.cursor.showFile(file)
-		}
+	mouse.Y -= len(t.frame.top)
+	if mouse.X < t.tree.width {
+		t.tree.handleMouse(mouse)
 		return
 	}
-	mouse.Y -= stickyHeight
+	t.tree.blur()
 	isSecondClick := t.cursor.handleMouse(mouse)
 	if isSecondClick && t.cursor.row().kind != codeRow {
 		t.open()

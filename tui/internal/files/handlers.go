@@ -14,12 +14,23 @@ func (t *Tab) Handlers() ui.Handlers {
 	case t.loader.isLoading:
 		return slices.Concat(t.always, t.whileLoading())
 	case t.layout.isEmpty():
-		return slices.Concat(t.always, t.whileEmpty())
-	case t.cursor.isSelecting: // otherwise Back leaves the screen
-		return slices.Concat(t.always, t.onRows, ui.Handlers{ui.On(keys.Back, t.cursor.clearSelection)})
+		return slices.Concat(t.always, t.backHandlers(), t.whileEmpty())
+	case t.tree.hasFocus:
+		return slices.Concat(t.backHandlers(), t.inTree, t.always)
 	default:
-		return slices.Concat(t.always, t.onRows)
+		return slices.Concat(t.always, t.backHandlers(), t.onRows)
 	}
+}
+
+// backHandlers undo a selection or a filter. With neither, Back leaves the tree or the screen.
+func (t *Tab) backHandlers() ui.Handlers {
+	switch {
+	case t.cursor.isSelecting:
+		return ui.Handlers{ui.On(keys.Back, t.cursor.clearSelection)}
+	case t.lister.isFiltered():
+		return ui.Handlers{ui.On(keys.Back, t.lister.clearFilter)}
+	}
+	return nil
 }
 
 // bindHandlers makes the handlers once, since every key asks for them.
@@ -31,8 +42,12 @@ func (t *Tab) bindHandlers() {
 		on(keys.SinceReview, t.failing(t.toggleSinceReview), t.checkShown),
 		on(keys.ChooseRange, func() { t.loader.askForSpan(t.load) }, t.checkShown),
 		ui.On(keys.Search, t.askToSearch),
+		on(keys.FilterFiles, t.lister.askForFilter, t.checkHasFiles),
+		on(keys.NextCommit, func() { t.stepCommit(forward) }, t.checkShown, t.checkCommitStep(forward)),
+		on(keys.PrevCommit, func() { t.stepCommit(backward) }, t.checkShown, t.checkCommitStep(backward)),
 	}
 	t.onRows = slices.Concat(t.moveHandlers(), t.viewHandlers(), t.commentHandlers())
+	t.inTree = t.treeHandlers()
 }
 
 func (t *Tab) moveHandlers() ui.Handlers {
@@ -46,7 +61,7 @@ func (t *Tab) moveHandlers() ui.Handlers {
 		{Action: keys.PageUp, Run: cursor.move},
 		{Action: keys.Top, Run: cursor.move},
 		{Action: keys.Bottom, Run: cursor.move},
-		on(keys.Left, cursor.moveLeft, t.checkSideways),
+		on(keys.Left, t.moveLeft, t.checkLeft),
 		on(keys.Right, cursor.moveRight, t.checkSideways),
 		on(keys.NextFile, cursor.showNextFile, cursor.checkNextFile),
 		on(keys.PrevFile, cursor.showPreviousFile, cursor.checkPreviousFile),
@@ -62,11 +77,13 @@ func (t *Tab) moveHandlers() ui.Handlers {
 }
 
 func (t *Tab) viewHandlers() ui.Handlers {
-	prefs, expander := t.ViewPrefs, t.expander
+	expander := t.expander
 	onFile := t.cursor.checkOnFile
 	return ui.Handlers{
 		ui.On(keys.SideBySide, t.toggleSideBySide),
-		ui.On(keys.Tree, func() { prefs.invertTree = !prefs.invertTree }),
+		ui.On(keys.Tree, t.toggleTree),
+		ui.On(keys.FocusTree, t.toggleTreeFocus),
+		ui.On(keys.FileOrder, t.lister.toggleOrder),
 		ui.On(keys.Wrap, t.cursor.toggleWrap),
 		ui.On(keys.Whitespace, t.toggleWhitespace),
 		ui.On(keys.Open, t.open),
@@ -96,6 +113,7 @@ func (t *Tab) commentHandlers() ui.Handlers {
 // queuedActions wait for a diff that is loading. None of them acts on what the user has yet to see.
 var queuedActions = []keys.Action{
 	keys.NextHidden, keys.NextMatch, keys.NextFile, keys.NextThread, keys.Bottom, keys.SideBySide, keys.Tree, keys.Wrap,
+	keys.FocusTree, keys.FileOrder,
 }
 
 // whileLoading answers with a note that fades. An error would stay on screen after the diff had come.

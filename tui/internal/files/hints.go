@@ -1,6 +1,8 @@
 package files
 
 import (
+	"slices"
+
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )
@@ -15,18 +17,31 @@ func (t *Tab) Hints() []ui.Hint {
 		}
 	}
 	if t.cursor.isSelecting {
-		return ui.Hints(keys.Comment, keys.Suggest)
+		return []ui.Hint{
+			{Action: keys.Comment}, {Action: keys.Suggest},
+			{Action: keys.Copy, Word: "copy link"}, {Action: keys.CopyCode},
+		}
+	}
+	if t.tree.hasFocus {
+		return t.treeHints()
 	}
 	var hints []ui.Hint
+	if t.loader.span.kind == someCommits {
+		hints = []ui.Hint{{Action: keys.NextCommit}, {Action: keys.PrevCommit, Word: "previous"}}
+	}
 	if len(t.loader.doc.scan.Alarms()) > 0 {
-		hints = ui.Hints(keys.NextHidden)
+		hints = append(hints, ui.Hint{Action: keys.NextHidden})
 	}
 	hints = append(hints, t.hintsAtCursor()...)
 	if len(t.discussion.lostDrafts()) > 0 {
 		hints = append(hints, ui.Hint{Action: keys.PlaceDraft})
 	}
-	general := ui.Hints(keys.Approve, keys.Reject, keys.Search, keys.SinceReview, keys.SideBySide, keys.MoreContext)
-	return append(hints, general...)
+	intoTree := keys.Tree
+	if t.tree.isShown() {
+		intoTree = keys.FocusTree
+	}
+	general := ui.Hints(keys.Approve, keys.Reject, intoTree, keys.Search, keys.SinceReview, keys.SideBySide)
+	return slices.Concat(hints, general, ui.Hints(keys.MoreContext, keys.OpenInEditor))
 }
 
 func (t *Tab) hintsAtCursor() []ui.Hint {

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
 	"revq/tui/internal/ui"
 )
@@ -16,7 +15,8 @@ const (
 	titleRow                 // of a section
 	codeRow
 	noteRow
-	gapRow // after a file
+	gapRow     // after a file
+	messageRow // a line of the commits' messages, before the first file
 )
 
 // noFile is the file of a note whose path is not in the diff. Such notes come first.
@@ -28,7 +28,7 @@ type row struct {
 	file    int32
 	section int32
 	// In a code row these are lines of the section, or noLine. They are the same line when unified.
-	// A note row keeps other indexes in them: see note and comment.
+	// A note row keeps other indexes in them: see note and comment. A message row keeps its line in left.
 	left, right int32
 }
 
@@ -104,6 +104,14 @@ func (l *layout) splits(f *file) bool {
 	return l.isSplit && f != nil && f.Old.Exists() && f.New.Exists()
 }
 
+// endOf gives the row after a file's last.
+func (l *layout) endOf(file int) int {
+	if file+1 < len(l.headerRows) {
+		return l.headerRows[file+1]
+	}
+	return len(l.rows)
+}
+
 // codeWidth is the room for a line's text: the width, less the cursor's column, the numbers and the sign.
 func (l *layout) codeWidth(f *file) int {
 	const sign, minWidth = 2, 2
@@ -132,11 +140,14 @@ func (l *layout) invalidate() { clear(l.rendered) }
 func (l *layout) build() {
 	l.rows = l.rows[:0]
 	l.notes = nil
-	l.headerRows = nil
+	l.headerRows = l.headerRows[:0]
 	l.invalidate()
 
 	notes := l.discussion.notesByPath()
-	if l.doc.isOwn {
+	for line := range int32(len(l.doc.messages)) {
+		l.rows = append(l.rows, row{kind: messageRow, file: noFile, left: line})
+	}
+	if isFiltered := len(l.doc.files) < len(l.doc.all); l.doc.isOwn && !isFiltered {
 		l.addOrphans(notes)
 	}
 	for i, f := range l.doc.files {
@@ -213,7 +224,7 @@ func (l *layout) addSection(file, index int32, s *section, attached map[lineKey]
 	}
 	l.rows = append(l.rows, row{kind: titleRow, file: file, section: index})
 	if l.splits(l.doc.files[file]) {
-		for _, pair := range diff.Pairs(s.lines) {
+		for _, pair := range s.sideBySide() {
 			addCode(int32(pair.Old), int32(pair.New))
 		}
 	} else {

@@ -53,8 +53,8 @@ func (o Options) readDocument(ctx context.Context, detail *pr.Detail, s span, hi
 	}
 	shown := own
 	switch {
-	case s.kind == oneCommit:
-		shown, err = o.Content.Commit(ctx, detail.Ref.Repo, s.commit)
+	case s.kind == someCommits:
+		shown, err = o.Content.Commit(ctx, detail.Ref.Repo, s.asOneCommit())
 	case s.isSince():
 		shown, err = o.Analysis.Since(ctx, detail.Brief, s.from)
 	}
@@ -62,8 +62,10 @@ func (o Options) readDocument(ctx context.Context, detail *pr.Detail, s span, hi
 		return &document{}, err
 	}
 	doc := newDocument(shown, own, hideSpace)
+	doc.messages = messageLines(s.commits)
 	if s.isAll() {
 		doc.isOwn = true
+		doc.lastPlace = o.Marks.Place(detail.ID)
 		doc.scan = doc.scan.WithNames(detail.Brief)
 	}
 	return doc, err
@@ -87,7 +89,13 @@ func (l *loader) askForSpan(chosen func(span)) {
 			items[i] = s.menuItem()
 		}
 		return func() {
-			dialog.Pick(l.host, "Show", items, func(i int) { chosen(spans[i]) })
+			dialog.Pick(l.host, "Show", items, func(i int) {
+				if spans[i].needsCommits() {
+					l.askForCommits(chosen)
+				} else {
+					chosen(spans[i])
+				}
+			})
 		}
 	})
 }

@@ -2,6 +2,7 @@ package files
 
 import (
 	"fmt"
+	"strings"
 
 	"revq/internal/rules/pr"
 	"revq/tui/internal/keys"
@@ -23,7 +24,7 @@ func (l *loader) banner() []ui.Line {
 		}
 	}
 	if l.doc.isCut {
-		text := fmt.Sprintf(" ! This list is cut: GitHub gives only these %d files.", len(l.doc.files))
+		text := fmt.Sprintf(" ! This list is cut: GitHub gives only these %d files.", len(l.doc.all))
 		lines = append(lines, ui.Text(ui.Warn, text))
 	}
 	if l.err != nil {
@@ -34,11 +35,11 @@ func (l *loader) banner() []ui.Line {
 
 func (l *loader) spanTitle() ui.Line {
 	s := l.span
-	if s.kind == oneCommit {
-		return ui.Text(ui.Accent, " Commit "+s.commit.Commit.Short()+" ").Add(ui.Plain, pr.FirstLine(s.commit.Text))
+	if s.kind == someCommits {
+		return s.commitsTitle(l.discussion.commits)
 	}
 	title := ui.Text(ui.Accent, " Since "+s.start()+" ("+s.from.Head.Short()+"): ")
-	return title.Add(ui.Plain, pr.Plural(len(l.doc.files), "file")+" changed")
+	return title.Add(ui.Plain, pr.Plural(len(l.doc.all), "file")+" changed")
 }
 
 // notice stands in place of a diff that has no rows.
@@ -53,6 +54,9 @@ func (l *loader) emptyNotice() notice {
 	key := l.host.Key
 	wayBack := key(keys.ShowFiles) + " shows all changes."
 	switch {
+	case l.isLoading && s.kind == someCommits:
+		title := strings.TrimSpace(l.spanTitle().String())
+		return notice{ui.Faint, title + " is loading…", pr.FirstLine(s.commits[0].Text)}
 	case l.isLoading:
 		return notice{ui.Faint, "Loading the diff…", ""}
 	case l.err != nil && s.isSince():

@@ -85,16 +85,17 @@ func (l *layout) findNote(p place) (index int, ok bool) {
 }
 
 func (l *layout) findLine(p place) (index int, ok bool) {
-	for i, r := range l.rows {
-		if f := l.fileOf(r); f == nil || f.Path != p.path {
-			continue
-		}
-		if r.kind == headerRow || l.isAtOrBefore(r, p.line) {
+	f := l.doc.fileAt(p.path)
+	if f == nil || f.index == noFile {
+		return 0, false
+	}
+	index = l.firstRowOf(f.index)
+	for i := index; i < l.endOf(f.index); i++ {
+		if l.isAtOrBefore(l.rows[i], p.line) {
 			index = i
-			ok = true
 		}
 	}
-	return index, ok
+	return index, true
 }
 
 func (l *layout) isAtOrBefore(r row, key lineKey) bool {

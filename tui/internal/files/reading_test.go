@@ -34,7 +34,7 @@ func TestAFileIsFoundByName(t *testing.T) {
 func TestAClickInTheTreeGoesToTheFile(t *testing.T) {
 	r := openFiles(t, withFile("z.py", "last\n"))
 	r.Press(keys.Tree)
-	r.tab.HandleMouse(ui.Mouse{X: 2, Y: 1})
+	r.tab.HandleMouse(ui.Mouse{X: 2, Y: 2})
 	r.Press(keys.Tree)
 	r.IsOn("z.py")
 }

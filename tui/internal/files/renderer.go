@@ -1,7 +1,6 @@
 package files
 
 import (
-	"fmt"
 	"strings"
 
 	"revq/internal/rules/hidden"
@@ -19,6 +18,7 @@ type renderer struct {
 	cursor     *cursor
 	finder     *finder
 	viewed     *viewedMarks
+	lister     *lister
 	batch      batch
 }
 
@@ -34,43 +34,11 @@ func (r *renderer) row(at row) []ui.Line {
 		return r.code(f, at)
 	case noteRow:
 		return r.note(f, *r.layout.noteOf(at), at.comment())
+	case messageRow:
+		return ui.Prefix(ui.Space(1), r.layout.doc.messages[at.left].Wrap(r.layout.width-3))
 	default:
 		return []ui.Line{{}}
 	}
-}
-
-// sticky keeps the header of the top row's file in view, or sums up when that header is in view itself.
-func (r *renderer) sticky(top row) ui.Line {
-	if f := r.layout.fileOf(top); f != nil && top.kind != headerRow {
-		return ui.Join(ui.Space(1), r.header(f))
-	}
-	return r.summary()
-}
-
-func (r *renderer) summary() ui.Line {
-	files := r.layout.doc.files
-	var viewed, added, deleted int
-	for _, f := range files {
-		added += f.Added
-		deleted += f.Deleted
-		if r.viewed.has(f) {
-			viewed++
-		}
-	}
-	parts := []ui.Line{
-		ui.Text(ui.Faint, fmt.Sprintf(" %d of %s viewed", viewed, pr.Plural(len(files), "file"))),
-		present.Size(added, deleted),
-	}
-	if drafts := len(r.discussion.drafts); drafts > 0 {
-		parts = append(parts, ui.Text(ui.Warn, pr.Plural(drafts, "draft")))
-	}
-	if len(r.batch) > 0 {
-		parts = append(parts, ui.Text(ui.Accent, pr.Plural(len(r.batch), "suggestion")+" in the batch"))
-	}
-	if r.ViewPrefs.hideSpace {
-		parts = append(parts, ui.Text(ui.Warn, "whitespace changes hidden"))
-	}
-	return ui.JoinWith(" · ", parts...)
 }
 
 func (r *renderer) header(f *file) ui.Line {
@@ -82,7 +50,9 @@ func (r *renderer) header(f *file) ui.Line {
 	marks := ui.Join(ui.Space(1), ui.JoinWith("  ", r.headerMarks(f)...), ui.Space(1))
 	tags := ui.Text(ui.Faint, " "+strings.Join(f.tags(), ", "))
 	room := width - glyph.Width() - marks.Width()
-	name := ui.Text(ui.Bold, f.Path).ClipMiddle(max(room-tags.Width(), room/2))
+	room = max(room-tags.Width(), room/2)
+	path := r.layout.doc.tree.Find(f.index).ShortPath(fitsIn(room))
+	name := ui.Text(ui.Bold, path).ClipMiddle(room)
 	return ui.Spread(ui.Join(glyph, name, tags), marks, width).On(theme.Panel)
 }
 
@@ -91,7 +61,7 @@ func (r *renderer) headerMarks(f *file) []ui.Line {
 	if f.level >= hidden.Warning {
 		marks = append(marks, ui.Text(present.LevelStyle(f.level), "⚠ hidden Unicode"))
 	}
-	if f.IsPickle() {
+	if f.isPickle {
 		marks = append(marks, ui.Text(ui.Warn, "⚠ pickle"))
 	}
 	if f.Gap != "" {
@@ -99,6 +69,9 @@ func (r *renderer) headerMarks(f *file) []ui.Line {
 	}
 	if threads := r.discussion.threadCounts[f.Path]; threads > 0 && f.isFolded {
 		marks = append(marks, ui.Text(ui.Accent, pr.Plural(threads, "thread")))
+	}
+	if r.lister.isMine(f) {
+		marks = append(marks, ui.Text(ui.Merged, mineGlyph+" yours"))
 	}
 	if r.viewed.has(f) {
 		marks = append(marks, ui.Text(ui.Good, "✓ viewed"))

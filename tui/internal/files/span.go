@@ -14,7 +14,7 @@ const (
 	sinceMyReview
 	sinceLastOpened
 	sinceOthersReview
-	oneCommit
+	someCommits
 )
 
 // span is the part of a pull request's history that is shown. The zero value is all of it.
@@ -22,12 +22,14 @@ type span struct {
 	kind     spanKind
 	from     pr.Revision // for the kinds that are since something
 	reviewer string      // for sinceOthersReview
-	commit   pr.Event    // for oneCommit
+	commits  []pr.Event  // for someCommits, oldest first; none while the user has yet to choose them
 }
 
 func (s span) isAll() bool { return s.kind == allChanges }
 
-func (s span) isSince() bool { return s.kind != allChanges && s.kind != oneCommit }
+func (s span) isSince() bool { return s.kind != allChanges && s.kind != someCommits }
+
+func (s span) needsCommits() bool { return s.kind == someCommits && len(s.commits) == 0 }
 
 // start names where the span begins, in words that follow "since".
 func (s span) start() string {
@@ -42,11 +44,13 @@ func (s span) start() string {
 }
 
 func (s span) menuItem() dialog.Item {
-	switch s.kind {
-	case allChanges:
+	switch {
+	case s.isAll():
 		return dialog.Item{Text: "All changes"}
-	case oneCommit:
-		return dialog.Item{Text: "Commit " + s.commit.Commit.Short(), Detail: pr.FirstLine(s.commit.Text)}
+	case s.needsCommits():
+		return dialog.Item{Text: "A range of commits…"}
+	case s.kind == someCommits:
+		return dialog.Item{Text: "Commit " + s.commits[0].Commit.Short(), Detail: pr.FirstLine(s.commits[0].Text)}
 	default:
 		return dialog.Item{Text: "Since " + s.start(), Detail: s.from.Head.Short()}
 	}
@@ -66,8 +70,12 @@ func (o Options) spansOf(detail *pr.Detail) []span {
 			spans = append(spans, span{kind: sinceOthersReview, from: review.Of, reviewer: review.Author})
 		}
 	}
-	for _, commit := range slices.Backward(detail.Commits()) {
-		spans = append(spans, span{kind: oneCommit, commit: commit})
+	commits := detail.Commits()
+	if len(commits) > 1 {
+		spans = append(spans, spanOfCommits())
+	}
+	for _, commit := range slices.Backward(commits) {
+		spans = append(spans, spanOfCommits(commit))
 	}
 	return spans
 }

@@ -49,6 +49,15 @@ type section struct {
 	lines    []diff.Line
 	footer   []remark
 	paints   map[int][]paint // by chunk
+	pairs    []diff.Pair
+}
+
+// sideBySide pairs the lines, once.
+func (s *section) sideBySide() []diff.Pair {
+	if s.pairs == nil {
+		s.pairs = diff.Pairs(s.lines)
+	}
+	return s.pairs
 }
 
 // noLine is the index of the blank side of a row, side by side.

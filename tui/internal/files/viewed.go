@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"slices"
 
 	"revq/internal/rules/pr"
 	"revq/internal/service/outbox"
@@ -33,9 +34,10 @@ func (v *viewedMarks) foldViewed(files []*file) {
 	}
 }
 
-func (v *viewedMarks) checkToggle() error {
-	f := v.cursor.file()
-	if v.cursor.layout.doc.own.File(f.Path) == nil || !f.isOwnNew {
+func (v *viewedMarks) checkToggle() error { return checkMarkable(v.cursor.file()) }
+
+func checkMarkable(f *file) error {
+	if !f.isInOwn || !f.isOwnNew {
 		return pr.Refuse("this is not the pull request's present version of %s, so it cannot be marked", f.Path)
 	}
 	return nil
@@ -45,38 +47,96 @@ func (v *viewedMarks) checkToggle() error {
 func (v *viewedMarks) toggle() {
 	f := v.cursor.file()
 	viewed := !v.has(f)
-	v.local[f.Path] = viewed
-	f.isFolded = viewed
-	v.cursor.relayout()
+	v.set([]*file{f}, viewed)
 	if viewed {
 		v.cursor.showNextFile()
 	}
-	v.send(f.Path, viewed)
 }
 
-// send queues the mark in a save, since saves run in the order of the keys and writes do not.
-func (v *viewedMarks) send(path string, viewed bool) {
+// mostMarks can be changed by one key. Each is a request of its own, of which GitHub takes about 400 a minute.
+const mostMarks = 300
+
+// toggleAll marks those of the files that lack a mark. If none does, it takes the marks off.
+func (v *viewedMarks) toggleAll(files []*file) (viewed bool, err error) {
+	changed := slices.DeleteFunc(slices.Clone(files), v.has)
+	viewed = len(changed) > 0
+	if !viewed {
+		changed = files
+	}
+	if len(changed) > mostMarks {
+		return false, pr.Refuse("that is %d files, and GitHub takes a request for each; "+
+			"choose a folder or a filter with at most %d", len(changed), mostMarks)
+	}
+	for _, f := range changed {
+		if err := checkMarkable(f); err != nil {
+			return false, err
+		}
+	}
+	v.set(changed, viewed)
+	if len(files) > 1 && viewed {
+		v.host.Flash("Marked " + pr.Plural(len(changed), "file") + " viewed.")
+	} else if len(files) > 1 {
+		v.host.Flash("Took the mark off " + pr.Plural(len(changed), "file") + ".")
+	}
+	return viewed, nil
+}
+
+func (v *viewedMarks) set(files []*file, viewed bool) {
+	marks := make([]mark, len(files))
+	for i, f := range files {
+		v.local[f.Path] = viewed
+		f.isFolded = viewed
+		marks[i].path = f.Path
+	}
+	v.cursor.relayout()
+	v.send(marks, viewed)
+}
+
+// mark is on its way to GitHub.
+type mark struct {
+	path    string
+	deliver func(context.Context) error
+	err     error
+}
+
+// send queues the marks in a save, since saves run in the order of the keys and writes do not.
+func (v *viewedMarks) send(marks []mark, viewed bool) {
 	brief := v.discussion.detail.Brief
-	var deliver func(context.Context) error
-	var err error
 	v.host.Save(func(context.Context) func() {
-		deliver, err = v.Reviews.SetViewed(brief, path, viewed)
+		for i := range marks {
+			marks[i].deliver, marks[i].err = v.Reviews.SetViewed(brief, marks[i].path, viewed)
+		}
 		return nil
 	})
 	v.host.Write(func(ctx context.Context) func() {
-		if err == nil {
-			err = deliver(ctx)
+		if hasArrived := deliverMarks(ctx, marks); hasArrived {
+			_, _ = v.Pulls.Refresh(ctx, brief.Ref) // so that the stored copy has the marks
 		}
-		if err == nil {
-			_, _ = v.Pulls.Refresh(ctx, brief.Ref) // so that the stored copy has the mark
-			return nil
-		}
-		if outbox.IsWaiting(err) {
-			return nil
-		}
-		return func() {
-			delete(v.local, path)
-			v.host.Fail(err)
-		}
+		return func() { v.takeBackFailed(marks) }
 	})
+}
+
+// deliverMarks reports whether any mark has reached GitHub. Once one has to wait, it leaves the rest to the outbox.
+func deliverMarks(ctx context.Context, marks []mark) (hasArrived bool) {
+	for i := range marks {
+		if marks[i].err != nil {
+			continue
+		}
+		err := marks[i].deliver(ctx)
+		if outbox.IsWaiting(err) {
+			break
+		}
+		marks[i].err = err
+		hasArrived = hasArrived || err == nil
+	}
+	return hasArrived
+}
+
+func (v *viewedMarks) takeBackFailed(marks []mark) {
+	for _, m := range marks {
+		if m.err != nil {
+			delete(v.local, m.path)
+			v.host.Fail(m.err)
+		}
+	}
 }

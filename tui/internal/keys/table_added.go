@@ -4,6 +4,16 @@ package keys
 const (
 	Condense Action = "condense"
 
+	FocusTree    Action = "focus-tree"
+	FileOrder    Action = "file-order"
+	FilterFiles  Action = "filter-files"
+	MyFiles      Action = "my-files"
+	NextCommit   Action = "next-commit"
+	PrevCommit   Action = "previous-commit"
+	OpenInEditor Action = "open-in-editor"
+	CopyCode     Action = "copy-code"
+	CopyPath     Action = "copy-path"
+
 	ShowThreads    Action = "threads"
 	PeopleOnly     Action = "people-only"
 	React          Action = "react"
@@ -22,6 +32,15 @@ const (
 // these keys gives way to the user's own, and its action is then reached through the palette.
 var added = []Binding{
 	{Files, Condense, Harmless, []string{"M"}, "show all", "fold what is mechanical, or show everything"},
+	{Files, FocusTree, Harmless, []string{"ctrl+t"}, "tree", "go into the file tree, or back to the diff"},
+	{Files, FileOrder, Harmless, []string{"="}, "order", "reading order, or that of paths"},
+	{Files, FilterFiles, Harmless, []string{"&"}, "filter", "list only the files that match a word or a glob"},
+	{Files, MyFiles, Harmless, []string{"%"}, "my files", "list only the files that I own, or all"},
+	{Files, NextCommit, Harmless, []string{">"}, "next commit", "next commit, starting from the first"},
+	{Files, PrevCommit, Harmless, []string{"<"}, "previous commit", "previous commit"},
+	{Files, OpenInEditor, Commits, []string{"ctrl+o"}, "$EDITOR", "open this line in $EDITOR"},
+	{Files, CopyCode, Commits, []string{"Y"}, "copy code", "copy the line, or the selected ones"},
+	{Files, CopyPath, Commits, []string{"ctrl+y"}, "copy path", "copy the file's path"},
 
 	{AnyPull, ShowThreads, Harmless, []string{"T"}, "threads", "the Threads tab"},
 	{AnyPull, PeopleOnly, Harmless, []string{"H"}, "people only", "hide what bots say, or show it"},
