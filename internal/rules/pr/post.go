@@ -3,13 +3,21 @@ package pr
 // PostKind is where on a pull request something was written.
 type PostKind string
 
-// The kinds of post. Their values are what they are called in a sentence.
+// The kinds of post.
 const (
 	DescriptionPost PostKind = "description"
 	CommentPost     PostKind = "comment"
 	ReviewPost      PostKind = "review"
-	ThreadPost      PostKind = "review comment"
+	ThreadPost      PostKind = "thread"
 )
+
+// String is what the post is called in a sentence.
+func (k PostKind) String() string {
+	if k == ThreadPost {
+		return "comment"
+	}
+	return string(k)
+}
 
 // Post is a text that someone wrote on a pull request, which can be edited and reacted to.
 type Post struct {

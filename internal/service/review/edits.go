@@ -59,7 +59,7 @@ func (s *Service) EditComment(ctx context.Context, b pr.Brief, draft pr.Draft) e
 	if !pr.SameText(post.Body, draft.Body) {
 		send := func() error { return s.github.EditPost(ctx, post, draft.Body) }
 		hasText := func(now pr.Post) bool { return pr.SameText(now.Body, draft.Body) }
-		if err := s.changePost(ctx, b, post.ID, "editing a "+string(post.Kind), send, hasText); err != nil {
+		if err := s.changePost(ctx, b, post.ID, "editing a "+post.Kind.String(), send, hasText); err != nil {
 			return err
 		}
 	}
@@ -87,7 +87,7 @@ func (s *Service) checkNoNewerEdit(draft pr.Draft, now pr.Post) error {
 	if err := s.Replace(combined, draft.Body); err != nil {
 		return err
 	}
-	return &NewerEditError{What: string(now.Kind), Draft: combined}
+	return &NewerEditError{What: now.Kind.String(), Draft: combined}
 }
 
 // changePost sends a write. If its reply is lost, isDone tells from the post whether it arrived.
@@ -125,7 +125,7 @@ func (s *Service) DeleteComment(ctx context.Context, b pr.Brief, shown pr.Post) 
 		return pr.Refuse("the %s was edited on GitHub in the meantime, so it was not deleted; read it again", post.Kind)
 	}
 	send := func() error { return s.github.DeletePost(ctx, post) }
-	return s.outbox.Once(ctx, b.Ref, "deleting a "+string(post.Kind), send, func() bool {
+	return s.outbox.Once(ctx, b.Ref, "deleting a "+post.Kind.String(), send, func() bool {
 		_, err := s.readPost(ctx, post.ID)
 		return errors.Is(err, errDeleted)
 	})
@@ -142,5 +142,5 @@ func (s *Service) SetReaction(ctx context.Context, b pr.Brief, id pr.ID, emoji p
 		return err
 	}
 	send := func() error { return s.github.SetReaction(ctx, id, emoji, present) }
-	return s.changePost(ctx, b, id, "changing your "+emoji.Name()+" on a "+string(post.Kind), send, isDone)
+	return s.changePost(ctx, b, id, "changing your "+emoji.Name()+" on a "+post.Kind.String(), send, isDone)
 }

@@ -7,11 +7,8 @@ import (
 	"fmt"
 	"strings"
 	"sync/atomic"
-	"unicode"
 	"unicode/utf8"
 
-	"github.com/charmbracelet/bubbles/cursor"
-	"github.com/charmbracelet/bubbles/textarea"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"revq/internal/local"
@@ -27,6 +24,9 @@ type Task struct {
 	Verb  string // what finishing does, for the footer
 	// IsProposal says that Text is stored nowhere, so finishing saves it even if it is unchanged.
 	IsProposal bool
+	// IsSuggestion says that Text is code to propose a change to, with room for a reason. Keep and Done get
+	// the whole comment.
+	IsSuggestion bool
 	// Begin runs before any Keep. If it fails, the editor closes.
 	Begin func() error
 	// Keep saves the text. It runs off the UI's goroutine, in order.
@@ -34,25 +34,22 @@ type Task struct {
 	// Check, if set, can refuse to finish with a text.
 	Check func(text string) error
 	// Done gets the text once it is saved. Finished is false if the user only left.
-	Done func(text string, finished bool)
-	// Markdown turns the text into what will be posted, for the preview; nil if it is that already.
-	Markdown func(text string) string
+	Done     func(text string, finished bool)
 	Replaced []string // the lines that a suggestion replaces
 }
 
-// The text area holds this many lines and drops the rest.
-const mostLines = 9999
-
 type editor struct {
 	Task
-	host    ui.Host
-	area    textarea.Model
-	tab     string // stands for a tab, which the text area would turn into spaces
-	preview bool
-	body    []ui.Line // as last laid out
-	unsaved atomic.Pointer[string]
-	opened  string // the text at first
-	touched bool   // until then nothing is saved, since another window may be writing the same draft
+	host      ui.Host
+	main      *field
+	reason    *field // of a suggestion
+	focus     *field
+	completer completer
+	preview   bool
+	body      []ui.Line // as last laid out
+	unsaved   atomic.Pointer[string]
+	opened    string // the text at first
+	touched   bool   // until then nothing is saved, since another window may be writing the same draft
 
 	resuming    bool // the earlier text is still being read, and must not be overwritten
 	afterResume func()
@@ -77,16 +74,15 @@ func Open(host ui.Host, task Task) {
 }
 
 func open(host ui.Host, task Task) *editor {
-	e := &editor{Task: task, host: host, area: textarea.New(), tab: "⇥", opened: task.Text}
-	e.area.FocusedStyle = textarea.Style{}
-	e.area.BlurredStyle = textarea.Style{}
-	e.area.Prompt = ""
-	e.area.ShowLineNumbers = false
-	e.area.MaxHeight = 0
-	e.area.MaxWidth = 0
-	e.area.Cursor.SetMode(cursor.CursorStatic)
-	e.area.Focus()
+	e := &editor{Task: task, host: host, main: newField()}
+	e.focus = e.main
+	e.focus.area.Focus()
+	if task.IsSuggestion {
+		e.reason = newField()
+	}
+	e.loadPhrases()
 	if e.set(task.Text) {
+		e.opened = e.text()
 		host.Push(e)
 	}
 	return e
@@ -97,39 +93,18 @@ func (e *editor) set(text string) bool {
 		e.host.Fail(fmt.Errorf("the editor holds %d lines, and this has more", mostLines))
 		return false
 	}
-	e.tab = tabFor(text)
-	e.area.SetValue(e.disguise(text))
+	e.focus.set(text)
 	e.sayIfDropped(text)
+	e.noticeWord()
 	return true
 }
 
-// tabFor picks a sign that the text does not use.
-func tabFor(text string) string {
-	sign := '⇥'
-	for strings.ContainsRune(text, sign) {
-		sign++
+// text is all that will be posted.
+func (e *editor) text() string {
+	if e.IsSuggestion {
+		return suggestionBody(e.Text, e.main.text(), e.reason.text())
 	}
-	return string(sign)
-}
-
-// Drops reports whether the text has a character that the editor cannot hold.
-func Drops(text string) bool {
-	return strings.ContainsFunc(text, isDropped)
-}
-
-func isDropped(r rune) bool {
-	return r == utf8.RuneError || (unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r))
-}
-
-// asHeld is a text as the editor gives it back if nothing is typed.
-func asHeld(text string) string {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	return strings.Map(func(r rune) rune {
-		if isDropped(r) {
-			return -1
-		}
-		return r
-	}, text)
+	return e.main.text()
 }
 
 func (e *editor) sayIfDropped(text string) {
@@ -138,53 +113,52 @@ func (e *editor) sayIfDropped(text string) {
 	}
 }
 
-// insert types text as text, or a burst that spells "end" would be that key.
-func (e *editor) insert(text string) {
-	if strings.Contains(text, e.tab) {
-		before := e.text()
-		row := e.area.Line()
-		place := e.area.LineInfo()
-		e.tab = tabFor(before + text)
-		e.area.SetValue(e.disguise(before))
-		for e.area.Line() > row {
-			e.area.CursorStart()
-			e.area.CursorUp()
-		}
-		e.area.SetCursor(place.StartColumn + place.ColumnOffset)
-	}
-	e.area.InsertString(e.disguise(text))
-	e.sayIfDropped(text)
-}
-
-func (e *editor) disguise(text string) string {
-	return strings.NewReplacer("\t", e.tab, "\r\n", "\n").Replace(text)
-}
-
-func (e *editor) text() string { return strings.ReplaceAll(e.area.Value(), e.tab, "\t") }
-
 func (e *editor) IsSheet()             {}
 func (e *editor) Scopes() []keys.Scope { return []keys.Scope{keys.Editor} }
 
 func (e *editor) Hints() []ui.Hint {
-	return append([]ui.Hint{{Action: keys.Done, Word: e.Verb}}, ui.Hints(keys.Leave, keys.External, keys.Rendered)...)
+	hints := []ui.Hint{{Action: keys.Done, Word: e.Verb}}
+	if e.completer.word != "" {
+		hints = append(hints, ui.Hint{Action: keys.Complete})
+	}
+	if e.isOnCode() {
+		hints = append(hints, ui.Hint{Action: keys.SwitchField, Word: "reason"})
+	} else if e.IsSuggestion {
+		hints = append(hints, ui.Hint{Action: keys.SwitchField, Word: "code"})
+	}
+	return append(hints, ui.Hints(keys.Leave, keys.External, keys.Rendered, keys.SavedReply)...)
 }
 
 func (e *editor) Type(key tea.KeyMsg) {
-	if key.Type == tea.KeyTab {
-		key = tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{'\t'}}
+	switch {
+	case key.Type == tea.KeyTab:
+		e.typeText("\t")
+	case key.Type == tea.KeyRunes && !key.Alt:
+		e.typeText(string(key.Runes))
+	default:
+		e.change(func() { e.focus.press(key) })
 	}
+}
+
+func (e *editor) typeText(text string) {
+	addedLines := max(strings.Count(text, "\n"), strings.Count(text, "\r"))
+	if e.focus.area.LineCount()-1+addedLines > mostLines || len(text) > utf8.UTFMax*review.LongestBody {
+		e.host.Fail(errors.New("that is more than a comment can hold, so it was not pasted"))
+		return
+	}
+	e.change(func() {
+		e.focus.insert(text)
+		e.focus.press(tea.KeyMsg{Type: tea.KeyNull}) // scrolls to the cursor
+	})
+	e.sayIfDropped(text)
+}
+
+// change does something to the text or the cursor, and saves what it changed.
+func (e *editor) change(edit func()) {
 	before := e.text()
-	if pasted := string(key.Runes); key.Type == tea.KeyRunes && !key.Alt {
-		addedLines := max(strings.Count(pasted, "\n"), strings.Count(pasted, "\r"))
-		if strings.Count(before, "\n")+addedLines > mostLines || len(pasted) > utf8.UTFMax*review.LongestBody {
-			e.host.Fail(errors.New("that is more than a comment can hold, so it was not pasted"))
-			return
-		}
-		e.insert(pasted)
-		key = tea.KeyMsg{Type: tea.KeyNull}
-	}
+	edit()
 	e.preview = false
-	e.area, _ = e.area.Update(key)
+	e.noticeWord()
 	if e.text() != before {
 		e.keep(nil)
 	}
@@ -232,6 +206,9 @@ func (e *editor) Handlers() ui.Handlers {
 		ui.On(keys.Done, e.finish),
 		ui.On(keys.Leave, func() { e.close(false) }),
 		ui.On(keys.External, e.external),
+		ui.On(keys.Complete, e.complete),
+		ui.On(keys.SavedReply, e.pickSavedReply).Unless(e.checkSavedReply),
+		ui.On(keys.SwitchField, e.switchField).OffIf(!e.IsSuggestion, "only a suggestion has a reason"),
 		ui.On(keys.Rendered, func() { e.preview = !e.preview }),
 	}
 }
@@ -246,16 +223,20 @@ func (e *editor) finish() {
 		return
 	}
 	e.touched = e.touched || e.IsProposal
+	if e.IsSuggestion && e.text() == "" {
+		e.host.Flash("You changed nothing, so nothing is suggested.")
+	}
 	e.close(true)
 }
 
 func (e *editor) close(finished bool) {
 	e.host.Pop(e)
+	e.completer.wanted = false
 	e.keep(func() { e.Done(e.text(), finished) })
 }
 
 func (e *editor) external() {
-	text := e.text()
+	text := e.focus.text()
 	e.host.Exec(func(t ui.Terminal) (err error) {
 		text, err = local.EditText(text, local.Streams(t))
 		return err

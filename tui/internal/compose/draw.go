@@ -1,10 +1,9 @@
 package compose
 
 import (
-	"strings"
+	"slices"
 
-	tea "github.com/charmbracelet/bubbletea"
-
+	"revq/tui/internal/keys"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
@@ -12,29 +11,29 @@ import (
 func (e *editor) Layout(width, height int) {
 	const leastRows, mostRows = 6, 14
 	rows := max(min(height-1, max(height/3, leastRows), mostRows), 1)
-	if !e.preview {
-		e.body = ui.Fill(e.layOutArea(width-2, rows), rows)
+	if e.preview {
+		rendered := present.Body(e.host, e.text(), e.Replaced, width-2)
+		e.body = ui.Fill(rendered, max(rows, min(len(rendered), height-1)))
 		return
 	}
-	text := e.text()
-	if e.Markdown != nil {
-		text = e.Markdown(text)
+	var matches []ui.Line
+	if e.completer.word != "" && rows > 1 {
+		matches = []ui.Line{e.completer.draw(width - 2)}
 	}
-	rendered := present.Body(e.host, text, e.Replaced, width-2)
-	e.body = ui.Fill(rendered, max(rows, min(len(rendered), height-1)))
+	reason := e.layOutReason(width-2, rows, len(matches))
+	e.body = slices.Concat(e.main.layOut(width-2, max(rows-len(reason)-len(matches), 1)), reason, matches)
 }
 
-func (e *editor) layOutArea(width, rows int) (lines []ui.Line) {
-	if e.area.Width() != width || e.area.Height() != rows {
-		e.area.SetWidth(width)
-		e.area.SetHeight(rows)
+// layOutReason takes its rows from the code, and leaves some of them for the matches.
+func (e *editor) layOutReason(width, rows, forMatches int) []ui.Line {
+	if !e.IsSuggestion {
+		return nil
 	}
-	e.area.View() // it scrolls to the cursor only within what it last drew
-	e.area, _ = e.area.Update(tea.KeyMsg{Type: tea.KeyNull})
-	for row := range strings.SplitSeq(e.area.View(), "\n") {
-		lines = append(lines, ui.Coloured(row))
+	if e.isOnCode() && e.reason.text() == "" {
+		return []ui.Line{ui.Text(ui.Faint, e.host.Key(keys.SwitchField)+" adds a reason")}
 	}
-	return lines
+	heading := ui.Rule(ui.Text(ui.Faint, "Reason"), width)
+	return append([]ui.Line{heading}, e.reason.layOut(width, max(rows/2-1-forMatches, 1))...)
 }
 
 func (e *editor) Draw(width, _ int) []ui.Line {

@@ -33,7 +33,7 @@ func EditPost(host ui.Host, drafts Drafts, pull pr.ID, post pr.Post, send func(c
 		}
 	}
 	edit = func(fresh pr.Draft) {
-		Revise(host, drafts, fresh, "Edit your "+string(post.Kind), func(draft pr.Draft, finished bool) {
+		Revise(host, drafts, fresh, "Edit your "+post.Kind.String(), func(draft pr.Draft, finished bool) {
 			switch {
 			case !draft.IsChanged():
 				host.Flash("Nothing was changed.")

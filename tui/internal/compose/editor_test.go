@@ -19,8 +19,7 @@ func openEditor(t *testing.T) *uitest.Host {
 			host.Flash(fmt.Sprintf("Saved %q", text))
 			return nil
 		},
-		Done:     func(text string, finished bool) { host.Flash(fmt.Sprintf("%q, finished: %t", text, finished)) },
-		Markdown: strings.ToUpper,
+		Done: func(text string, finished bool) { host.Flash(fmt.Sprintf("%q, finished: %t", text, finished)) },
 	})
 	return host
 }
@@ -40,13 +39,13 @@ func TestLeavingIsNotFinishing(t *testing.T) {
 	}
 }
 
-func TestThePreviewShowsWhatWillBePostedUntilTypingGoesOn(t *testing.T) {
+func TestThePreviewLastsUntilTypingGoesOn(t *testing.T) {
 	host := openEditor(t)
 	host.Type("hello")
 	host.Press(keys.Rendered)
-	host.Shows("HELLO")
+	host.Shows("preview")
 	host.Type("!")
-	host.Hides("HELLO")
+	host.Hides("preview")
 }
 
 func TestAPasteTooLongForACommentIsRefused(t *testing.T) {

@@ -31,6 +31,7 @@ type picker struct {
 	open    bool // what is typed may be chosen, though it is not listed
 	aimed   bool // the user has typed or moved to an item, and not yet marked it
 	loading bool
+	ifEmpty string
 	err     error // why there are no items
 }
 
@@ -49,13 +50,15 @@ func PickMany(host ui.Host, title string, items []Item, open bool, done func([]I
 func LoadAndPickMany(host ui.Host, title string, load func(context.Context) ([]Item, error), done func([]Item)) {
 	p := &picker{typed: typed{host: host}, title: title, many: done, open: true, loading: true}
 	show(p)
-	ui.Load(host, load, func(items []Item, err error) {
-		p.loading = false
-		p.items = items
-		p.err = err
-		p.aimed = p.hasText()
-		p.match()
-	})
+	ui.Load(host, load, p.loaded)
+}
+
+func (p *picker) loaded(items []Item, err error) {
+	p.loading = false
+	p.items = items
+	p.err = err
+	p.aimed = p.hasText()
+	p.match()
 }
 
 // isReady is false while a choice would be made among items that the user has not seen.
@@ -118,7 +121,7 @@ func (p *picker) whyNoChoice() error {
 	switch {
 	case !p.isReady():
 		return errors.New("nothing was chosen, since the list had not been read")
-	case p.many == nil && len(p.matches) == 0:
+	case p.many == nil && len(p.matches) == 0 && (!p.open || !p.hasText()):
 		return errors.New("nothing was chosen, since nothing matched")
 	}
 	return nil
@@ -204,7 +207,9 @@ func (p *picker) Draw(width, height int) []ui.Line {
 		line := ui.Join(mark, text).Add(ui.Faint, "  "+item.Detail)
 		lines = append(lines, ui.Cursor(line, at == p.pager.Cursor, width))
 	}
-	if len(p.matches) == 0 {
+	if len(p.items) == 0 && p.ifEmpty != "" {
+		lines = append(lines, ui.Text(ui.Faint, "   "+p.ifEmpty))
+	} else if len(p.matches) == 0 {
 		lines = append(lines, ui.Text(ui.Faint, "   nothing matches"))
 	}
 	return ui.Fill(lines, pickerHead+p.rows(height))

@@ -117,25 +117,19 @@ func (c *commenter) reply(thread *pr.Thread) {
 
 func (c *commenter) editDraft(draft pr.Draft) { c.write(draft, "Your draft on "+draft.Anchor.String()) }
 
-// write opens the editor on a draft whose body is just what is typed.
 func (c *commenter) write(draft pr.Draft, title string) {
-	c.openEditor(draft, compose.Task{Title: title, Text: draft.Body}, func(typed string) string { return typed })
+	c.openEditor(draft, compose.Task{Title: title, Text: draft.Body})
 }
 
-func (c *commenter) openEditor(draft pr.Draft, task compose.Task, bodyOf func(typed string) string) {
+func (c *commenter) openEditor(draft pr.Draft, task compose.Task) {
 	c.cursor.clearSelection()
 	task.Verb = "add to the review"
 	task.Keep = func(typed string) error {
 		changed := draft
-		changed.Body = bodyOf(typed)
+		changed.Body = typed
 		return c.Reviews.Save(changed)
 	}
-	task.Done = func(typed string, finished bool) {
-		c.loadDrafts()
-		if finished && typed != "" && bodyOf(typed) == "" {
-			c.host.Flash("You changed nothing, so nothing is suggested.")
-		}
-	}
+	task.Done = func(string, bool) { c.loadDrafts() }
 	compose.Open(c.host, task)
 }
 
@@ -170,19 +164,13 @@ func (c *commenter) suggest() error {
 		return errors.New("these lines hold a character that the editor would drop; comment on them instead")
 	}
 	task := compose.Task{
-		Title:      "Suggest a change to " + draft.Anchor.String(),
-		Text:       original,
-		IsProposal: true,
-		Markdown:   pr.Suggest,
-		Replaced:   replaced,
+		Title:        "Suggest a change to " + draft.Anchor.String(),
+		Text:         original,
+		IsProposal:   true,
+		IsSuggestion: true,
+		Replaced:     replaced,
 	}
-	c.openEditor(draft, task, func(typed string) string {
-		// An empty text is always a change: in place of a blank line, it deletes that line.
-		if typed == original && typed != "" {
-			return ""
-		}
-		return pr.Suggest(typed)
-	})
+	c.openEditor(draft, task)
 	return nil
 }
 

@@ -21,6 +21,13 @@ const (
 	SendNow        Action = "editor-send-now"
 	SendAndResolve Action = "editor-send-and-resolve"
 
+	EditPull      Action = "edit-title-and-description"
+	ChangeBase    Action = "change-base"
+	DismissReview Action = "dismiss-review"
+	Complete      Action = "editor-complete"
+	SavedReply    Action = "editor-saved-reply"
+	SwitchField   Action = "editor-reason"
+
 	NextError Action = "next-error"
 	PrevError Action = "previous-error"
 	SelectLog Action = "select-log-lines"
@@ -48,6 +55,13 @@ var added = []Binding{
 	{Talk, Quote, Harmless, []string{`"`}, "quote", "quote the comment in a reply"},
 	{Editor, SendNow, Commits, []string{"ctrl+r"}, "send now", "send this reply now"},
 	{Editor, SendAndResolve, Commits, []string{"ctrl+x"}, "send, resolve", "send this reply now, then resolve"},
+
+	{AnyPull, EditPull, Harmless, []string{"I"}, "edit", "edit the title, then the description"},
+	{AnyPull, ChangeBase, Harmless, []string{"^"}, "base", "change the base branch"},
+	{AnyPull, DismissReview, Harmless, []string{"ctrl+w"}, "dismiss", "dismiss a review"},
+	{Editor, Complete, Harmless, []string{"tab"}, "complete", "complete @name or #number; elsewhere, a tab"},
+	{Editor, SavedReply, Harmless, []string{"ctrl+g"}, "saved reply", "insert one of my saved replies"},
+	{Editor, SwitchField, Harmless, []string{"shift+tab"}, "reason", "go between a suggestion's code and its reason"},
 
 	{Log, NextError, Harmless, []string{"}"}, "next error", "next error"},
 	{Log, PrevError, Harmless, []string{"{"}, "previous error", "previous error"},

@@ -1,0 +1,29 @@
+package dialog
+
+import (
+	"context"
+
+	"revq/tui/internal/ui"
+)
+
+// List is what a picker has read.
+type List struct {
+	Items   []Item
+	IsCut   bool // there are more, so a text that matches none may be chosen as it is typed
+	IfEmpty string
+}
+
+// LoadAndPick is Pick among items that must be read first. It takes typing meanwhile.
+func LoadAndPick(host ui.Host, title string, load func(context.Context) (List, error), done func(int, Item)) {
+	p := &picker{typed: typed{host: host}, title: title, loading: true}
+	p.one = func(index int) { done(index, p.items[index]) }
+	show(p)
+	ui.Load(host, load, func(list List, err error) {
+		if list.IsCut {
+			p.title += " (not all are listed; type any name)"
+		}
+		p.open = list.IsCut
+		p.ifEmpty = list.IfEmpty
+		p.loaded(list.Items, err)
+	})
+}
