@@ -4,23 +4,37 @@ import (
 	"context"
 	"strings"
 
+	"revq/tui/internal/markdown"
 	"revq/tui/internal/ui"
 )
 
 const (
 	markdownKept   = 16 << 20 // bytes, beyond what is on screen
-	markdownRow    = 200      // bytes that a row takes, about
+	markdownRow    = 400      // bytes that a row takes, about
 	markdownAtOnce = 2
+
+	// longestSketch is in bytes. A text up to this long is laid out at once, so its rows do not jump.
+	longestSketch = 8 << 10
 )
 
+// markdownKey is a ui.Document that can be compared, at a width.
 type markdownKey struct {
-	text  string
-	width int
+	text, replaced, url string
+	open, isFile        bool
+	width               int
+}
+
+func keyOf(doc ui.Document, width int) markdownKey {
+	key := markdownKey{text: doc.Text, url: doc.URL, open: doc.Open, isFile: doc.IsFile, width: width}
+	if len(doc.Replaced) > 0 {
+		key.replaced = strings.Join(doc.Replaced, "\n") + "\n"
+	}
+	return key
 }
 
 type markdownEntry struct {
-	lines []ui.Line
-	asked bool // to be rendered
+	drawn ui.Drawn
+	final bool // it is rendered in full, or that is under way
 	used  bool // since the last frame
 }
 
@@ -31,38 +45,44 @@ type markdownCache struct {
 
 // Markdown implements ui.Host.
 func (m *model) Markdown(text string, width int) []ui.Line {
-	if strings.TrimSpace(text) == "" {
-		return nil
-	}
-	cache := &m.markdown
-	key := markdownKey{text, max(width, 10)}
-	entry := cache.entry(key)
-	if !entry.asked && cache.rendering < markdownAtOnce {
-		entry.asked = true
-		cache.rendering++
-		m.Go(func(context.Context) func() {
-			lines := ui.RenderMarkdown(text, key.width)
-			return func() {
-				entry.lines = lines
-				cache.rendering--
-			}
-		})
-	}
-	return entry.lines
+	return m.Document(ui.Document{Text: text}, width).Lines
 }
 
 // Document implements ui.Host.
 func (m *model) Document(doc ui.Document, width int) ui.Drawn {
-	return ui.Drawn{Lines: m.Markdown(doc.Text, width), HasDetails: strings.Contains(doc.Text, "<details")}
+	if strings.TrimSpace(doc.Text) == "" {
+		return ui.Drawn{}
+	}
+	width = max(width, 10)
+	cache := &m.markdown
+	entry := cache.entry(doc, width)
+	if !entry.final && cache.rendering < markdownAtOnce {
+		entry.final = true
+		cache.rendering++
+		m.Go(func(context.Context) func() {
+			drawn := markdown.Render(doc, width)
+			return func() {
+				entry.drawn = drawn
+				cache.rendering--
+			}
+		})
+	}
+	return entry.drawn
 }
 
-func (c *markdownCache) entry(key markdownKey) *markdownEntry {
+func (c *markdownCache) entry(doc ui.Document, width int) *markdownEntry {
 	if c.entries == nil {
 		c.entries = map[markdownKey]*markdownEntry{}
 	}
+	key := keyOf(doc, width)
 	entry := c.entries[key]
 	if entry == nil {
-		entry = &markdownEntry{lines: ui.AsTyped(key.text, key.width)}
+		entry = &markdownEntry{}
+		if len(doc.Text) <= longestSketch {
+			entry.drawn, entry.final = markdown.Sketch(doc, width)
+		} else {
+			entry.drawn.Lines = ui.AsTyped(doc.Text, width)
+		}
 		c.entries[key] = entry
 	}
 	entry.used = true
@@ -79,7 +99,7 @@ func (c *markdownCache) trim() {
 			entry.used = false
 			continue
 		}
-		kept += perEntry + len(key.text) + len(entry.lines)*markdownRow
+		kept += perEntry + len(key.text) + len(key.replaced) + len(entry.drawn.Lines)*markdownRow
 		if kept > markdownKept {
 			delete(c.entries, key)
 		}

@@ -12,6 +12,7 @@ import (
 	"revq/internal/rules/pr"
 	"revq/internal/support/fakehub"
 	"revq/internal/support/testrig"
+	"revq/tui/internal/ui"
 )
 
 // storedThreads stores a pull request with a thread on each line, each from a review of its own.
@@ -63,7 +64,7 @@ func TestALongThreadFoldsFromAnyOfItsComments(t *testing.T) {
 	for name, keys := range threadTabs {
 		d := openThreads(t, rig, ref, keys)
 		d.press('/')
-		d.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("** 90."), Paste: true})
+		d.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(" 90."), Paste: true})
 		d.Update(tea.KeyMsg{Type: tea.KeyEnter})
 		d.until("reply 90.")
 		d.Update(tea.KeyMsg{Type: tea.KeyEnter})
@@ -78,16 +79,15 @@ func TestALongThreadFoldsFromAnyOfItsComments(t *testing.T) {
 
 func TestTheMarkdownCacheKeepsWhatIsOnScreenAndLittleElse(t *testing.T) {
 	var cache markdownCache
-	tall := strings.Repeat("a\n", markdownKept/markdownRow) // each is over the limit by itself
-	first, second := markdownKey{tall, 80}, markdownKey{tall, 81}
-	shown := cache.entry(first)
-	cache.entry(second)
+	tall := ui.Document{Text: strings.Repeat("a\n", markdownKept/markdownRow)} // each is over the limit by itself
+	shown := cache.entry(tall, 80)
+	cache.entry(tall, 81)
 	cache.trim()
-	if cache.entry(first) != shown {
+	if cache.entry(tall, 80) != shown {
 		t.Fatal("what a frame used was dropped")
 	}
 	cache.trim()
-	if cache.entries[first] != shown || cache.entries[second] != nil {
+	if cache.entries[keyOf(tall, 80)] != shown || cache.entries[keyOf(tall, 81)] != nil {
 		t.Error("only what has left the screen should be dropped")
 	}
 }
@@ -95,11 +95,11 @@ func TestTheMarkdownCacheKeepsWhatIsOnScreenAndLittleElse(t *testing.T) {
 func TestEachFrameTrimsTheMarkdownCache(t *testing.T) {
 	rig, ref := storedThreads(t, 1, 0)
 	d := openThreads(t, rig, ref, "")
-	tall := markdownKey{strings.Repeat("a\n", markdownKept/markdownRow), 80}
-	d.markdown.entry(tall)
+	tall := ui.Document{Text: strings.Repeat("a\n", markdownKept/markdownRow)}
+	d.markdown.entry(tall, 80)
 	d.render()
 	d.render()
-	if d.markdown.entries[tall] != nil {
+	if d.markdown.entries[keyOf(tall, 80)] != nil {
 		t.Error("it was kept")
 	}
 }

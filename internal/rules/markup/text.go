@@ -1,42 +1,68 @@
-// Package markup reads GitHub's Markdown, with the HTML in it, as a tree of what a reader sees.
 package markup
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
-)
+// longestGist is more than any row shows, in bytes.
+const longestGist = 1000
 
-// Gist is the start of a text's prose, on one line: what is outside details, comments, quotes, images
-// and blocks of code. It may be empty. It parses the text, so keep the result from frame to frame.
-func Gist(markdown string) string { return strings.Join(strings.Fields(words(markdown, false)), " ") }
+// Gist is the start of a text's prose, on one line: what is outside details, comments, quotes, tables,
+// images and blocks of code. It may be empty. It parses the text, so keep the result from frame to frame.
+func Gist(markdown string) string {
+	var prose strings.Builder
+	writeProse(&prose, Parse(markdown, Options{}))
+	gist := prose.String()
+	if len(gist) > longestGist {
+		gist = strings.ToValidUTF8(gist[:longestGist], "") + "…"
+	}
+	return strings.Join(strings.Fields(gist), " ")
+}
 
-// Plain is all the words of a text as they are drawn with its details open, for a search to match.
-func Plain(markdown string) string { return words(markdown, true) }
-
-func words(markdown string, withDetails bool) string {
-	source := []byte(markdown)
-	var out strings.Builder
-	depth := 0
-	root := goldmark.DefaultParser().Parse(text.NewReader(source))
-	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering {
-			return ast.WalkContinue, nil
-		}
-		switch node := node.(type) {
-		case *ast.HTMLBlock:
-			html := string(node.Lines().Value(source))
-			depth += strings.Count(html, "<details") - strings.Count(html, "</details")
-		case *ast.Paragraph, *ast.TextBlock, *ast.Heading:
-			out.WriteByte('\n')
-		case *ast.Text:
-			if withDetails || depth <= 0 {
-				out.Write(node.Value(source))
+func writeProse(prose *strings.Builder, block *Block) {
+	isQuoted := block.Kind == Quote && block.Alert == ""
+	if isQuoted || block.Kind == Details || block.Kind == Table || prose.Len() > longestGist {
+		return
+	}
+	for _, line := range block.Lines {
+		for _, run := range line {
+			if !run.Look.Has(Media | Aside | Deleted) {
+				prose.WriteString(run.Text)
 			}
 		}
-		return ast.WalkContinue, nil
-	})
-	return out.String()
+		prose.WriteByte(' ')
+	}
+	for _, child := range block.Children {
+		writeProse(prose, child)
+	}
+}
+
+// Plain is all the words of a text as they are drawn with its details open, for a search to match.
+func Plain(markdown string) string {
+	var text strings.Builder
+	for block := range Parse(markdown, Options{}).All() {
+		if block.Alert != "" {
+			text.WriteString(string(block.Alert) + "\n")
+		}
+		for _, line := range block.Lines {
+			text.WriteString(line.String() + "\n")
+		}
+		for _, line := range block.Code {
+			text.WriteString(line + "\n")
+		}
+	}
+	return text.String()
+}
+
+// Suggestions gives the lines of each suggestion in a comment: just those that are drawn as one.
+func Suggestions(markdown string) (all [][]string) {
+	hasFence := strings.Contains(markdown, "```") || strings.Contains(markdown, "~~~")
+	maySuggest := strings.Contains(markdown, "suggestion") || strings.Contains(markdown, "&#")
+	if !hasFence || !maySuggest { // most comments need not be parsed
+		return nil
+	}
+	for block := range Parse(markdown, Options{}).All() {
+		if block.Kind == Suggestion {
+			all = append(all, block.Code)
+		}
+	}
+	return all
 }

@@ -127,8 +127,8 @@ func FuzzSuggestionRoundTrip(f *testing.F) {
 	f.Add("\tx = 1\n```\ny")
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ReplaceAll(text, "\r", "")
-		if lines, _, _, ok := Suggestion("Try this:\n" + Suggest(text)); !ok || strings.Join(lines, "\n") != text {
-			t.Fatalf("%q came back as %q", text, lines)
+		if all := Suggestions("Try this:\n" + Suggest(text)); len(all) != 1 || strings.Join(all[0], "\n") != text {
+			t.Fatalf("%q came back as %q", text, all)
 		}
 	})
 }

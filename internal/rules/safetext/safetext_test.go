@@ -52,7 +52,7 @@ func FuzzNothingObeyedComesOut(f *testing.F) {
 	f.Add("a\x1b[2J\u202e\r\n\xff\u0085\u200f\r")
 	f.Fuzz(func(t *testing.T, raw string) {
 		encoded, _ := json.Marshal(raw)
-		for _, safe := range []string{Line(raw), Block(raw), Markdown(raw), Code(Uncoloured(raw)), JSON(string(encoded))} {
+		for _, safe := range []string{Line(raw), Block(raw), Code(Uncoloured(raw)), JSON(string(encoded))} {
 			if strings.ContainsFunc(safe, obeyed) || !utf8.ValidString(safe) {
 				t.Fatalf("%q came out as %q", raw, safe)
 			}

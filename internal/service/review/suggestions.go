@@ -26,10 +26,8 @@ type SuggestionID struct {
 func Suggestions(d *pr.Detail) (all []Suggestion) {
 	for _, thread := range d.Threads {
 		for _, comment := range thread.Comments {
-			lines, _, rest, ok := pr.Suggestion(comment.Body)
-			for nth := 0; ok; nth++ {
+			for nth, lines := range pr.Suggestions(comment.Body) {
 				all = append(all, Suggestion{SuggestionID{comment.ID, nth}, thread, comment, lines})
-				lines, _, rest, ok = pr.Suggestion(rest)
 			}
 		}
 	}

@@ -37,10 +37,7 @@ func (d *discussion) setDetail(detail *pr.Detail) {
 	}
 }
 
-func isSuggestion(comment pr.Comment) bool {
-	_, _, _, found := pr.Suggestion(comment.Body)
-	return found
-}
+func isSuggestion(comment pr.Comment) bool { return len(pr.Suggestions(comment.Body)) > 0 }
 
 func (d *discussion) isFolded(thread *pr.Thread) bool {
 	startsFolded := thread.Resolved || thread.Outdated

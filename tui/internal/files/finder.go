@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"revq/internal/rules/diff"
+	"revq/internal/rules/markup"
 	"revq/internal/rules/pr"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
@@ -121,7 +122,10 @@ func (f *finder) matches(text string) bool { return f.query != "" && ui.Holds(te
 
 func (f *finder) lineMatches(line diff.Line) bool { return f.matches(line.Text) }
 
-func (f *finder) commentMatches(comment pr.Comment) bool { return f.matches(comment.Body) }
+func (f *finder) commentMatches(comment pr.Comment) bool { return f.proseMatches(comment.Body) }
+
+// proseMatches looks at what is drawn of some Markdown, and not at what was typed.
+func (f *finder) proseMatches(text string) bool { return f.matches(markup.Plain(text)) }
 
 func (f *finder) pathMatches(r row) bool {
 	return r.kind == headerRow && f.matches(f.layout.fileOf(r).Path)
@@ -150,7 +154,7 @@ func (f *finder) noteMatches(n *note, comment int) bool {
 	case n.thread != nil:
 		return f.commentMatches(n.thread.Comments[comment])
 	case n.draft != nil:
-		return f.matches(n.draft.Body)
+		return f.proseMatches(n.draft.Body)
 	}
 	return false
 }

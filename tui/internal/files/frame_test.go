@@ -27,9 +27,9 @@ func (h *countingHost) Write(work ui.Work) { h.Go(work) }
 
 func (h *countingHost) Save(work ui.Work) { h.Go(work) }
 
-func (h *countingHost) Markdown(text string, width int) []ui.Line {
+func (h *countingHost) Document(doc ui.Document, width int) ui.Drawn {
 	h.calls++
-	return h.Host.Markdown(text, width)
+	return h.Host.Document(doc, width)
 }
 
 func TestLayoutStartsWorkAndDrawStartsNone(t *testing.T) {

@@ -1,5 +1,7 @@
 package ui
 
+import "strings"
+
 // Document is a text in Markdown, and what decides how it is drawn.
 type Document struct {
 	Text string
@@ -9,6 +11,8 @@ type Document struct {
 	Replaced []string
 	// URL is the page that the text is on. Relative links and references such as #12 start from it.
 	URL string
+	// IsFile is for a file in a repo, in which lines run on, and nothing is a suggestion or a mention.
+	IsFile bool
 }
 
 // Drawn is a Document as rows of the screen.
@@ -16,4 +20,13 @@ type Drawn struct {
 	Lines []Line
 	// HasDetails reports whether Document.Open makes a difference, whichever way it was set.
 	HasDetails bool
+}
+
+// AsTyped wraps text without reading it as Markdown.
+func AsTyped(text string, width int) []Line {
+	var lines []Line
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		lines = append(lines, Text(Plain, strings.TrimRight(line, "\r\n")).Wrap(width)...)
+	}
+	return lines
 }

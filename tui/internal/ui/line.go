@@ -263,7 +263,8 @@ func (l Line) rows(width int, atSpaces bool) []Line {
 		}
 		if atSpaces && !strings.HasPrefix(right.text, " ") {
 			text := Line{rest[:at]}.String() + left.text
-			if space := strings.LastIndexByte(text, ' '); space > len(text)/3 {
+			space := strings.LastIndexByte(text, ' ')
+			if space > len(text)/3 || (space > 0 && wordFits(rest, text[:space], width)) {
 				at, left, right = cutSpans(rest, min(safetext.Width(text[:space]), width))
 			}
 		}
@@ -279,6 +280,17 @@ func (l Line) rows(width int, atSpaces bool) []Line {
 		rest[0] = right
 	}
 	return append(rows, Line{rest})
+}
+
+// wordFits reports whether the word after some others and a space would be whole on a row of its own.
+func wordFits(spans []span, before string, width int) bool {
+	if strings.TrimSpace(before) == "" {
+		return false
+	}
+	at, left, right := cutSpans(spans, safetext.Width(before)+1+width)
+	text := Line{spans[:at]}.String() + left.text
+	isLast := at == len(spans)
+	return isLast || strings.HasPrefix(right.text, " ") || strings.LastIndexByte(text, ' ') > len(before)
 }
 
 // Prefix puts a margin before each line.

@@ -104,10 +104,10 @@ type Host interface {
 	// Exec suspends the UI while run has the terminal.
 	Exec(run func(Terminal) error, done func(error))
 	Key(keys.Action) string
-	// Markdown gives the text plain until it has been rendered. It starts work, so it is not for Draw.
-	Markdown(text string, width int) []Line
-	// Document is Markdown for a text whose details can be opened, or that may hold suggestions.
+	// Document draws Markdown, at first without what is slow. It starts work, so it is not for Draw.
 	Document(doc Document, width int) Drawn
+	// Markdown is Document for a text alone, with its details shut.
+	Markdown(text string, width int) []Line
 }
 
 // Load reads something, and hands it to done on the UI's goroutine.

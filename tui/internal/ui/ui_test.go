@@ -57,7 +57,7 @@ func FuzzOnlyColoursComeOut(f *testing.F) {
 	f.Add("# a &#27;[5m `&#x202e;` <b>&amp;#7;</b>\n```\n\x1b[8m&#155;\n```\n[x](http://a/&#27;]0;)")
 	f.Add(strings.Repeat("> ", 500) + "deep")
 	f.Fuzz(func(t *testing.T, text string) {
-		lines := append(RenderMarkdown(text, 40), Text(Plain, text), Coloured(text))
+		lines := append(AsTyped(text, 40), Text(Plain, text), Coloured(text))
 		frame := Render(lines, 40, &theme.Theme{Profile: termenv.ANSI})
 		obeyed := func(r rune) bool { return unicode.IsControl(r) && r != '\n' || unicode.Is(unicode.Bidi_Control, r) }
 		if strings.ContainsFunc(colour.ReplaceAllString(frame, ""), obeyed) || regexp.MustCompile(`[\[;][58][;m]`).MatchString(strings.Join(colour.FindAllString(frame, -1), "")) {

@@ -10,6 +10,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"revq/tui/internal/keys"
+	"revq/tui/internal/markdown"
 	"revq/tui/internal/ui"
 )
 
@@ -193,13 +194,13 @@ func (h *Host) Exec(func(ui.Terminal) error, func(error)) { h.t.Fatal("there is 
 // Key implements ui.Host, with the action's name for its key.
 func (h *Host) Key(action keys.Action) string { return string(action) }
 
-// Markdown implements ui.Host, and leaves the text plain.
+// Markdown implements ui.Host.
 func (h *Host) Markdown(text string, width int) []ui.Line {
-	h.NotInDraw("Markdown")
-	return ui.AsTyped(text, width)
+	return h.Document(ui.Document{Text: text}, width).Lines
 }
 
-// Document implements ui.Host.
+// Document implements ui.Host, and renders the text at once.
 func (h *Host) Document(doc ui.Document, width int) ui.Drawn {
-	return ui.Drawn{Lines: h.Markdown(doc.Text, width), HasDetails: strings.Contains(doc.Text, "<details")}
+	h.NotInDraw("Document")
+	return markdown.Render(doc, width)
 }

@@ -1,9 +1,8 @@
-package ui
+package markup
 
 import (
 	"bytes"
 
-	emoji "github.com/yuin/goldmark-emoji"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
@@ -14,20 +13,23 @@ import (
 // goldmark is quadratic in several things. Each of its parts is wrapped here so that it declines to
 // go past a limit, which leaves the text that it would have read as it was typed.
 const (
-	deepestMarkdown = 16      // quotes and lists in each other; also emphasis and links
-	mostSteps       = 100_000 // each line and each block counts once for every block around it
-	mostMarks       = 2000    // in one paragraph: each may send the parser to its end and back
-	mostDefinitions = 1000    // lines in one paragraph of link definitions
-	mostCells       = 10_000  // in all tables: every row is padded to its header's width
+	longestText     = 256 << 10 // GitHub's 65,536 characters, in any script
+	deepestMarkdown = 16        // quotes and lists in each other
+	mostSteps       = 100_000   // each line and each block counts once for every block around it
+	mostMarks       = 2000      // in one paragraph: each may send the parser to its end and back
+	mostDefinitions = 1000      // lines in one paragraph of link definitions
+	mostFootnotes   = 500       // each reference looks through them all
+	mostCells       = 10_000    // in all tables: every row is padded to its header's width
 )
 
 // parsed is a text's tree, with the blocks in it that were too much to read.
 type parsed struct {
-	root   ast.Node
-	unread map[ast.Node]bool
-	marks  map[ast.Node]int
-	cells  int
-	steps  int
+	root      ast.Node
+	unread    map[ast.Node]bool
+	marks     map[ast.Node]int
+	cells     int
+	steps     int
+	footnotes int
 }
 
 func parseMarkdown(source []byte) *parsed {
@@ -36,10 +38,11 @@ func parseMarkdown(source []byte) *parsed {
 	for i, block := range blocks {
 		blocks[i].Value = shallowBlocks{block.Value.(parser.BlockParser), p}
 	}
+	blocks = append(blocks, util.Prioritized(fewFootnotes{extension.NewFootnoteBlockParser(), p}, 999))
 	inlines := append(parser.DefaultInlineParsers(),
 		util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
+		util.Prioritized(extension.NewFootnoteParser(), 101),
 		util.Prioritized(extension.NewStrikethroughParser(), 500),
-		util.Prioritized(emoji.NewParser(), 999),
 		util.Prioritized(extension.NewLinkifyParser(), 999),
 	)
 	for i, inline := range inlines {
@@ -52,7 +55,10 @@ func parseMarkdown(source []byte) *parsed {
 			util.Prioritized(fewDefinitions{}, 100),
 			util.Prioritized(countedCells{p}, 200),
 		),
-		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
+		parser.WithASTTransformers(
+			util.Prioritized(extension.NewTableASTTransformer(), 0),
+			util.Prioritized(extension.NewFootnoteASTTransformer(), 999),
+		),
 	).Parse(text.NewReader(source))
 	return p
 }
@@ -84,6 +90,23 @@ func (s shallowBlocks) Continue(node ast.Node, reader text.Reader, pc parser.Con
 		return parser.Close
 	}
 	return s.BlockParser.Continue(node, reader, pc)
+}
+
+type fewFootnotes struct {
+	parser.BlockParser
+	*parsed
+}
+
+// Open takes footnotes at the top level only, since goldmark loses the text of one that is inside another.
+func (f fewFootnotes) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if parent.Kind() != ast.KindDocument || f.footnotes >= mostFootnotes {
+		return nil, parser.NoChildren
+	}
+	node, state := f.BlockParser.Open(parent, reader, pc)
+	if node != nil {
+		f.footnotes++
+	}
+	return node, state
 }
 
 type countedMarks struct {

@@ -1,4 +1,4 @@
-package ui
+package markdown
 
 import (
 	"fmt"
@@ -9,12 +9,16 @@ import (
 	"strings"
 	"testing"
 
+	"revq/internal/rules/pr"
+	"revq/tui/internal/ui"
+
 	"github.com/alecthomas/chroma/v2"
 )
 
 const (
 	fullDescription = 64 << 10
 	fence           = "```"
+	pageURL         = "https://github.com/acme/tools/pull/7"
 )
 
 // repeated fills a size with a unit, after a head.
@@ -87,24 +91,44 @@ var descriptions = map[string]func(size int) string{
 	"nested brackets": func(n int) string {
 		return strings.Repeat("[", 999) + repeated("", "a\n")(n-2000) + strings.Repeat("]", 999)
 	},
-	"nested images":   repeated("", strings.Repeat("![", 300)+"a"+strings.Repeat("](b)", 300)+"\n\n"),
-	"images":          repeated("", "![](a)\n\n"),
-	"definitions":     numbered("[%d]:a\n"),
-	"one definition":  func(n int) string { return repeated("[a]:", "b")(n/2) + repeated("\n\n", "[a]\n\n")(n/2) },
-	"addresses":       repeated("", "www.a.bc "),
-	"almost mail":     repeated("", "a_"),
-	"emphasis":        repeated("", "*a* "),
-	"odd emphasis":    repeated("", strings.Repeat("*a_ ", 999)+"\n\n"),
-	"nested emphasis": repeated("", strings.Repeat("*a ", 900)+strings.Repeat("a* ", 900)+"\n\n"),
-	"backticks":       repeated("", "a`b``c```"),
-	"entities":        repeated("", "&#27;&amp;"),
-	"emoji":           repeated("", ":+1:\n\n"),
-	"tags":            repeated("", "a<b><b><b>\n\n"),
-	"html blocks":     repeated("", "<p>\n\n"),
-	"html":            repeated("", "<div>"),
-	"open comments":   repeated("", "a<!--"),
-	"comment lines":   repeated("", "a<!--\n"),
-	"open images":     repeated("", `<img src="`),
+	"nested images":     repeated("", strings.Repeat("![", 300)+"a"+strings.Repeat("](b)", 300)+"\n\n"),
+	"images":            repeated("", "![](a)\n\n"),
+	"definitions":       numbered("[%d]:a\n"),
+	"one definition":    func(n int) string { return repeated("[a]:", "b")(n/2) + repeated("\n\n", "[a]\n\n")(n/2) },
+	"addresses":         repeated("", "www.a.bc "),
+	"almost mail":       repeated("", "a_"),
+	"emphasis":          repeated("", "*a* "),
+	"odd emphasis":      repeated("", strings.Repeat("*a_ ", 999)+"\n\n"),
+	"nested emphasis":   repeated("", strings.Repeat("*a ", 900)+strings.Repeat("a* ", 900)+"\n\n"),
+	"backticks":         repeated("", "a`b``c```"),
+	"entities":          repeated("", "&#27;&amp;"),
+	"emoji":             repeated("", ":+1:\n\n"),
+	"tags":              repeated("", "a<b><b><b>\n\n"),
+	"html blocks":       repeated("", "<p>\n\n"),
+	"html":              repeated("", "<div>"),
+	"open comments":     repeated("", "a<!--"),
+	"comment lines":     repeated("", "a<!--\n"),
+	"open images":       repeated("", `<img src="`),
+	"distinct tags":     numbered("a<b%d>\n\n"),
+	"stray end tags":    repeated("<div>", "a</b>"),
+	"open looks":        repeated("<div></b></i>"+strings.Repeat("<b><i>", 100), "<p>a"),
+	"breaks":            repeated("<div>", "a<br>"),
+	"html items":        repeated(strings.Repeat("<ul><li>", 30), "<li>a"),
+	"html cells":        repeated("<table>", "<td>a"),
+	"html rows":         repeated("<table>"+strings.Repeat("<td>", 100), "<tr><td>a"),
+	"spans":             repeated("", "<table><td colspan=9999 rowspan=9999>a<tr><td>b</table>"),
+	"nested tables":     repeated("", "<table><td>a"),
+	"long labels":       repeated("<table><th>"+strings.Repeat("a", 100), "<tr><td><li>"),
+	"wide first column": repeated(tableHead(200)+"|", "a "),
+	"details":           repeated("", "<details>a"),
+	"long summary":      repeated("<details><summary>", "a<br>"),
+	"alerts":            repeated(strings.Repeat("> ", 3)+"[!TIP]\n", "a\n"),
+	"footnotes":         numbered("[^%[1]d] [^0]\n\n[^%[1]d]:a\n\n"),
+	"footnote lines":    repeated("[^a]\n\n[^a]: a", "\n"),
+	"references":        repeated("", "#1 @a "),
+	"long link":         repeated(`<div><a href="https://a.bc/`+strings.Repeat("d", 2000)+`">`, "<p>e.fg"),
+	"suggestions":       repeated("", "~~~suggestion\na\n~~~\n"),
+	"short code lines":  repeated("~~~\n", "a\n"),
 }
 
 func allocatedBy(work func()) uint64 {
@@ -115,12 +139,16 @@ func allocatedBy(work func()) uint64 {
 	return after.TotalAlloc - before.TotalAlloc
 }
 
-func rendered(text string, width int) string {
+func textOf(lines []ui.Line) string {
 	var rows []string
-	for _, line := range RenderMarkdown(text, width) {
+	for _, line := range lines {
 		rows = append(rows, strings.TrimRight(line.String(), " "))
 	}
 	return strings.Join(rows, "\n")
+}
+
+func rendered(text string, width int) string {
+	return textOf(Render(ui.Document{Text: text}, width).Lines)
 }
 
 func TestNoDescriptionAllocatesOver50MB(t *testing.T) {
@@ -132,7 +160,7 @@ func TestNoDescriptionAllocatesOver50MB(t *testing.T) {
 		if strings.HasPrefix(text, fence) && strings.Count(text, "\n") > 1 {
 			continue // how far colouring gets depends on the machine
 		}
-		if allocated := allocatedBy(func() { RenderMarkdown(text, 110) }); allocated > 50e6 {
+		if allocated := allocatedBy(func() { Render(ui.Document{Text: text, Open: true, URL: pageURL}, 110) }); allocated > 50e6 {
 			t.Errorf("%s: %d MB", name, allocated/1e6)
 		}
 	}
@@ -155,55 +183,67 @@ func TestALongOrdinaryDescriptionIsRenderedToItsEnd(t *testing.T) {
 	}
 }
 
-func TestBlocksKeepTheirMarginsAsTheyWrap(t *testing.T) {
-	const text = "# Title\n<!-- unseen -->\n\n9. one two three four five\n   - [x] six\n10. seven\n\n" +
-		"> a\n>\n> > b\n\n" + fence + "\n*c* \\*\n\nd\n" + fence
-	const want = "Title\n\n9. one two three\n   four five\n   [x] six\n10. seven\n\n│ a\n│\n│ │ b\n\n  *c* \\*\n\n  d"
-	if got := rendered(text, 20); got != want {
-		t.Errorf("got:\n%s", got)
-	}
-}
-
-func TestWhatIsPastABoundIsShownAsTyped(t *testing.T) {
+func TestWhatIsPastABoundKeepsItsWords(t *testing.T) {
 	for name, test := range map[string]struct{ block, want string }{
-		"cells":       {tableHead(20) + strings.Repeat("*b*\n", mostCells/20), "|-|\n*b*\n"},
-		"columns":     {tableHead(30) + "|*b*|", "|-|\n|*b*|\n"},
-		"tall rows":   {tableHead(20) + "|" + strings.Repeat("b ", 10_000), tableHead(20)},
-		"marks":       {strings.Repeat("*b* ", mostMarks), "\n*b* *b* "},
-		"cell marks":  {tableHead(1) + strings.Repeat("*b* ", mostMarks), tableHead(1) + "*b* "},
-		"quotes":      {strings.Repeat(">", deepestMarkdown+2) + " b", "│ >> b"},
-		"lists":       {strings.Repeat("- ", deepestMarkdown+2) + "b", "• - - b"},
-		"emphasis":    {strings.Repeat("*b ", 20) + strings.Repeat("b* ", 20), "\n*b *b "},
-		"definitions": {strings.Repeat("[b]:c\n", mostDefinitions+1), "\n[b]:c\n"},
-		"addresses":   {"[b]:" + strings.Repeat("c", 10_000) + "\n\n" + strings.Repeat("[b] ", 500), "\n[b] [b] "},
+		"cells":       {tableHead(20) + strings.Repeat("*b*\n", 500), "|-|\n*b*\n"},
+		"grid":        {tableHead(2) + strings.Repeat("|*b*|c|\n", 4000), "\n\na: b\na: c\n\n"},
+		"tall rows":   {tableHead(20) + "|" + strings.Repeat("b ", 10_000), "\n\nb b "},
+		"places":      {"<table><td colspan=99999>b<td>c</table>", "\nb\n\nc\n"},
+		"marks":       {strings.Repeat("*b* ", 2000), "\n*b* *b* "},
+		"cell marks":  {tableHead(1) + strings.Repeat("*b* ", 2000), "\n*b* *b* "},
+		"quotes":      {strings.Repeat(">", 18) + " b", "│ >> b"},
+		"lists":       {strings.Repeat("- ", 18) + "b", "• - - b"},
+		"definitions": {strings.Repeat("[b]:c\n", 1001), "\n[b]:c\n"},
+		"footnotes":   {numbered("[^%d]: b c\n\n")(10_000), "\n[^500]: b c\n"},
+		"tags":        {strings.Repeat("<hr>\n\n", 5001), "\n<hr>\n"},
+		"elements":    {strings.Repeat("<div>", 64) + "<li>b" + strings.Repeat("</div>", 64), "\nb\n"},
 	} {
 		got := rendered("**before**\n\n"+test.block+"\n\n**after**", 110)
-		if !strings.HasPrefix(got, "before\n") || !strings.HasSuffix(got, "\nafter") || !strings.Contains(got, test.want) {
+		hasEnds := strings.HasPrefix(got, "before\n") && strings.HasSuffix(got, "\nafter")
+		if !hasEnds || !strings.Contains(got, test.want) {
 			t.Errorf("%s came out as:\n%.300s", name, got)
 		}
 	}
-	if got := rendered("**a** "+strings.Repeat("b", longestMarkdown), 110); !strings.HasPrefix(got, "**a**") {
+	if got := rendered("**a** "+strings.Repeat("b", 256<<10), 110); !strings.HasPrefix(got, "**a**") {
 		t.Errorf("too long a text came out as %.20s", got)
 	}
 }
 
+func TestSuggestionsPastALimitAreDrawnAsCode(t *testing.T) {
+	const made = mostSuggestions + 5
+	for name, test := range map[string]struct {
+		replaced []string
+		diffs    int
+	}{
+		"many":       {[]string{"old"}, mostSuggestions},
+		"many lines": {slices.Repeat([]string{"old"}, mostSuggestedLines/2), 1},
+		"long lines": {[]string{strings.Repeat("o", mostSuggestedBytes/2)}, 1},
+	} {
+		doc := ui.Document{Text: strings.Repeat(pr.Suggest("new")+"\n", made), Replaced: test.replaced}
+		got := textOf(Render(doc, 80).Lines)
+		diffs, blocks := strings.Count(got, "\n+ new"), strings.Count(got, "\n  new")
+		if diffs != test.diffs || diffs+blocks != made {
+			t.Errorf("%s: %d diffs and %d blocks of code", name, diffs, blocks)
+		}
+	}
+}
+
 func TestColouringStopsAtItsLimits(t *testing.T) {
-	colours := func(p *page) bool { return p.colour([]string{"return"}, "go") != nil }
-	fresh := func() *page { return &page{lexers: map[string]chroma.Lexer{}} }
-	spent, late, polyglot := fresh(), fresh(), fresh()
-	spent.coloured = mostColoured
-	late.colouring = colouringTime
+	colours := func(c colourer) bool { return c.colour([]string{"return"}, "go") != nil }
+	fresh := colourer{bytesLeft: mostColoured}
+	late := colourer{bytesLeft: mostColoured, spent: colouringTime}
+	polyglot := colourer{bytesLeft: mostColoured, lexers: map[string]chroma.Lexer{}}
 	for i := range mostLanguages {
 		polyglot.lexers[fmt.Sprint(i)] = nil
 	}
-	if !colours(fresh()) || colours(spent) || colours(late) || colours(polyglot) {
+	if !colours(fresh) || colours(colourer{}) || colours(late) || colours(polyglot) {
 		t.Error("a limit on colouring does not hold")
 	}
 }
 
 func TestWrappingALineOfManyPiecesIsLinear(t *testing.T) {
 	cost := func(pieces int) uint64 {
-		line := Text(Plain, strings.Repeat("分 \x01", pieces))
+		line := ui.Text(ui.Plain, strings.Repeat("分 \x01", pieces))
 		return allocatedBy(func() { line.Wrap(40) })
 	}
 	if small, large := cost(500), cost(5000); large > 15*small {
@@ -218,7 +258,7 @@ func BenchmarkMarkdown(b *testing.B) {
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					RenderMarkdown(text, 110)
+					Render(ui.Document{Text: text, Open: true, URL: pageURL}, 110)
 				}
 			})
 		}

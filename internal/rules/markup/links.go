@@ -1,0 +1,188 @@
+package markup
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/idna"
+
+	"revq/internal/rules/safetext"
+)
+
+const (
+	longestAddress = 2048    // bytes; terminals drop longer ones
+	mostAddresses  = 2 << 20 // bytes in one text, each time that one is used; past it, text is not linked
+	publicHost     = "github.com"
+)
+
+// links turns what a text points at into addresses that a browser may be given.
+type links struct {
+	page       *url.URL // nil if it is not known
+	host       string   // GitHub's
+	site, repo string   // as https://github.com and owner/name, if the page is known
+	spent      int
+}
+
+func newLinks(page string) *links {
+	parsed, err := url.Parse(safetext.WebURL(page))
+	if err != nil || parsed.Host == "" {
+		return &links{host: publicHost}
+	}
+	l := &links{page: parsed, host: hostOf(parsed), site: parsed.Scheme + "://" + parsed.Host}
+	if parts := strings.Split(parsed.EscapedPath(), "/"); len(parts) > 2 {
+		l.repo = parts[1] + "/" + parts[2]
+	}
+	return l
+}
+
+// spend returns the address, or "" if the text has used too many.
+func (l *links) spend(address string) string {
+	l.spent += len(address)
+	if l.spent > mostAddresses {
+		return ""
+	}
+	return address
+}
+
+// resolve returns "" for anything but a web page.
+func (l *links) resolve(destination string) string {
+	destination = l.spend(strings.TrimSpace(destination))
+	if destination == "" || len(destination) > longestAddress {
+		return ""
+	}
+	parsed, err := url.Parse(strings.ReplaceAll(destination, " ", "%20"))
+	if err != nil {
+		return ""
+	}
+	if l.page != nil {
+		parsed = l.page.ResolveReference(parsed)
+	}
+	return safetext.WebURL(parsed.String())
+}
+
+// reference matches owner/name#12 or #12, with the two parts as groups, or else @login or @org/team.
+var reference = regexp.MustCompile(`([A-Za-z0-9][\w-]*/[\w.-]+)?#(\d{1,9})\b|@[A-Za-z0-9][\w-]*(?:/[\w-]+)?`)
+
+// references splits a run at the issues and the people that it names.
+func (l *links) references(run Run) []Run {
+	if !strings.ContainsAny(run.Text, "#@") {
+		return []Run{run}
+	}
+	var parts []Run
+	text, done := run.Text, 0
+	for _, match := range reference.FindAllStringSubmatchIndex(text, -1) {
+		start, end := match[0], match[1]
+		before, _ := utf8.DecodeLastRuneInString(text[:start])
+		if isASCIIWord(before) || strings.ContainsRune("/._&", before) {
+			continue
+		}
+		look, address := l.referent(text[start:end])
+		parts = append(parts,
+			Run{Text: text[done:start], Look: run.Look},
+			Run{Text: text[start:end], Look: run.Look | look, Link: l.spend(address)},
+		)
+		done = end
+	}
+	return append(parts, Run{Text: text[done:], Look: run.Look})
+}
+
+func (l *links) referent(name string) (look Look, address string) {
+	repo, number, isIssue := strings.Cut(name, "#")
+	org, team, isTeam := strings.Cut(name[1:], "/")
+	switch {
+	case isIssue:
+		look = Reference
+		address = "/" + cmp.Or(repo, l.repo) + "/issues/" + number // GitHub sends a pull request's on
+	case isTeam:
+		look = Mention
+		address = "/orgs/" + org + "/teams/" + team
+	default:
+		look = Mention
+		address = "/" + name[1:]
+	}
+	if l.repo == "" {
+		return look, ""
+	}
+	return look, l.site + address
+}
+
+// withHosts adds, after each link whose text could mislead, the host that it leads to.
+func (l *links) withHosts(line Line) Line {
+	var shown Line
+	done := 0
+	for start, end := 0, 0; start < len(line); start = end {
+		for end < len(line) && line[end].Link == line[start].Link {
+			end++
+		}
+		if host := l.surprisingHost(line[start:end]); host != "" {
+			shown = append(shown, line[done:end]...)
+			shown = append(shown, Run{Text: " (" + host + ")", Look: Aside})
+			done = end
+		}
+	}
+	if done == 0 {
+		return line
+	}
+	return append(shown, line[done:]...)
+}
+
+var (
+	// siteName matches what follows :// as its group, or else a name such as example.com.
+	siteName = regexp.MustCompile(`://([^/?#:]*)|[\pL\pN][\pL\pN\pM.-]*[.。．․]\pL{2,}`)
+	// githubName matches what GitHub would link by itself: an issue, a person or a commit.
+	githubName = regexp.MustCompile(`^(\S*#\d+|@[\w/-]+|[0-9a-f]{7,40})$`)
+)
+
+// surprisingHost is where a link leads, if its text names somewhere else.
+func (l *links) surprisingHost(link Line) string {
+	if link[0].Link == "" || (len(link) == 1 && link[0].Look.Has(Media)) {
+		return ""
+	}
+	address, err := url.Parse(link[0].Link)
+	if err != nil {
+		return ""
+	}
+	host := hostOf(address)
+	isGitHub := host == l.host || host == "redirect."+l.host // the second is where bots send their links
+	for word := range strings.FieldsSeq(link.String()) {
+		named := siteName.FindStringSubmatch(word)
+		switch {
+		case named == nil && githubName.MatchString(word) && !isGitHub:
+			return host
+		case named == nil:
+			continue
+		}
+		name := strings.ToLower(cmp.Or(named[1], named[0]))
+		mayBeFile := isGitHub && named[1] == "" && !strings.HasPrefix(name, "www.")
+		if !mayBeFile && strings.TrimPrefix(name, "www.") != strings.TrimPrefix(host, "www.") {
+			return host
+		}
+	}
+	return ""
+}
+
+// hostOf spells a host in ASCII, in which look-alike letters show.
+func hostOf(address *url.URL) string {
+	host, _ := idna.Punycode.ToASCII(strings.ToLower(address.Hostname())) // on an error, it is what could be done
+	return host
+}
+
+// media adds a label in place of an image or a video. It leads there, unless it is inside a link.
+func (b *builder) media(kind, description, address string) {
+	description = strings.Join(strings.Fields(description), " ")
+	if parsed, err := url.Parse(address); description == "" && err == nil && len(parsed.Path) > 1 {
+		description = path.Base(parsed.Path)
+	}
+	label := "[" + kind + ": " + description + "]"
+	if description == "" || strings.EqualFold(description, kind) {
+		label = "[" + kind + "]"
+	}
+	_, outer := b.style()
+	opened := b.open(element{link: cmp.Or(outer, address)})
+	b.write(label, Media|verbatim)
+	b.close(opened)
+}
