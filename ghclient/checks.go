@@ -170,11 +170,17 @@ func (c *Client) pageChecks(ctx context.Context, ref pr.Ref, commit string, chec
 
 // FailingOnBranch names the jobs that fail on the tip of a branch.
 func (c *Client) FailingOnBranch(ctx context.Context, repo, branch string) ([]string, error) {
+	jobs, err := c.JobsOnBranch(ctx, repo, branch)
+	return ci.FailingTitles(jobs), err
+}
+
+// JobsOnBranch lists the jobs of the tip of a branch.
+func (c *Client) JobsOnBranch(ctx context.Context, repo, branch string) ([]ci.Job, error) {
 	checks := &checksNode{}
 	checks.StatusCheckRollup.Contexts = unread[jobNode]()
 	err := c.pageChecks(ctx, pr.Ref{Repo: repo}, "refs/heads/"+branch, checks)
 	reported, _ := checks.jobs()
-	return ci.FailingTitles(ci.LatestJobs(reported, nil)), err
+	return ci.LatestJobs(reported, nil), err
 }
 
 // FailingOnPulls names the failing jobs of each of the 50 open pull requests that were updated last.

@@ -41,7 +41,15 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 			},
 		}),
 		pull.Checks: checks.New(m, checks.Options{
-			Log:    m.Logs.Log,
+			Logs: m.Logs,
+			Copy: m.copyLines,
+			GoTo: func(d *pr.Detail, place ci.Place, closeLog func()) {
+				m.goToPlace(d, place, func(path string) {
+					closeLog()
+					screen.ShowTab(pull.Files)
+					filesTab.ShowLine(path, pr.Right, place.Line)
+				})
+			},
 			Browse: m.browse,
 			Start: func(d *pr.Detail, jobs []ci.Key) {
 				m.actions.Start(ui.Target{Pull: &d.Pull, Detail: d, Jobs: jobs})

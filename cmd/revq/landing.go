@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,8 +10,6 @@ import (
 	"revq/internal/rules/ci"
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
-	"revq/internal/rules/safetext"
-	"revq/internal/service/joblog"
 	"revq/internal/service/landing"
 )
 
@@ -50,59 +46,6 @@ func rerunCommand(s *session) *cobra.Command {
 			s.report(ref, plan, did)
 			return err
 		}),
-	}
-}
-
-func logsCommand(s *session) *cobra.Command {
-	var all bool
-	cmd := &cobra.Command{
-		Use:   "logs REF JOB",
-		Short: "Print a job's log around its first real error",
-		Args:  cobra.ExactArgs(2),
-		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, names []string) error {
-			d, err := s.Pulls.Refresh(cmd.Context(), ref)
-			if err != nil {
-				return err
-			}
-			jobs, err := landing.Find(d.Jobs, names[0])
-			if err != nil {
-				return err
-			}
-			if len(jobs) > 1 {
-				s.notes.line("Several jobs have that name; this is ", jobs[0].Title(), ".")
-			}
-			log, err := s.Logs.Log(cmd.Context(), d.Ref.Repo, jobs[0])
-			if errors.As(err, new(joblog.NoLogError)) {
-				s.out.line(jobs[0].Name, ": ", string(jobs[0].State))
-				s.out.block("", jobs[0].Summary+"\n"+jobs[0].URL)
-			}
-			if err != nil {
-				return err
-			}
-			defer log.Close()
-			s.printLog(log, all)
-			return nil
-		}),
-	}
-	cmd.Flags().BoolVar(&all, "all", false, "print the whole log")
-	return cmd
-}
-
-func (s *session) printLog(log *joblog.Log, all bool) {
-	part := ci.Fold{End: log.Lines}
-	if !all {
-		part = log.Excerpt()
-	}
-	for number, line := range log.From(part.Start) {
-		if number == part.End {
-			break
-		}
-		s.out.line(safetext.Uncoloured(line.Text))
-	}
-	if part.End-part.Start < log.Lines {
-		cause := cmp.Or(log.Cause, "no known error; it ended")
-		s.notes.line(fmt.Sprintf("Lines %d-%d of %d; %s at line %d. --all prints the rest.",
-			part.Start+1, part.End, log.Lines, cause, log.Error+1))
 	}
 }
 

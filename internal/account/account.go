@@ -60,7 +60,9 @@ func Open(options Options) (*Account, error) {
 	a.Content = content.New(github, st)
 	a.Analysis = analysis.New(github, st, a.Content, options.Conventions)
 	a.Marks = marks.New(st)
-	a.Logs = joblog.New(github, options.Conventions)
+	a.Logs = joblog.New(joblog.Deps{
+		GitHub: github, Store: st, Conventions: options.Conventions, Transport: client.Transport,
+	})
 	a.Pulls = pulls.New(github, st, a.Analysis, options.Conventions)
 	a.Related = related.New(related.Deps{GitHub: github, Store: st, Pulls: a.Pulls, Content: a.Content})
 	a.Inbox = inbox.New(inbox.Deps{

@@ -4,119 +4,213 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"revq/internal/rules/safetext"
 )
 
-const testFailure = "test failure"
+// Cause is the kind of error that best explains a failure. It is empty if there is none that revq knows.
+type Cause string
+
+// The causes.
+const (
+	RunnerLost  Cause = "the runner was lost"
+	TimedOut    Cause = "the job timed out"
+	GPUError    Cause = "GPU error"
+	BuildError  Cause = "build error"
+	Crash       Cause = "crash"
+	TestFailure Cause = "test failure"
+	Exception   Cause = "exception"
+	OtherError  Cause = "error"
+)
+
+const (
+	longestJudged = 4096 // bytes of a line
+	mostTierHits  = 200
+)
 
 // tier recognises one kind of error. The needles spare most lines the regular expression.
 type tier struct {
-	cause   string
+	cause   Cause
 	needles []string
 	pattern *regexp.Regexp
 }
 
+func literalTier(cause Cause, needles ...string) tier { return tier{cause: cause, needles: needles} }
+
+func patternTier(cause Cause, pattern string, needles ...string) tier {
+	return tier{cause, needles, regexp.MustCompile(pattern)}
+}
+
 // errorTiers is ordered by how well a line explains a failure: a lost runner explains the tests
-// that broke with it, and a test's report explains the summary that names it.
-func errorTiers() []tier {
-	literal := func(cause string, needles ...string) tier { return tier{cause: cause, needles: needles} }
-	matching := func(cause, pattern string, needles ...string) tier {
-		return tier{cause, needles, regexp.MustCompile(pattern)}
-	}
+// that broke with it, and a test's report explains the exceptions that others logged. The tiers
+// with no needles are those of the extractor, which knows more than one line at a time.
+var errorTiers = sync.OnceValue(func() []tier {
 	return []tier{
-		literal("the runner was lost",
+		literalTier(RunnerLost,
 			"received a shutdown signal", "lost communication with", "pod failed to come online", "No space left on"),
-		matching("the job timed out", `^##\[error\].*has timed out after`, "has timed out after"),
-		literal("GPU error", "CUDA out of memory", "CUDA error: ", "Watchdog caught collective operation timeout"),
-		matching("build error",
-			`:\d+(:\d+)?: (fatal )?error: |\(\d+(,\d+)?\): (fatal )?error|undefined reference to|\bld(\.\w+)?: error: `,
-			" error", "undefined reference"),
-		literal("crash", "Fatal Python error"),
-		matching(testFailure, `^FAILED .*::|^ERROR \S+\.py|^(FAIL|ERROR): test`, "FAIL", "ERROR"),
-		matching(testFailure, `^\S+:\d+: Failure$|^\[  FAILED  \] `, ": Failure", "[  FAILED  ]"),
-		matching(testFailure, `^\s+\d+ - \S+ \((Failed|Timeout|SEGFAULT|Subprocess aborted)`,
-			"(Failed", "(Timeout", "(SEGFAULT", "(Subprocess"),
-		matching("exception", `^(E +)?[\w.]*(Error|Exception): |^AssertionError$|Check failed: `,
+		patternTier(TimedOut, `^##\[error\].*has timed out after|^Command took >\d+min`,
+			"has timed out after", "Command took >"),
+		literalTier(TimedOut, "Timeout has been exceeded", "Cancelling nested steps due to timeout"),
+		literalTier(GPUError, "CUDA out of memory", "CUDA error: ", "Watchdog caught collective operation timeout"),
+		{cause: BuildError},
+		literalTier(Crash, "Fatal Python error"),
+		{cause: TestFailure},
+		patternTier(Crash, `Segmentation fault|^terminate called |ERROR: \w+Sanitizer|^!+ KeyboardInterrupt`,
+			"Segmentation fault", "terminate called", "Sanitizer", "KeyboardInterrupt"),
+		patternTier(Exception, `^(E +)?[\w.]*(Error|Exception): |^AssertionError$|Check failed: `,
 			"Error", "Exception: ", "Check failed"),
-		matching("error", `^FAILED: |^CMake Error|^\s*(ERROR|error): `,
-			"FAILED: ", "CMake Error", "ERROR: ", "error: "),
-		matching("error", `^##\[error\]`, errorMark),
+		patternTier(OtherError, `^FAILED: |^\s*(CMake Error|(ERROR|error|fatal): )|^Error response from|^>>> Lint for `,
+			"FAILED: ", "CMake Error", "ERROR: ", "error: ", "fatal: ", "Error response", ">>> Lint"),
+		patternTier(OtherError, `^##\[error\]`, errorMark),
 	}
+})
+
+// exitWords start the lines that say that a step failed, and not why.
+var exitWords = []string{
+	errorMark + "Process completed with exit code",
+	errorMark + "Executing the custom container implementation failed",
+	errorMark + "[OSDC] Step script exited",
+	"ERROR: script returned exit code",
+	"🚨 Error: The command exited with status",
+}
+
+var telling = sync.OnceValue(func() *sieve {
+	words := slices.Concat(extractorWords, exitWords)
+	for _, t := range errorTiers() {
+		words = append(words, t.needles...)
+	}
+	return newSieve(words)
+})
+
+// workerPrefixes are those of torchrun, Ray and vLLM, ctest, docker build, and MSBuild.
+var workerPrefixes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\[rank\d+\]: ?|\(\w+ pid=\d+\) |\d+: |#\d+ \d+\.\d+ |\d+>)+`)
+})
+
+// plainLine is a line as its program wrote it: with no colours, and no prefix of what ran the program.
+func plainLine(line string) string {
+	return withoutWorkerPrefix(safetext.Uncoloured(line[:min(len(line), longestJudged)]))
+}
+
+func withoutWorkerPrefix(line string) string {
+	if line == "" || !strings.Contains("[(#0123456789", line[:1]) {
+		return line
+	}
+	return line[len(workerPrefixes().FindString(line)):]
 }
 
 func (t tier) matches(line string) bool {
 	isInLine := func(needle string) bool { return strings.Contains(line, needle) }
-	if len(t.needles) > 0 && !slices.ContainsFunc(t.needles, isInLine) {
-		return false
-	}
-	return t.pattern == nil || t.pattern.MatchString(line)
+	return slices.ContainsFunc(t.needles, isInLine) && (t.pattern == nil || t.pattern.MatchString(line))
 }
 
-// errorFinder is shown a log line by line, and keeps the best explanation so far. A line number of -1 is none.
+// errorFinder is shown a log line by line, and keeps what may explain its failure.
 type errorFinder struct {
-	tiers          []tier
-	best           int  // the first tier that has matched, or len(tiers)
-	line           int  // where it first matched
-	exit           int  // the last "Process completed" line
-	reruns         bool // within pytest's RERUNS, which tells of tries that were made up for
-	failures       int  // pytest's FAILURES heading
-	report         int  // the first test's heading under it
-	assertion      int  // the first E line under it
-	workerPrefixes *regexp.Regexp
+	patterns  []*regexp.Regexp // the repo's own, which come before every tier
+	ownHits   []int
+	tiers     []tier
+	hits      [][]int // the first lines that each tier matched
+	extractor extractor
+	exit      int  // the last line that says that a step failed, or -1
+	inReruns  bool // within pytest's RERUNS, which tells of tries that were made up for
 }
 
 func newErrorFinder(patterns []*regexp.Regexp) *errorFinder {
-	f := &errorFinder{exit: -1, failures: -1, report: -1, assertion: -1}
-	// The prefixes are those of torchrun, Ray and vLLM, ctest, and docker build.
-	f.workerPrefixes = regexp.MustCompile(`^(\[rank\d+\]: ?|\(\w+ pid=\d+\) |\d+: |#\d+ \d+\.\d+ )+`)
-	for _, pattern := range patterns {
-		f.tiers = append(f.tiers, tier{cause: "error", pattern: pattern})
-	}
-	f.tiers = append(f.tiers, errorTiers()...)
-	f.best = len(f.tiers)
-	return f
+	tiers := errorTiers()
+	return &errorFinder{patterns: patterns, tiers: tiers, hits: make([][]int, len(tiers)), exit: -1}
 }
 
 func (f *errorFinder) see(number int, line string) {
-	const longestJudged = 4096
 	line = safetext.Uncoloured(line[:min(len(line), longestJudged)])
-	if line != "" && strings.Contains("[(#0123456789", line[:1]) {
-		line = line[len(f.workerPrefixes.FindString(line)):]
+	isTelling := telling().lets(line)
+	if !isTelling && len(f.patterns) == 0 && !f.extractor.isInReport() {
+		return
 	}
+	if strings.Contains(line, " PASSED") || strings.Contains(line, "Engine core initialization failed") {
+		return
+	}
+	line = withoutWorkerPrefix(line)
 	if strings.HasPrefix(line, "===") || strings.HasPrefix(line, errorMark) {
-		f.reruns = strings.Contains(line, "= RERUNS =")
+		f.inReruns = strings.Contains(line, "= RERUNS =")
 	}
-	switch {
-	case f.reruns, strings.Contains(line, " PASSED"), strings.Contains(line, "Engine core initialization failed"):
+	if f.inReruns {
 		return
-	case strings.HasPrefix(line, errorMark+"Process completed with exit code"):
-		f.exit = number
-		return
-	case f.failures < 0 && (strings.Contains(line, "= FAILURES =") || strings.Contains(line, "= ERRORS =")):
-		f.failures = number
-	case f.failures >= 0 && f.report < 0 && strings.HasPrefix(line, "___"):
-		f.report = number
-	case f.failures >= 0 && f.assertion < 0 && strings.HasPrefix(line, "E  "):
-		f.assertion = number
 	}
-	if i := slices.IndexFunc(f.tiers[:f.best], func(t tier) bool { return t.matches(line) }); i >= 0 {
-		f.best = i
-		f.line = number
+	if slices.ContainsFunc(exitWords, func(words string) bool { return strings.HasPrefix(line, words) }) {
+		f.extractor.endReport()
+		f.exit = number // an earlier one may be of a step that is allowed to fail
+		return
+	}
+	matchesLine := func(pattern *regexp.Regexp) bool { return pattern.MatchString(line) }
+	if len(f.ownHits) < mostTierHits && slices.ContainsFunc(f.patterns, matchesLine) {
+		f.ownHits = append(f.ownHits, number)
+	}
+	f.extractor.see(number, line)
+	if isTelling {
+		f.rank(number, line)
 	}
 }
 
-func (f *errorFinder) result(lines int) (line int, cause string) {
-	noDeeperCause := f.best >= slices.IndexFunc(f.tiers, func(t tier) bool { return t.cause == testFailure })
-	switch {
-	case noDeeperCause && f.assertion >= 0:
-		return f.assertion, testFailure
-	case noDeeperCause && f.report >= 0:
-		return f.report, testFailure
-	case f.best < len(f.tiers):
-		return f.line, f.tiers[f.best].cause
-	case f.exit >= 0:
-		return f.exit, ""
+func (f *errorFinder) rank(number int, line string) {
+	for i, t := range f.tiers {
+		if len(f.hits[i]) < mostTierHits && t.matches(line) {
+			f.hits[i] = append(f.hits[i], number)
+			return
+		}
 	}
-	return max(lines-1, 0), ""
+}
+
+// Findings are what a log says of why its job failed.
+type Findings struct {
+	Cause    Cause
+	Error    int   // the line of the first real error; with no Cause, the best place to start
+	Errors   []int // the lines of all its errors, in order
+	Failures []Failure
+	IsCut    bool // there are more failures than these
+}
+
+// result is given the log's last line, which is where to start if there is nothing better.
+func (f *errorFinder) result(lastLine int) Findings {
+	found := Findings{Error: lastLine, Failures: f.extractor.failures(), IsCut: f.extractor.isCut}
+	if f.exit >= 0 {
+		found.Error = f.exit
+	}
+	add := func(cause Cause, lines []int) {
+		if found.Cause == "" && len(lines) > 0 {
+			found.Cause = cause
+			found.Error = lines[0]
+		}
+		found.Errors = append(found.Errors, lines...)
+	}
+	add(OtherError, f.ownHits)
+	for i, t := range f.tiers {
+		if len(t.needles) > 0 {
+			add(t.cause, f.hits[i])
+			continue
+		}
+		add(t.cause, linesOf(found.Failures, t.cause))
+		if t.cause == TestFailure && len(found.Failures) > 0 {
+			break // the lower tiers would repeat each failure several times
+		}
+	}
+	slices.Sort(found.Errors)
+	found.Errors = slices.Compact(found.Errors)
+	return found
+}
+
+// linesOf lists where the failures of one kind are: first those that the log explains, then those that it only names.
+func linesOf(failures []Failure, cause Cause) []int {
+	var explained, named []int
+	for _, failure := range failures {
+		switch {
+		case failure.Cause != cause:
+		case failure.Message != "" || failure.Place.Path != "":
+			explained = append(explained, failure.Line)
+		default:
+			named = append(named, failure.Line)
+		}
+	}
+	slices.Sort(explained)
+	return append(explained, named...)
 }

@@ -3,7 +3,6 @@ package ci
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -73,38 +72,13 @@ func TestTheFirstRealError(t *testing.T) {
 		"accuracy regressed":                           "x.cc:1: error: y\naccuracy regressed\n",
 	} {
 		log = noise + log + "##[error]Process completed with exit code 1.\n"
-		index, err := IndexLog(strings.NewReader(log), []*regexp.Regexp{regexp.MustCompile("regressed$")})
+		index, err := IndexLog(strings.NewReader(log), LogOptions{System: GitHubActions, Patterns: []*regexp.Regexp{regexp.MustCompile("regressed$")}})
 		var lines []string
 		for line, readErr := range LogLines(strings.NewReader(log)) {
 			lines, err = append(lines, line.Text), errors.Join(err, readErr)
 		}
 		if err != nil || lines[index.Error] != want || index.Folds[0] != (Fold{0, 4}) {
 			t.Errorf("got %q with folds %v, want %q", lines[index.Error], index.Folds, want)
-		}
-	}
-}
-
-func FuzzIndexLog(f *testing.F) {
-	f.Add("\ufeff##[group]a\n##[endgroup]\n##[error]x\r\n")
-	f.Fuzz(func(t *testing.T, log string) {
-		index, err := IndexLog(strings.NewReader(log), nil)
-		part := index.Excerpt()
-		if offset, _ := index.Seek(index.Error); err != nil || offset > int64(len(log)) || part.End-part.Start >= 100 || index.Lines > 0 && (index.Error < part.Start || index.Error >= part.End) {
-			t.Fatalf("the excerpt %v misses line %d (%v)", part, index.Error, err)
-		}
-	})
-}
-
-func BenchmarkIndex100MBLog(b *testing.B) {
-	chunk := strings.Repeat("2026-07-30T13:29:28.1941597Z tests/test_data.py::test_shard[123] \x1b[32mPASSED\x1b[0m [ 12%] and a few more words\n", 10_000)
-	b.SetBytes(100 << 20)
-	for b.Loop() {
-		parts := make([]io.Reader, 100<<20/len(chunk))
-		for i := range parts {
-			parts[i] = strings.NewReader(chunk)
-		}
-		if _, err := IndexLog(io.MultiReader(parts...), nil); err != nil {
-			b.Fatal(err)
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package ci
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // WithHistory gives each job its attempts. Past holds every check run and status of the commit;
 // origins maps a check suite to the Origin of its jobs, which GitHub's history does not name.
@@ -56,20 +59,41 @@ func (j *Job) runAttempts(reports []Job) {
 }
 
 // WithBlame notes, on each failing job, where else it fails. Jobs are matched by title, since the
-// base branch runs them for another event.
-func WithBlame(jobs []Job, onBase []string, onOthers [][]string) []Job {
+// base branch runs them for another event. OnBase is nil if the base's jobs could not be read.
+func WithBlame(jobs []Job, onBase map[string]BaseRun, onOthers [][]string) []Job {
 	jobs = slices.Clone(jobs)
 	for i := range jobs {
 		job := &jobs[i]
 		if job.State != Failing {
 			continue
 		}
-		job.Blame = Blame{OnBase: slices.Contains(onBase, job.Title()), Compared: len(onOthers)}
+		run, hasRun := onBase[branchTitle(job.Title())]
+		if onBase != nil && !hasRun {
+			run.State = None
+		}
+		job.Blame = Blame{OnBase: run.State == Failing, Base: run, Compared: len(onOthers)}
 		for _, failing := range onOthers {
 			job.Blame.Others += countIf(slices.Contains(failing, job.Title()))
 		}
 	}
 	return jobs
+}
+
+// branchTitle is what Buildkite and Jenkins call a pull request's job when it runs on a branch.
+var branchTitle = strings.NewReplacer("/pr/", "/", "/pr-head", "/branch", "/pr-merge", "/branch").Replace
+
+// BaseRuns gives WithBlame the jobs that ran on a branch. Of several with one title, it takes the most urgent.
+func BaseRuns(jobs []Job) map[string]BaseRun {
+	runs := map[string]BaseRun{}
+	for _, job := range jobs {
+		title := branchTitle(job.Title())
+		other, hasOther := runs[title]
+		isMoreUrgent := !hasOther || slices.Index(byUrgency, job.State) < slices.Index(byUrgency, other.State)
+		if job.State != Skipped && isMoreUrgent {
+			runs[title] = BaseRun{State: job.State, Source: job.Source, ID: job.ID, URL: job.URL}
+		}
+	}
+	return runs
 }
 
 // FailingTitles names the jobs that fail.

@@ -2,7 +2,9 @@
 package ci
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -70,8 +72,23 @@ type Job struct {
 // Blame is the evidence that a failure is not the pull request's fault.
 type Blame struct {
 	OnBase   bool
-	Others   int // other open pull requests on which it fails
-	Compared int // how many were looked at
+	Base     BaseRun `json:",omitzero"`
+	Others   int     // other open pull requests on which it fails
+	Compared int     // how many were looked at
+}
+
+// BaseRun is a job's run on the tip of the base branch.
+type BaseRun struct {
+	State  State  // None if the base never ran the job; empty if that is not known
+	Source Source `json:",omitempty"`
+	ID     int64  `json:",omitempty"`
+	URL    string `json:",omitempty"`
+}
+
+// OnBase is the job as it ran on the base branch.
+func (j Job) OnBase() Job {
+	run := j.Blame.Base
+	return Job{Name: j.Name, Workflow: j.Workflow, State: run.State, Source: run.Source, ID: run.ID, URL: run.URL}
 }
 
 // Key identifies a job across attempts and commits.
@@ -79,6 +96,14 @@ type Key struct{ Origin, Name string }
 
 // Key returns the job's identity.
 func (j Job) Key() Key { return Key{j.Origin, j.Name} }
+
+// LogID changes whenever the job's log may have. A status keeps its link when a job of its build is retried.
+func (j Job) LogID() string {
+	if j.Source == Actions {
+		return strconv.FormatInt(j.ID, 10)
+	}
+	return fmt.Sprint(j.URL, " ", j.Tries(), " ", j.Summary)
+}
 
 // Title is the name with its workflow.
 func (j Job) Title() string {

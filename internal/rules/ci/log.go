@@ -17,12 +17,6 @@ type LogLine struct {
 	Next int64 // the offset of the line after it
 }
 
-const (
-	groupMark    = "##[group]"
-	groupEndMark = "##[endgroup]"
-	errorMark    = "##[error]"
-)
-
 // LogLines streams a log in constant memory.
 func LogLines(log io.Reader) iter.Seq2[LogLine, error] {
 	return func(yield func(LogLine, error) bool) {
@@ -52,17 +46,41 @@ func LogLines(log io.Reader) iter.Seq2[LogLine, error] {
 }
 
 func tidy(line string) string {
-	const stamp = len("2026-07-30T13:29:28.1941597Z")
-	line = strings.TrimRight(strings.TrimPrefix(line, "\uFEFF"), "\r\n")
-	if len(line) >= stamp && line[4] == '-' && line[10] == 'T' && line[stamp-1] == 'Z' {
-		line = strings.TrimPrefix(line[stamp:], " ")
-	}
+	line = withoutBuildkiteStamps(strings.TrimPrefix(line, "\uFEFF"))
+	line = withoutTime(strings.TrimRight(line, "\r\n"))
 	// A progress bar redraws itself after each CR; only its last state was ever meant to be read.
 	return line[strings.LastIndexByte(line, '\r')+1:]
 }
 
-// Group returns the title of the fold that this line opens.
-func (l LogLine) Group() (title string, ok bool) { return strings.CutPrefix(l.Text, groupMark) }
+// withoutBuildkiteStamps drops each ESC _ bk;t=MILLISECONDS BEL, which can be anywhere in a line.
+func withoutBuildkiteStamps(line string) string {
+	const opening, closing = "\x1b_bk;", "\a"
+	var kept strings.Builder
+	for {
+		before, stamp, _ := strings.Cut(line, opening)
+		_, after, isWhole := strings.Cut(stamp, closing)
+		if !isWhole {
+			break
+		}
+		kept.WriteString(before)
+		line = after
+	}
+	return kept.String() + line
+}
 
-// EndsGroup reports whether the line closes a fold.
-func (l LogLine) EndsGroup() bool { return strings.HasPrefix(l.Text, groupEndMark) }
+// withoutTime drops the time that starts a line: bare in Actions, and in brackets in Jenkins and Buildkite.
+func withoutTime(line string) string {
+	const shortest, longest = len("2026-07-30T13:29:28Z"), len("2026-07-30T13:29:28.1941597Z")
+	time, isBracketed := strings.CutPrefix(line, "[")
+	if len(time) < shortest || time[4] != '-' || time[10] != 'T' {
+		return line
+	}
+	end := strings.IndexByte(time[:min(len(time), longest)], 'Z') + 1
+	switch {
+	case isBracketed && end > 0 && strings.HasPrefix(time[end:], "]"):
+		return strings.TrimPrefix(time[end+1:], " ")
+	case !isBracketed && end == longest:
+		return strings.TrimPrefix(time[end:], " ")
+	}
+	return line
+}

@@ -11,7 +11,7 @@ func TestSeekFindsEveryLine(t *testing.T) {
 	for i := range 2*logStride + 1 {
 		fmt.Fprintln(&log, i)
 	}
-	index, err := IndexLog(strings.NewReader(log.String()), nil)
+	index, err := IndexLog(strings.NewReader(log.String()), LogOptions{})
 	if err != nil || index.Lines != 2*logStride+1 {
 		t.Fatalf("got %+v, %v", index, err)
 	}

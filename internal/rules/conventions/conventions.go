@@ -10,6 +10,7 @@ type Convention struct {
 	MergedLabel     string      `yaml:"merged_label"`
 	ReleaseBranches []string    `yaml:"release_branches"`
 	LogPatterns     []string    `yaml:"log_patterns"`
+	Logs            []LogSource `yaml:"logs"`
 	NotCI           []string    `yaml:"not_ci"`
 	Actions         []Action    `yaml:"actions"`
 	Bots            []BotRule   `yaml:"bots"`

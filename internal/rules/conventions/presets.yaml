@@ -2,6 +2,9 @@
 # in the config (docs/conventions.md). The first match wins, so general rules come last.
 conventions:
   - repo: apache/*mxnet
+    logs:
+      - {kind: jenkins, origin: 'https://jenkins.mxnet-ci.com'}
+      - {kind: jenkins, origin: 'https://jenkins.mxnet-ci.amazon-ml.com'}
     actions:
       - {kind: rerun, check: '^ci/jenkins/.*/([^/]+)$', comment: '@mxnet-bot run ci [{jobs}]', join: ', ', who: author_or_write}
     bots:
@@ -10,6 +13,7 @@ conventions:
       - {login: mxnet-bot, show: latest}
 
   - repo: apache/tvm
+    logs: [{kind: jenkins, origin: 'https://ci.tlcpack.ai'}]
     actions:
       - {kind: rerun, comment: '@tvm-bot rerun', who: allowlist}
     bots:
@@ -133,6 +137,7 @@ conventions:
       - {kind: start, name: Jenkins, check: '^ci/jenkins', comment: build_jenkins, who: allowlist}
 
   - repo: '*/*'
+    logs: [{kind: buildkite, origin: 'https://buildkite.com'}] # vLLM and Ray, among others
     release_branches: ['release/*', 'releases/*', 'releases/*/*', 'release-*', 'rel-*', 'v[0-9]*', 'branch-[0-9]*']
     bots:
       - {body: '^(Merged b|B)uild finished\. Test (PASS|FAIL)ed\.$', show: latest}

@@ -16,6 +16,7 @@ import (
 // Rules are one repository's conventions, ready to apply.
 type Rules struct {
 	LogPatterns []*regexp.Regexp
+	LogSources  []LogSource // each origin as OriginOf spells it
 	Risks       *risk.Rules
 
 	signOff     *SignOff
@@ -43,6 +44,7 @@ func (r *Rules) add(c Convention) {
 	r.signOff = cmp.Or(r.signOff, c.SignOff)
 	r.mergedLabel = cmp.Or(r.mergedLabel, c.MergedLabel)
 	r.releases = append(r.releases, c.ReleaseBranches...)
+	r.addLogSources(c.Logs)
 	for _, pattern := range c.LogPatterns {
 		r.LogPatterns = append(r.LogPatterns, regexp.MustCompile(pattern))
 	}

@@ -22,6 +22,9 @@ func (c Convention) Check() *ValidationError {
 	for i, text := range c.LogPatterns {
 		v.checkPattern(fmt.Sprintf(".log_patterns[%d]", i), text)
 	}
+	for i, source := range c.Logs {
+		v.checkLogSource(fmt.Sprintf(".logs[%d]", i), source)
+	}
 	for i, text := range c.NotCI {
 		v.checkPattern(fmt.Sprintf(".not_ci[%d]", i), text)
 	}

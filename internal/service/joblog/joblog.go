@@ -1,104 +1,119 @@
-// Package joblog fetches the logs of CI jobs, and reads them from disk a part at a time.
+// Package joblog fetches the logs of CI jobs, with a provider for each CI system. It reads a log from
+// disk a part at a time, and stores only what failed in it.
 package joblog
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"io"
-	"iter"
-	"math"
-	"os"
-	"strings"
+	"net/http"
+	"sync"
 
 	"revq/ghclient"
 	"revq/internal/rules/ci"
 	"revq/internal/rules/conventions"
-	"revq/internal/rules/safetext"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+	"revq/internal/store"
 )
+
+// Limits on the bytes of one job, or of all the failed jobs of a build.
+const (
+	largestLog   = 1 << 30
+	largestAhead = 128 << 20 // of one that the user has not opened
+)
+
+// Deps are what a Service works with.
+type Deps struct {
+	GitHub      *ghclient.Client
+	Store       *store.Store
+	Conventions *conventions.Registry
+	// Transport takes the network's place for CI servers outside GitHub, if it is set.
+	Transport http.RoundTripper
+}
 
 // Service is safe for concurrent use.
 type Service struct {
-	github   *ghclient.Client
-	registry *conventions.Registry
+	deps    Deps
+	network *network
+	noting  sync.Mutex // held while a repo's list of failed tests is rewritten
 }
 
 // New makes a Service.
-func New(github *ghclient.Client, registry *conventions.Registry) *Service {
-	return &Service{github: github, registry: registry}
+func New(deps Deps) *Service {
+	return &Service{deps: deps, network: newNetwork(deps.Transport)}
 }
 
-// Log is a job's log in a temporary file, so that its size costs no memory. Close it when done.
-type Log struct {
-	*ci.LogIndex
-	file *os.File
+// Subject is a job, and where it ran. For a job of the base branch, the Ref has no number.
+type Subject struct {
+	Ref  pr.Ref
+	Head diff.OID
+	Job  ci.Job
 }
 
-// NoLogError is a job whose log GitHub does not hold.
-type NoLogError struct{ ci.Job }
+// provider knows where one CI system keeps the logs behind a job's link.
+type provider interface {
+	system() ci.System
+	// list gives at least one source, or an error. Gaps say what it knows that it leaves out.
+	list(context.Context) (sources []source, gaps []string, err error)
+}
 
-func (n NoLogError) Error() string {
-	if n.URL == "" {
-		return n.Name + " has no log on GitHub, and no link"
+// source is one log to download.
+type source struct {
+	name   string   // of its job or stage, if the link was to a whole build
+	url    string   // for a browser, if there is a better one than the job's link
+	passed []string // its sections that are known to have passed
+	// read calls consume afresh if the download has to start again.
+	read func(ctx context.Context, consume func(io.Reader) error) error
+}
+
+// CanRead says why a job's log would not be read, or is nil. It makes no request.
+func (s *Service) CanRead(repo string, job ci.Job) error {
+	_, err := s.providerFor(repo, job)
+	return err
+}
+
+// Log downloads a job's log, finds its errors, and stores what failed.
+func (s *Service) Log(ctx context.Context, subject Subject) (*Log, error) {
+	log, err := s.download(ctx, subject, largestLog)
+	if err == nil {
+		s.remember(subject, log.Diagnosis)
 	}
-	return n.Name + " keeps its log outside GitHub, at " + n.URL
+	return log, err
 }
 
-// Log downloads an Actions job's log and finds its first real error.
-func (s *Service) Log(ctx context.Context, repo string, job ci.Job) (*Log, error) {
-	if job.Source != ci.Actions || job.ID == 0 {
-		return nil, NoLogError{job}
-	}
-	file, err := os.CreateTemp("", "revq-log-")
+func (s *Service) download(ctx context.Context, subject Subject, limit int64) (*Log, error) {
+	provider, err := s.providerFor(subject.Ref.Repo, subject.Job)
 	if err != nil {
 		return nil, err
 	}
-	_ = os.Remove(file.Name()) // where the system allows it, even a killed revq leaves nothing behind
-	log := &Log{file: file}
-	err = s.github.Log(ctx, repo, job.ID, func(body io.Reader) (err error) {
-		copied := io.TeeReader(body, io.NewOffsetWriter(file, 0)) // from the start again, if it is retried
-		log.LogIndex, err = ci.IndexLog(copied, s.registry.For(repo).LogPatterns)
-		return err
-	})
-	if err == nil {
-		return log, nil
+	sources, gaps, err := provider.list(ctx)
+	if err != nil {
+		return nil, err
 	}
-	log.Close()
-	if ghclient.Is(err, ghclient.Missing) {
-		return nil, fmt.Errorf("%s has no log: it is still running, or the log has expired", job.Name)
+	log, err := newLog(provider.system(), limit)
+	if err != nil {
+		return nil, err
 	}
-	return nil, err
-}
-
-// Close removes the file.
-func (l *Log) Close() {
-	_ = l.file.Close()
-	_ = os.Remove(l.file.Name())
-}
-
-// From yields the lines from a number on, with their numbers.
-func (l *Log) From(first int) iter.Seq2[int, ci.LogLine] {
-	return func(yield func(int, ci.LogLine) bool) {
-		offset, skip := l.Seek(min(first, l.Lines))
-		number := min(first, l.Lines) - skip
-		for line, err := range ci.LogLines(io.NewSectionReader(l.file, offset, math.MaxInt64-offset)) {
-			if err != nil {
-				return
-			}
-			if number >= first && !yield(number, line) {
-				return
-			}
-			number++
+	patterns := s.deps.Conventions.For(subject.Ref.Repo).LogPatterns
+	var firstErr error
+	for _, source := range sources {
+		source.url = cmp.Or(source.url, subject.Job.URL)
+		err := log.add(ctx, source, patterns)
+		if err != nil {
+			firstErr = cmp.Or(firstErr, err)
+			gaps = append(gaps, source.name+" is missing: "+err.Error())
+		}
+		if errors.As(err, new(TooLargeError)) && limit == largestAhead {
+			log.Close()
+			return nil, err
 		}
 	}
-}
-
-// Search lists the lines that hold a text, in any letter case.
-func (l *Log) Search(text string) (lines []int) {
-	text = strings.ToLower(text)
-	for number, line := range l.From(0) {
-		if strings.Contains(strings.ToLower(safetext.Uncoloured(line.Text)), text) {
-			lines = append(lines, number)
-		}
+	if len(log.Parts) == 0 || ctx.Err() != nil {
+		log.Close()
+		return nil, cmp.Or(ctx.Err(), firstErr)
 	}
-	return lines
+	log.Diagnosis = log.diagnose(gaps)
+	return log, nil
 }

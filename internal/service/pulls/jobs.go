@@ -118,11 +118,16 @@ func (s *Service) addBlame(ctx context.Context, fresh *pr.Detail) *pr.Detail {
 	d := *fresh
 	repo := d.Ref.Repo
 	var reads lookups
-	var onBase []string
+	var onBase map[string]ci.BaseRun
 	var onPulls map[pr.ID][]string
 	reads.start("the base's checks", func() (err error) {
-		read := func() ([]string, error) { return s.github.FailingOnBranch(ctx, repo, d.Base) }
-		onBase, err = recent(ctx, s, "base-failures", repo+" "+d.Base, read)
+		onBase, err = recent(ctx, s, "base-runs", repo+" "+d.Base, func() (map[string]ci.BaseRun, error) {
+			jobs, err := s.github.JobsOnBranch(ctx, repo, d.Base)
+			if err != nil { // a job that is not among some of them may still have run
+				return nil, err
+			}
+			return ci.BaseRuns(jobs), nil
+		})
 		return err
 	})
 	reads.start("other pull requests' checks", func() (err error) {

@@ -138,7 +138,7 @@ func TestEveryCheckIsRead(t *testing.T) {
 func TestWhoseFaultItIs(t *testing.T) {
 	rig := New(t, demo.New())
 	jobs := rig.Read("orbitnet/kernels", 2203).Jobs
-	if jobs[0].Tries() != 3 || jobs[0].Blame != (ci.Blame{Others: 1, Compared: 1}) || !slices.ContainsFunc(jobs, ci.Job.Flaky) {
+	if jobs[0].Tries() != 3 || jobs[0].Blame != (ci.Blame{Base: ci.BaseRun{State: ci.None}, Others: 1, Compared: 1}) || !slices.ContainsFunc(jobs, ci.Job.Flaky) {
 		t.Errorf("got %+v", jobs)
 	}
 	if !rig.Read("orbitnet/zoo", 57).Jobs[0].Blame.OnBase {

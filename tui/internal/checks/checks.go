@@ -15,74 +15,58 @@ import (
 	"revq/tui/internal/ui"
 )
 
+// Logs is where logs, and what failed in them, come from.
+type Logs interface {
+	CanRead(repo string, job ci.Job) error
+	Log(context.Context, joblog.Subject) (*joblog.Log, error)
+	Diagnose(context.Context, joblog.Subject) (*ci.Diagnosis, error)
+	Prefetch(context.Context, joblog.Subject) (*ci.Diagnosis, error)
+	FailedElsewhere(pr.Ref) map[string][]int
+}
+
 // Options are the tab's services.
 type Options struct {
-	Log    func(ctx context.Context, repo string, job ci.Job) (*joblog.Log, error)
+	Logs   Logs
 	Browse func(url string)
+	Copy   func(text, what string)
 	Start  func(*pr.Detail, []ci.Key)
-}
-
-// row is a job, or the heading of the workflow that has these jobs.
-type row struct {
-	job   ci.Job
-	group []ci.Job
-}
-
-func (r row) isHeading() bool { return r.group != nil }
-
-func (r row) isSame(other row) bool {
-	return r.job.Key() == other.job.Key() && r.isHeading() == other.isHeading()
+	// GoTo shows a line that a log names. It calls closeLog if the log would be in the way.
+	GoTo func(d *pr.Detail, place ci.Place, closeLog func())
 }
 
 // Tab is the Checks tab.
 type Tab struct {
 	Options
-	host      ui.Host
-	detail    *pr.Detail
-	rows      []row
-	pager     ui.Pager
-	chosen    map[ci.Key]bool
-	toggled   map[string]bool // the workflows that are folded against their default
-	needle    string
+	host    ui.Host
+	detail  *pr.Detail
+	reader  *reader
+	rows    []row
+	pager   ui.Pager
+	chosen  map[ci.Key]bool
+	toggled map[groupKey]bool // the groups that are folded against their default
+	needle  string
+
+	// From the last Layout.
+	width     int
 	nameWidth int
-	about     []ui.Line // the selected job, under the list, as last laid out
+	names     []string // of the rows, cut to fit; nil once the rows have changed
+	pane      []ui.Line
 }
 
 // New makes an empty tab.
 func New(host ui.Host, options Options) *Tab {
-	return &Tab{Options: options, host: host, chosen: map[ci.Key]bool{}, toggled: map[string]bool{}}
+	t := &Tab{Options: options, host: host, chosen: map[ci.Key]bool{}, toggled: map[groupKey]bool{}}
+	t.reader = &reader{host: host, logs: options.Logs, onFound: t.arrange, findings: map[string]finding{}}
+	return t
 }
 
-// Show implements pull.Tab. Jobs come most urgent first, so the workflows do too.
+// Show implements pull.Tab.
 func (t *Tab) Show(d *pr.Detail) {
-	was, had := t.selected()
-	groups := map[string][]ci.Job{}
+	if t.detail != nil && !d.ReadAt.Equal(t.detail.ReadAt) {
+		t.reader.forgetErrors()
+	}
 	t.detail = d
-	t.rows = nil
-	t.nameWidth = 0
-	for _, job := range d.Jobs {
-		groups[job.Workflow] = append(groups[job.Workflow], job)
-		t.nameWidth = max(t.nameWidth, ui.Text(ui.Plain, job.Title()).Width()+2)
-	}
-	for _, job := range d.Jobs {
-		switch group := groups[job.Workflow]; {
-		case job.Workflow == "" || len(group) == 1:
-			t.rows = append(t.rows, row{job: job})
-		case group[0].Key() == job.Key():
-			t.rows = append(t.rows, row{job, group})
-			for _, member := range group {
-				if !t.toggled[job.Workflow] {
-					t.rows = append(t.rows, row{job: member})
-				}
-			}
-		}
-	}
-	t.pager.Count = len(t.rows)
-	if at := slices.IndexFunc(t.rows, was.isSame); had && at >= 0 {
-		t.pager.Follow(at)
-	} else if !had && len(t.rows) > 1 && t.rows[0].isHeading() {
-		t.pager.Cursor.Item = 1
-	}
+	t.arrange()
 }
 
 func (t *Tab) selected() (row, bool) {
@@ -108,7 +92,7 @@ func (t *Tab) Hints() []ui.Hint {
 		open.Word = "fold or unfold"
 	case landing.Unstarted(r.job):
 		open.Word = "start"
-	case r.job.Source == ci.Actions:
+	case t.hasLog(r.job):
 		open.Word = "log"
 	}
 	rest := ui.Hints(keys.Rerun, keys.Select, keys.Search, keys.Approve, keys.Merge, keys.Watch)
@@ -134,19 +118,34 @@ func (t *Tab) Handlers() ui.Handlers {
 	return append(handlers, t.pager.Handlers()...)
 }
 
+// choose marks a job, or all those that fail alike.
 func (t *Tab) choose(r row) {
-	if t.chosen[r.job.Key()] {
-		delete(t.chosen, r.job.Key())
-	} else if !r.isHeading() {
-		t.chosen[r.job.Key()] = true
+	jobs := []ci.Job{r.job}
+	if r.isHeading() && r.key.isCause() {
+		jobs = r.group
+	} else if r.isHeading() {
+		jobs = nil
+	}
+	wasChosen := t.chosen[r.job.Key()]
+	for _, job := range jobs {
+		if wasChosen {
+			delete(t.chosen, job.Key())
+		} else {
+			t.chosen[job.Key()] = true
+		}
 	}
 	t.pager.Move(1)
 }
 
 func (t *Tab) search(needle string) {
 	t.needle = needle
+	t.arrange()
 	t.find(0, 1)
 }
+
+func (t *Tab) isSought(job ci.Job) bool { return t.needle != "" && ui.Holds(job.Title(), t.needle) }
+
+func (t *Tab) hasLog(job ci.Job) bool { return t.Logs.CanRead(t.detail.Ref.Repo, job) == nil }
 
 func (t *Tab) find(from, direction int) {
 	matches := func(i int) bool { return !t.rows[i].isHeading() && ui.Holds(t.rows[i].job.Title(), t.needle) }
@@ -160,14 +159,12 @@ func (t *Tab) find(from, direction int) {
 func (t *Tab) open(r row) {
 	switch job := r.job; {
 	case r.isHeading():
-		t.toggled[job.Workflow] = !t.toggled[job.Workflow]
-		t.Show(t.detail)
+		t.toggled[r.key] = !t.toggled[r.key]
+		t.arrange()
 	case landing.Unstarted(job):
 		t.Start(t.detail, []ci.Key{job.Key()})
-	case job.Source == ci.Actions && job.ID != 0:
-		repo := t.detail.Ref.Repo
-		fetch := func(ctx context.Context) (*joblog.Log, error) { return t.Log(ctx, repo, job) }
-		openLog(t.host, job, t.detail.Annotations, t.Browse, fetch)
+	case t.hasLog(job):
+		openLog(t.host, t.Options, t.detail, job, func(found finding) { t.reader.take(job, found) })
 	case job.URL != "":
 		t.Browse(job.URL)
 	default:

@@ -14,7 +14,7 @@ const failedLog = "##[group]Set up\ninstalling numpy\n##[endgroup]\nrunning\n##[
 
 func openTab(t *testing.T, s *Scene) (*uitest.Host, *checks.Tab) {
 	host := uitest.New(t)
-	tab := checks.New(host, checks.Options{Log: s.Logs.Log})
+	tab := checks.New(host, checks.Options{Logs: s.Logs})
 	tab.Show(s.Detail())
 	host.PushTab(tab)
 	return host, tab

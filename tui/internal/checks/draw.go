@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,17 +13,50 @@ import (
 	"revq/tui/internal/ui"
 )
 
-// Layout implements pull.Tab.
+// The widths of a job's columns.
+const (
+	marginWidth   = 7 // the cursor, the mark, the indent and the glyph
+	attemptsWidth = 12
+	requiredWidth = 9
+	timeWidth     = 7
+)
+
+// Layout implements pull.Tab. The list takes what the pane does not need, and at least a third.
 func (t *Tab) Layout(width, height int) {
+	const leastForPane, leastForList = 10, 5
 	r, ok := t.selected()
 	if !ok {
 		return
 	}
-	t.about = t.drawAbout(r.job, width)
-	if height < 3*len(t.about) {
-		t.about = nil
+	t.reader.advance(t.detail, r.job)
+	if t.names == nil || width != t.width {
+		t.width = width
+		t.cutNames()
 	}
-	t.pager.Layout(height - len(t.about))
+	t.pane = nil
+	if height >= leastForPane {
+		t.pane = t.drawPane(r.job, width, height-min(len(t.rows), max(height/3, leastForList)))
+	}
+	t.pager.Layout(height - len(t.pane))
+}
+
+// cutNames gives the names all the room that they want, but for the other columns and a few words.
+func (t *Tab) cutNames() {
+	const leastWidth, usualWidth, forWords = 12, 70, 30
+	var names []string
+	longest := 0
+	for _, r := range t.rows {
+		names = append(names, ui.Steady(r.name()))
+		if !r.isHeading() {
+			longest = max(longest, ui.Text(ui.Plain, r.name()).Width())
+		}
+	}
+	room := t.width - marginWidth - attemptsWidth - requiredWidth - timeWidth - 2
+	t.nameWidth = max(min(longest, room, max(room-forWords, usualWidth)), leastWidth)
+	for _, job := range t.detail.Jobs { // a name must differ from those that are folded away too
+		names = append(names, ui.Steady(job.Title()))
+	}
+	t.names = ci.ShortNames(names, t.nameWidth)[:len(t.rows)]
 }
 
 // Draw implements pull.Tab.
@@ -35,29 +69,53 @@ func (t *Tab) Draw(width, height int) (lines []ui.Line) {
 		return ui.Notice(ui.Plain, "No checks have reported on this commit.", caution, width, height)
 	}
 	for _, at := range t.pager.Shown() {
-		lines = append(lines, ui.Cursor(t.drawRow(t.rows[at.Item], width-2), at == t.pager.Cursor, width))
+		lines = append(lines, ui.Cursor(t.drawRow(at.Item, width-2), at == t.pager.Cursor, width))
 	}
-	return append(ui.Fill(lines, height-len(t.about)), t.about...)
+	if len(lines)+len(t.pane) < height {
+		lines = append(lines, ui.Line{})
+	}
+	return ui.Fill(append(lines, t.pane...), height)
 }
 
-func (t *Tab) drawRow(r row, width int) ui.Line {
+func (t *Tab) drawHeading(r row) ui.Line {
+	glyph := ui.Text(ui.Faint, " ▾ ")
+	if r.isFolded {
+		glyph = ui.Text(ui.Faint, " ▸ ")
+	}
+	if r.key.isCause() {
+		count := glyph.Add(ui.Alarm, fmt.Sprintf("%d jobs fail alike", len(r.group)))
+		return ui.JoinWith("  ", count, t.drawChosen(r.group), ui.Text(ui.Plain, t.reader.of(r.job).diagnosis.Headline))
+	}
+	line := ui.Join(glyph.Add(ui.Bold, r.job.Workflow+"  "), present.CICell(ci.Summarize(r.group, "")))
+	if r.moved > 0 {
+		return line.Add(ui.Faint, fmt.Sprintf("  %d listed above", r.moved))
+	}
+	return line
+}
+
+// drawChosen counts the marked jobs of a group, some of which may be folded away.
+func (t *Tab) drawChosen(jobs []ci.Job) ui.Line {
+	chosen := slices.DeleteFunc(slices.Clone(jobs), func(job ci.Job) bool { return !t.chosen[job.Key()] })
+	if len(chosen) == 0 {
+		return ui.Line{}
+	}
+	return ui.Text(ui.Title, fmt.Sprintf("• %d selected", len(chosen)))
+}
+
+func (t *Tab) drawRow(index, width int) ui.Line {
+	r := t.rows[index]
 	job := r.job
 	if r.isHeading() {
-		glyph := "▾ "
-		if t.toggled[job.Workflow] {
-			glyph = "▸ "
-		}
-		name := ui.Text(ui.Faint, " "+glyph).Add(ui.Bold, job.Workflow+"  ")
-		return ui.Join(name, present.CICell(ci.Summarize(r.group, "")))
+		return t.drawHeading(r)
 	}
 	mark := ui.Space(1)
 	if t.chosen[job.Key()] {
 		mark = ui.Text(ui.Title, "•")
 	}
-	name := ui.Join(present.Glyph(job.State), ui.Text(ui.Plain, " "+ui.Steady(job.Title())))
-	isItsHeading := func(other row) bool { return other.isHeading() && other.job.Workflow == job.Workflow }
-	if slices.ContainsFunc(t.rows, isItsHeading) {
-		name = ui.Join(ui.Space(2), present.Glyph(job.State), ui.Text(ui.Plain, " "+ui.Steady(job.Name)))
+	name := ui.Text(ui.Plain, t.names[index]).Highlight(t.needle).ClipMiddle(t.nameWidth)
+	name = ui.Join(present.Glyph(job.State), ui.Space(1), name)
+	if r.key != (groupKey{}) {
+		name = ui.Join(ui.Space(2), name)
 	}
 	var required ui.Line
 	if job.Required {
@@ -66,11 +124,9 @@ func (t *Tab) drawRow(r row, width int) ui.Line {
 	if job.NotCI {
 		required = ui.Text(ui.Faint, "not CI")
 	}
-	const attemptsWidth, requiredWidth, timeWidth = 12, 9, 7
-	nameWidth := min(t.nameWidth, max(width-attemptsWidth-requiredWidth-timeWidth-3, 12), 70)
 	line := ui.Join(
 		mark,
-		name.Highlight(t.needle).ClipMiddle(nameWidth).Fit(nameWidth).Linked(job.URL),
+		name.Fit(t.nameWidth+4).Linked(job.URL),
 		ui.Space(2),
 		present.Attempts(job).Fit(attemptsWidth),
 		required.Fit(requiredWidth),
@@ -79,7 +135,11 @@ func (t *Tab) drawRow(r row, width int) ui.Line {
 	if width-line.Width() < 16 {
 		return line
 	}
-	return ui.JoinWith("  ", line, ui.Text(ui.Warn, blame(job)), ui.Text(ui.Faint, pr.FirstLine(job.Summary)))
+	summary := pr.FirstLine(job.Summary)
+	if diagnosis := t.reader.of(job).diagnosis; diagnosis != nil && job.State.Red() && !r.key.isCause() {
+		summary = cmp.Or(diagnosis.Headline, summary)
+	}
+	return ui.JoinWith("  ", line, ui.Text(ui.Warn, blame(job)), ui.Text(ui.Faint, summary))
 }
 
 func duration(job ci.Job) string {
@@ -105,20 +165,4 @@ func blame(job ci.Job) string {
 		return ""
 	}
 	return "fails on " + strings.Join(where, ", and on ")
-}
-
-func (t *Tab) drawAbout(job ci.Job, width int) []ui.Line {
-	verdict := ui.Text(ui.Warn, blame(job))
-	if job.State == ci.Failing && verdict.Width() == 0 && t.detail.CI.HasBlame {
-		verdict = ui.Text(ui.Plain, "no such failure on the base branch")
-		if job.Blame.Compared > 0 {
-			verdict = verdict.Add(ui.Plain, ", nor on "+pr.Plural(job.Blame.Compared, "other open PR"))
-		}
-	}
-	if gaps := append([]string{t.detail.CI.Problem}, t.detail.Gaps...); strings.Join(gaps, "") != "" {
-		verdict = ui.JoinWith("; ", verdict, ui.Text(ui.Warn, "? "+strings.TrimSpace(strings.Join(gaps, " "))))
-	}
-	state := ui.JoinWith(" · ", ui.Text(ui.Plain, string(job.State)), ui.Text(ui.Plain, pr.FirstLine(job.Summary)))
-	body := []ui.Line{state, verdict, ui.Text(ui.Faint, job.URL).Linked(job.URL)}
-	return append([]ui.Line{ui.Rule(ui.Text(ui.Bold, job.Title()), width)}, ui.Prefix(ui.Space(1), body)...)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"revq/internal/rules/ci"
+	"revq/internal/rules/pr"
 	"revq/internal/service/joblog"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
@@ -22,15 +23,18 @@ const (
 
 // logScreen holds only the pages near the screen; the log itself stays on disk.
 type logScreen struct {
-	host        ui.Host
-	job         ci.Job
-	annotations []ci.Annotation
-	browse      func(string)
-	cancel      func()
-	log         *joblog.Log
-	err         error
-	closed      bool
+	host    ui.Host
+	options Options
+	detail  *pr.Detail
+	job     ci.Job
+	cancel  func()
+	log     *joblog.Log
+	err     error
+	closed  bool
 
+	sections []ci.Fold // of all the log's parts
+	errors   []int
+	anchor   int          // the line at which a selection began
 	unfolded map[int]bool // by first line
 	folds    []hiddenLines
 	pages    map[int][]string // nil while it is being read
@@ -47,20 +51,19 @@ type hiddenLines struct {
 	row int
 }
 
-func openLog(
-	host ui.Host, job ci.Job, annotations []ci.Annotation, browse func(string),
-	fetch func(context.Context) (*joblog.Log, error),
-) {
+// openLog shows a job's log, and tells onRead what failed in it.
+func openLog(host ui.Host, options Options, d *pr.Detail, job ci.Job, onRead func(finding)) {
 	abandoned, cancel := context.WithCancel(context.Background())
 	s := &logScreen{
-		host:        host,
-		job:         job,
-		annotations: annotations,
-		browse:      browse,
-		cancel:      cancel,
-		unfolded:    map[int]bool{},
-		pages:       map[int][]string{},
-		width:       80,
+		host:     host,
+		options:  options,
+		detail:   d,
+		job:      job,
+		cancel:   cancel,
+		anchor:   noAnchor,
+		unfolded: map[int]bool{},
+		pages:    map[int][]string{},
+		width:    80,
 	}
 	s.pager.HeightOf = s.measure
 	host.Push(s)
@@ -68,16 +71,34 @@ func openLog(
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		context.AfterFunc(abandoned, stop)
-		return fetch(ctx)
+		return options.Logs.Log(ctx, subjectOf(d, job))
 	}, func(log *joblog.Log, err error) {
 		s.log = log
 		s.err = err
 		if s.closed {
 			s.Close()
 		} else if err == nil {
-			s.show(log.Error)
+			s.begin()
+			onRead(newFinding(log.Diagnosis, nil))
 		}
 	})
+}
+
+// begin goes to the first real error.
+func (s *logScreen) begin() {
+	for _, part := range s.log.Parts {
+		for _, fold := range part.Folds {
+			s.sections = append(s.sections, fold.From(part.Start))
+		}
+		for _, line := range part.Errors {
+			s.errors = append(s.errors, part.Start+line)
+		}
+	}
+	main := s.log.Main()
+	s.show(main.Start + main.Error)
+	if gaps := s.log.Diagnosis.Gaps; len(gaps) > 0 {
+		s.host.SetStatus(ui.Warn, "? "+strings.Join(gaps, "; "))
+	}
 }
 
 func (s *logScreen) Close() {
@@ -94,7 +115,7 @@ func (s *logScreen) Close() {
 func (s *logScreen) refold() {
 	s.folds = s.folds[:0]
 	hidden := 0
-	for _, fold := range s.log.Folds {
+	for _, fold := range s.sections {
 		if !s.unfolded[fold.Start] {
 			s.folds = append(s.folds, hiddenLines{fold, fold.Start - hidden})
 			hidden += fold.End - fold.Start - 1
@@ -112,11 +133,11 @@ func (s *logScreen) lineOf(row int) int {
 }
 
 func (s *logScreen) foldAround(line int) (ci.Fold, bool) {
-	at := sort.Search(len(s.log.Folds), func(i int) bool { return s.log.Folds[i].End > line })
-	if at == len(s.log.Folds) || s.log.Folds[at].Start > line {
+	at := sort.Search(len(s.sections), func(i int) bool { return s.sections[i].End > line })
+	if at == len(s.sections) || s.sections[at].Start > line {
 		return ci.Fold{}, false
 	}
-	return s.log.Folds[at], true
+	return s.sections[at], true
 }
 
 func (s *logScreen) rowOf(line int) int {
@@ -154,15 +175,11 @@ func (s *logScreen) measure(row int) int {
 }
 
 func readPage(log *joblog.Log, page int) (lines []string) {
-	for _, line := range log.From(page * pageLines) {
-		text := line.Text
+	for _, text := range log.Read(ci.Fold{End: pageLines}.From(page * pageLines)) {
 		if len(text) > longestLine {
 			text = strings.ToValidUTF8(text[:longestLine], "") + "… (revq logs --all prints the rest)"
 		}
 		lines = append(lines, text)
-		if len(lines) == pageLines {
-			break
-		}
 	}
 	return lines
 }
@@ -176,14 +193,25 @@ func (s *logScreen) text(line int) string {
 	return page[line%pageLines]
 }
 
-func (s *logScreen) Scopes() []keys.Scope { return []keys.Scope{keys.Reading, keys.Everywhere} }
+func (s *logScreen) Scopes() []keys.Scope {
+	return []keys.Scope{keys.Log, keys.Reading, keys.Everywhere}
+}
 
 func (s *logScreen) Hints() []ui.Hint {
 	open := ui.Hint{Action: keys.Open, Word: "fold or unfold"}
-	if s.err != nil {
-		open.Word = "browser"
+	switch {
+	case s.err != nil:
+		return []ui.Hint{{Action: keys.Open, Word: "browser"}, {Action: keys.Back}}
+	case s.log == nil:
+		return ui.Hints(keys.BrowseLog, keys.Back)
+	case s.anchor != noAnchor:
+		return []ui.Hint{{Action: keys.CopyLog}, {Action: keys.Back, Word: "cancel"}}
 	}
-	return append([]ui.Hint{open}, ui.Hints(keys.Search, keys.NextMatch, keys.Back)...)
+	if place, ok := s.placeAtCursor(); ok {
+		open.Word = "go to " + withoutFolders(place.String())
+	}
+	rest := ui.Hints(keys.NextError, keys.Search, keys.SelectLog, keys.CopyLog, keys.BrowseLog, keys.Back)
+	return append([]ui.Hint{open}, rest...)
 }
 
 func (s *logScreen) HandleMouse(mouse ui.Mouse) {
@@ -194,19 +222,46 @@ func (s *logScreen) HandleMouse(mouse ui.Mouse) {
 }
 
 func (s *logScreen) Handlers() ui.Handlers {
+	const noErrors = "this log has no error that revq knows"
+	browse := ui.On(keys.BrowseLog, s.browse).OffIf(s.job.URL == "", "this job has no link")
 	switch {
 	case s.err != nil:
-		return ui.Handlers{ui.On(keys.Open, func() { s.browse(s.job.URL) })}
+		return ui.Handlers{browse, ui.On(keys.Open, s.browse)}
 	case s.log == nil:
-		return nil
+		return ui.Handlers{browse}
 	}
-	_, isInFold := s.foldAround(s.cursorLine())
-	return append(s.pager.Handlers(),
-		ui.On(keys.Open, s.toggleFold).OffIf(!isInFold, "this line is in no group that folds"),
+	handlers := append(s.pager.Handlers(),
+		browse,
+		s.openHandler(),
+		ui.On(keys.NextError, func() { s.stepError(1) }).OffIf(len(s.errors) == 0, noErrors),
+		ui.On(keys.PrevError, func() { s.stepError(-1) }).OffIf(len(s.errors) == 0, noErrors),
+		ui.On(keys.SelectLog, s.toggleSelection),
+		ui.On(keys.CopyLog, s.copySelection),
 		ui.On(keys.Search, func() { dialog.Ask(s.host, "Search:", "", s.search) }),
 		ui.On(keys.NextMatch, func() { s.showMatch(s.firstMatchFrom(s.cursorLine() + 1)) }),
 		ui.On(keys.PrevMatch, func() { s.showMatch(s.firstMatchFrom(s.cursorLine()) - 1) }),
 	)
+	if s.anchor != noAnchor {
+		return append(handlers, ui.On(keys.Back, s.toggleSelection))
+	}
+	return handlers
+}
+
+func (s *logScreen) openHandler() ui.Handler {
+	if place, ok := s.placeAtCursor(); ok {
+		return ui.On(keys.Open, func() { s.options.GoTo(s.detail, place, func() { s.host.Pop(s) }) })
+	}
+	_, isInFold := s.foldAround(s.cursorLine())
+	return ui.On(keys.Open, s.toggleFold).OffIf(!isInFold, "this line names no file, and is in no group that folds")
+}
+
+// browse opens the job that the cursor is in, if the log is of several.
+func (s *logScreen) browse() {
+	if s.log == nil {
+		s.options.Browse(s.job.URL)
+		return
+	}
+	s.options.Browse(s.log.PartAt(s.cursorLine()).URL)
 }
 
 func (s *logScreen) cursorLine() int { return s.lineOf(s.pager.Cursor.Item) }

@@ -1,0 +1,160 @@
+package ci
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+)
+
+var (
+	gtestFailure = lazyPattern(`^(?:(.+):(\d+): Failure$|(.+)\((\d+)\): error: (.*)|unknown file: (?:Failure$|error: ))`)
+	ctestResult  = lazyPattern(`Test +#\d+: (.+?) \.* *\*\*\*(Failed|Timeout|Not Run |Exception: [A-Za-z]+(?: [a-z]+)*)`)
+	ctestListed  = lazyPattern(`^\s*\d+ - (.+?) \(([A-Z][\w ]*)\)`)
+	// gcc and clang write file:1:2, and MSVC and nvcc write file(1,2).
+	sourcePlace = lazyPattern(`^(.+?)(?::(\d+)(?::\d+)?| ?\((\d+)(?:, ?\d+)*\))$`)
+	errorWords  = lazyPattern(`^(?:fatal |catastrophic |internal compiler )?error(?: ([A-Z]+\d+|#[\w-]+))? ?(?:: +(.*)|$)`)
+	buildTool   = lazyPattern(`^(?:\S*[/\\-])?(?:ld(?:64)?(?:\.\w+)?|lld-link|cc1\w*|[gc]\+\+|g?cc|clang(?:\+\+|-cl)?)` +
+		`(?:-\d+)?(?:\.exe)?$`)
+	cudaToolError = lazyPattern(`^(nvcc|ptxas|nvlink)\b.*?(?:fatal|error) +: (.*)`)
+	msbuildSuffix = lazyPattern(` \[[^\[\]]+\.vcxproj\]$`)
+)
+
+// seeGtest reports whether the line was GoogleTest's.
+func (e *extractor) seeGtest(number int, line string) bool {
+	const messageLines = 5
+	if name, ok := strings.CutPrefix(line, "[ RUN      ] "); ok {
+		e.endReport()
+		e.style = gtestRun
+		e.running = keep(name)
+		return true
+	}
+	if _, result, ok := strings.Cut(line, "[  FAILED  ] "); ok {
+		e.seeGtestResult(number, result)
+		return true
+	}
+	if e.style != gtestRun && strings.HasSuffix(line, ": Failure") && gtestFailure().MatchString(line) {
+		e.endReport()
+		e.style = gtestRun
+		e.running = "" // --gtest_brief names a test only after its report
+	}
+	switch {
+	case e.style != gtestRun:
+		return false
+	case strings.Contains(line, "[       OK ]"), strings.Contains(line, "[  SKIPPED ]"):
+		e.endReport()
+	case e.report == nil && e.startGtestReport(number, line):
+		e.wanted = messageLines
+	case e.report == nil && isCrash(line):
+		e.startReport(number, e.running)
+		e.explain(number, line)
+		e.endReport()
+	case e.wanted > 0 && e.report != nil && line != "" && !gtestFailure().MatchString(line):
+		e.wanted--
+		e.report.Message = keep(e.report.Message + " " + strings.TrimSpace(line))
+	default:
+		e.wanted = 0
+		return false
+	}
+	return true
+}
+
+func (e *extractor) seeGtestResult(number int, result string) {
+	name, _, _ := strings.Cut(result, " ")
+	name = strings.TrimSuffix(name, ",")
+	if strings.Contains(name, ".") { // and not the count of them
+		if e.report != nil && e.report.Name == "" {
+			e.report.Name = keep(name)
+		}
+		e.addTest(number, name, "")
+	}
+	e.endReport()
+}
+
+func isCrash(line string) bool {
+	return strings.Contains(line, "Segmentation fault") || strings.Contains(line, "Check failed: ") ||
+		strings.HasPrefix(line, "terminate called")
+}
+
+func (e *extractor) startGtestReport(number int, line string) bool {
+	if !strings.HasSuffix(line, ": Failure") && !strings.Contains(line, ": error: ") {
+		return false
+	}
+	match := gtestFailure().FindStringSubmatch(line)
+	if match == nil {
+		return false
+	}
+	e.startReport(number, e.running)
+	if e.report != nil {
+		sourceLine, _ := strconv.Atoi(match[2] + match[4])
+		e.report.Place = Place{keep(match[1] + match[3]), sourceLine}
+		e.report.Message = keep(match[5])
+	}
+	return true
+}
+
+// seeCtest reports whether the line was CTest's.
+func (e *extractor) seeCtest(number int, line string) bool {
+	var match []string
+	switch {
+	case strings.HasPrefix(line, "The following tests FAILED"):
+		e.endReport()
+		e.style = ctestSummary
+		return true
+	case e.style == ctestSummary && line != "":
+		match = ctestListed().FindStringSubmatch(line)
+		if match == nil {
+			e.endReport()
+		}
+	case strings.Contains(line, "***") && !strings.Contains(line, "(Disabled)"):
+		match = ctestResult().FindStringSubmatch(line)
+	}
+	if match == nil {
+		return false
+	}
+	how := strings.TrimPrefix(strings.TrimSpace(match[2]), "Exception: ")
+	if how == "Failed" { // which explains nothing
+		how = ""
+	}
+	e.addTest(number, match[1], how)
+	return true
+}
+
+// parseBuildError reads a line of gcc, clang, nvcc or MSVC, or of their linkers.
+func parseBuildError(line string) (Failure, bool) {
+	if _, symbol, ok := strings.Cut(line, "undefined reference to "); ok {
+		return Failure{Cause: BuildError, Name: "ld", Message: "undefined reference to " + symbol}, true
+	}
+	if !strings.Contains(line, "error") && !strings.Contains(line, "fatal") {
+		return Failure{}, false
+	}
+	line = withoutWorkerPrefix(strings.TrimSpace(line))
+	if match := cudaToolError().FindStringSubmatch(line); match != nil {
+		return Failure{Cause: BuildError, Name: match[1], Message: match[2]}, true
+	}
+	origin, rest, _ := strings.Cut(line, ": ")
+	words := errorWords().FindStringSubmatch(rest)
+	if words == nil {
+		return Failure{}, false
+	}
+	origin = strings.TrimSpace(origin)
+	code := words[1]
+	failure := Failure{Cause: BuildError, Name: origin, Message: strings.TrimSpace(code + " " + words[2])}
+	if strings.HasSuffix(failure.Message, "proj]") {
+		failure.Message = msbuildSuffix().ReplaceAllString(failure.Message, "")
+	}
+	if strings.HasPrefix(code, "MSB") || isAftermath(failure.Message) {
+		return Failure{}, false
+	}
+	if place := sourcePlace().FindStringSubmatch(origin); place != nil {
+		sourceLine, _ := strconv.Atoi(cmp.Or(place[2], place[3]))
+		failure.Place = Place{place[1], sourceLine}
+		failure.Name = failure.Place.String()
+		return failure, true
+	}
+	return failure, code != "" || buildTool().MatchString(origin)
+}
+
+// isAftermath reports whether a message only says that there were errors.
+func isAftermath(message string) bool {
+	return strings.HasPrefix(message, "linker command failed") || strings.HasPrefix(message, "LNK1120")
+}

@@ -1,0 +1,108 @@
+package joblog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"slices"
+	"strings"
+
+	"revq/internal/rules/ci"
+)
+
+// mostParts is how many of a build's failed jobs or stages are read.
+const mostParts = 20
+
+// buildkiteBuild is read by the routes of Buildkite's own web page, since its API wants a token.
+type buildkiteBuild struct {
+	*site
+	org, pipeline, number string
+	job                   string // empty for the whole build
+}
+
+// parseBuildkite reads /ORG/PIPELINE/builds/N, where #ID or ?jid=ID names a job. ?sid= names a step, which has no log.
+func parseBuildkite(at *site, segments []string, link *url.URL) (provider, bool) {
+	if len(segments) < 4 || segments[2] != "builds" || !isNumber(segments[3]) {
+		return nil, false
+	}
+	build := buildkiteBuild{site: at, org: segments[0], pipeline: segments[1], number: segments[3]}
+	fragment, _, _ := strings.Cut(link.Fragment, "/") // a line of the log may follow
+	for _, id := range []string{link.Query().Get("jid"), fragment} {
+		if isUUID(id) {
+			build.job = id
+		}
+	}
+	return build, true
+}
+
+func isUUID(text string) bool {
+	const length = 36
+	return len(text) == length && strings.Trim(text, "0123456789abcdefABCDEF-") == ""
+}
+
+func (buildkiteBuild) system() ci.System { return ci.Buildkite }
+
+func (b buildkiteBuild) page() string { return "/" + b.org + "/" + b.pipeline + "/builds/" + b.number }
+
+type buildkiteJob struct {
+	ID, Name, Type, State string
+	Passed                *bool
+	SoftFailed            bool   `json:"soft_failed"`
+	RetriedAs             string `json:"retried_in_job_uuid"`
+}
+
+func (j buildkiteJob) hasFailed() bool {
+	endedBadly := j.State == "finished" && j.Passed != nil && !*j.Passed
+	isRed := endedBadly || j.State == "failed" || j.State == "timed_out"
+	return j.Type == "script" && isRed && !j.SoftFailed && j.RetriedAs == ""
+}
+
+func (b buildkiteBuild) list(ctx context.Context) (sources []source, gaps []string, err error) {
+	if err := b.visit(ctx, b.page()); err != nil { // it sets the cookie that the other routes need
+		return nil, nil, err
+	}
+	if b.job != "" {
+		return []source{b.source(b.job, "")}, nil, nil
+	}
+	var reply struct {
+		Records     []buildkiteJob
+		HasNextPage bool `json:"has_next_page"`
+	}
+	if err := readJSON(ctx, b.site, b.page()+"/data/jobs", &reply); err != nil {
+		return nil, nil, err
+	}
+	isUnderstood := func(job buildkiteJob) bool { return isUUID(job.ID) && job.State != "" && job.Passed != nil }
+	if !slices.ContainsFunc(reply.Records, isUnderstood) {
+		return nil, nil, b.changed("a list with no job that has ended")
+	}
+	for _, job := range reply.Records {
+		if job.hasFailed() && isUUID(job.ID) {
+			sources = append(sources, b.source(job.ID, cmp.Or(job.Name, job.ID)))
+		}
+	}
+	if reply.HasNextPage {
+		gaps = append(gaps, fmt.Sprintf("only the build's first %d jobs were listed", len(reply.Records)))
+	}
+	if len(sources) == 0 {
+		const none = "no job of this build has failed: each passed, is running, was cancelled or retried, or may fail"
+		return nil, nil, errors.New(strings.Join(append([]string{none}, gaps...), "; "))
+	}
+	sources, cut := firstParts(sources)
+	return sources, append(gaps, cut...), nil
+}
+
+func (b buildkiteBuild) source(id, name string) source {
+	path := fmt.Sprintf("/organizations/%s/pipelines/%s/builds/%s/jobs/%s/download", b.org, b.pipeline, b.number, id)
+	read := func(ctx context.Context, consume func(io.Reader) error) error { return b.readText(ctx, path, consume) }
+	return source{name: name, url: b.origin + b.page() + "#" + id, read: read}
+}
+
+func firstParts(sources []source) (kept []source, gaps []string) {
+	if len(sources) <= mostParts {
+		return sources, nil
+	}
+	return sources[:mostParts], []string{fmt.Sprintf("only %d of the %d that failed were read", mostParts, len(sources))}
+}
