@@ -26,6 +26,7 @@ const (
 	Talk         Scope = "Threads and comments"
 	Files        Scope = "Files"
 	Log          Scope = "A log"
+	Related      Scope = "Related pull requests"
 	Outbox       Scope = "Outbox"
 	Confirmation Scope = "Confirmation"
 	Editor       Scope = "Editor"
@@ -37,6 +38,7 @@ var together = [][]Scope{
 	{Everywhere, AnyPull, Inbox},
 	{Everywhere, AnyPull, Reading, Talk, Files},
 	{Everywhere, Reading, Log},
+	{Everywhere, Related},
 	{Everywhere, Outbox},
 	{Confirmation},
 	{Editor},

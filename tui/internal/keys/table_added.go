@@ -33,6 +33,13 @@ const (
 	SelectLog Action = "select-log-lines"
 	CopyLog   Action = "copy-log-lines"
 	BrowseLog Action = "log-in-browser"
+
+	ShowRelated    Action = "related"
+	LayerUp        Action = "layer-up"
+	LayerDown      Action = "layer-down"
+	CompareRelated Action = "compare-related"
+	CloseRivals    Action = "close-rivals"
+	BrowseRelated  Action = "related-in-browser"
 )
 
 // added is like defaults, but a config may be older than these rows and use their keys. So each of
@@ -68,4 +75,11 @@ var added = []Binding{
 	{Log, SelectLog, Harmless, []string{"V"}, "select", "select lines"},
 	{Log, CopyLog, Commits, []string{"y"}, "copy", "copy the line, or the selected ones"},
 	{Log, BrowseLog, Commits, []string{"o"}, "browser", "open the log in the browser"},
+
+	{AnyPull, ShowRelated, Harmless, []string{"#"}, "related", "its stack, original and rivals, and what it mentions"},
+	{AnyPull, LayerUp, Harmless, []string{"shift+right", "'"}, "layer up", "the layer above it in its stack"},
+	{AnyPull, LayerDown, Harmless, []string{"shift+left", "."}, "layer down", "the layer below it in its stack"},
+	{Related, CompareRelated, Harmless, []string{"z"}, "compare", "how it differs; or two selected rivals"},
+	{Related, CloseRivals, Harmless, []string{"ctrl+x"}, "close rivals", "close the selected rivals, or all"},
+	{Related, BrowseRelated, Commits, []string{"o"}, "browser", "open that one in the browser"},
 }
