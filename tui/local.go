@@ -31,7 +31,7 @@ func (m *model) localHandlers(targets []ui.Target) ui.Handlers {
 		run := ui.On(keys.Command(i), func() { m.runCommand(command, targets[0]) })
 		handlers = append(handlers, run.OffIf(isEmpty, "a command is for a pull request, and none is selected"))
 	}
-	return handlers
+	return append(m.locationHandlers(), handlers...)
 }
 
 func (m *model) browse(address string) {
@@ -70,17 +70,27 @@ func (m *model) copy(address string) {
 		m.Fail(fmt.Errorf("%q is not a web address, so it was not copied", address))
 		return
 	}
-	m.emit(ansi.SetSystemClipboard(url))
+	m.copyText(url, url)
+}
+
+// copyText puts a text on the clipboard. What is how the status line names it.
+func (m *model) copyText(text, what string) {
+	const largestCopy = 512 << 10 // past about this, terminals drop the text with no word
+	if len(text) > largestCopy {
+		m.Fail(fmt.Errorf("a terminal takes at most %d KiB at once, so nothing was copied; select less", largestCopy>>10))
+		return
+	}
+	m.emit(ansi.SetSystemClipboard(text))
 	if !insideTmux() {
-		m.Flash("Sent to the terminal's clipboard: " + url)
+		m.Flash("Sent to the terminal's clipboard: " + what)
 		return
 	}
 	m.Go(func(ctx context.Context) func() {
-		if err := local.CopyInTmux(ctx, url); err != nil {
+		if err := local.CopyInTmux(ctx, text); err != nil {
 			const warning = "tmux did not take the copy (%v), so it needs `set -g set-clipboard on`: %s"
-			return func() { m.SetStatus(ui.Warn, fmt.Sprintf(warning, err, url)) }
+			return func() { m.SetStatus(ui.Warn, fmt.Sprintf(warning, err, what)) }
 		}
-		return func() { m.Flash("Copied to tmux's buffer, and sent to the terminal's clipboard: " + url) }
+		return func() { m.Flash("Copied to tmux's buffer, and sent to the terminal's clipboard: " + what) }
 	})
 }
 
@@ -110,12 +120,17 @@ func (m *model) checkOut(target ui.Target) {
 func (m *model) runCommand(command settings.Command, target ui.Target) {
 	clones := local.Clones(m.Settings.RepoPaths)
 	repo := target.Pull.Ref.Repo
+	at, err := m.link()
+	if err != nil {
+		m.Fail(err)
+		return
+	}
 	m.Exec(func(t ui.Terminal) error {
 		clone := clones.Of(repo)
 		if clone == "" && strings.Contains(command.Run, "REVQ_REPO_PATH") {
 			return errors.New("it needs a clone of " + repo + "; add one under repo_paths in the config")
 		}
-		return local.Run(command, target.Pull.Brief, clone, local.Streams(t))
+		return local.Run(command, target.Pull.Brief, at, clone, local.Streams(t))
 	}, func(err error) {
 		if err != nil {
 			m.Fail(fmt.Errorf("the command %s failed: %w", command.Name, err))

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -15,7 +16,14 @@ import (
 )
 
 // Edit opens a file in the user's editor, and waits for it. If the editor fails, the error quotes it.
-func Edit(path string, streams Streams) error {
+func Edit(path string, streams Streams) error { return edit(editRequest{path: path}, streams) }
+
+// EditAt is Edit with the cursor on a line, in the editors whose way of being told so is known.
+func EditAt(path string, line int, streams Streams) error {
+	return edit(editRequest{path: path, line: line}, streams)
+}
+
+func edit(request editRequest, streams Streams) error {
 	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), onWindows("notepad", "vi"))
 	words, err := editorWords(editor)
 	if err != nil {
@@ -24,7 +32,8 @@ func Edit(path string, streams Streams) error {
 
 	// An editor with a window of its own would leave the terminal blank.
 	_, _ = io.WriteString(streams.Err, "Waiting for your editor to close the file... ")
-	said, err := runKeepingStderr(exec.Command(words[0], append(words[1:], path)...), streams)
+	command := exec.Command(words[0], slices.Concat(words[1:], request.arguments(words))...)
+	said, err := runKeepingStderr(command, streams)
 	_, _ = io.WriteString(streams.Err, "\r"+ansi.EraseEntireLine)
 
 	switch {

@@ -36,9 +36,16 @@ func onWindows(windows, elsewhere string) string {
 	return elsewhere
 }
 
-// Run runs one of the user's commands in the current folder, with the pull request in its environment.
-// If it fails, what it wrote stays on the terminal until the user has read it.
-func Run(own settings.Command, b pr.Brief, clone string, streams Streams) error {
+func lineOrNothing(line int) string {
+	if line == 0 {
+		return ""
+	}
+	return strconv.Itoa(line)
+}
+
+// Run runs one of the user's commands in the current folder, with the pull request and the cursor's place
+// in its environment. If it fails, what it wrote stays on the terminal until the user has read it.
+func Run(own settings.Command, b pr.Brief, at pr.Permalink, clone string, streams Streams) error {
 	command := exec.Command(onWindows("powershell", "sh"), onWindows("-Command", "-c"), own.Run)
 	if own.Shell != "" {
 		command = exec.Command(own.Shell, "-c", own.Run)
@@ -53,6 +60,10 @@ func Run(own settings.Command, b pr.Brief, clone string, streams Streams) error 
 		"REVQ_BASE="+b.Base,
 		"REVQ_HEAD="+string(b.Head),
 		"REVQ_REPO_PATH="+clone,
+		"REVQ_FILE="+strings.ReplaceAll(at.Path, "\x00", ""),
+		"REVQ_LINE="+lineOrNothing(at.First),
+		"REVQ_END_LINE="+lineOrNothing(max(at.First, at.Last)),
+		"REVQ_COMMIT="+string(at.Commit),
 	)
 	err := streams.run(command)
 	if err != nil {

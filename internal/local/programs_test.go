@@ -57,7 +57,7 @@ func TestACommandRunsInItsShell(t *testing.T) {
 		var out bytes.Buffer
 		command := settings.Command{Shell: shell, Run: `echo "$0" "$REVQ_TITLE"`}
 		streams := Streams{In: strings.NewReader(""), Out: &out, Err: io.Discard}
-		testrig.Must(t, Run(command, pr.Brief{Title: "a\x00b"}, "", streams))
+		testrig.Must(t, Run(command, pr.Brief{Title: "a\x00b"}, pr.Permalink{}, "", streams))
 		if out.String() != want {
 			t.Errorf("got %q, want %q", &out, want)
 		}

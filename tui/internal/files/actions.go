@@ -27,6 +27,9 @@ func (t *Tab) checkSideways() error {
 }
 
 func (t *Tab) retry() {
+	if t.lister.mine.err != nil {
+		t.lister.readMine(t.discussion.detail.Brief)
+	}
 	if t.loader.err != nil {
 		t.reload()
 	}

@@ -54,7 +54,7 @@ func TestAThreadIsShownUnfoldedThoughItsFileIsGone(t *testing.T) {
 	})
 	r.Press(keys.Bottom)
 	r.tab.ShowThread(&r.Detail().Threads[0])
-	r.IsOn("+two")
+	r.IsOn("┃")
 	r.Shows("because")
 }
 

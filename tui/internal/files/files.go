@@ -39,9 +39,10 @@ type Content interface {
 	Texts(ctx context.Context, repo string, ids ...diff.OID) ([]string, error)
 }
 
-// Analysis tells what has changed since a review.
+// Analysis tells what has changed since a review, and which files are the user's.
 type Analysis interface {
 	Since(context.Context, pr.Brief, pr.Revision) (*diff.Set, error)
+	MyFiles(context.Context, pr.Brief) ([]string, error)
 	MyLastReview(*pr.Detail) (pr.Revision, error)
 }
 
@@ -158,6 +159,7 @@ func (t *Tab) Show(detail *pr.Detail) {
 		t.viewed.reset()
 		t.discussion.drafts = nil
 		t.reload()
+		t.lister.readMine(detail.Brief)
 	}
 	t.commenter.loadDrafts()
 }

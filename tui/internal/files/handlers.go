@@ -43,6 +43,7 @@ func (t *Tab) bindHandlers() {
 		on(keys.ChooseRange, func() { t.loader.askForSpan(t.load) }, t.checkShown),
 		ui.On(keys.Search, t.askToSearch),
 		on(keys.FilterFiles, t.lister.askForFilter, t.checkHasFiles),
+		on(keys.MyFiles, t.lister.toggleOnlyMine, t.checkHasFiles, t.lister.checkMine),
 		on(keys.NextCommit, func() { t.stepCommit(forward) }, t.checkShown, t.checkCommitStep(forward)),
 		on(keys.PrevCommit, func() { t.stepCommit(backward) }, t.checkShown, t.checkCommitStep(backward)),
 	}

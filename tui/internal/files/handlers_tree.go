@@ -99,6 +99,7 @@ func (t *Tab) treeHints() []ui.Hint {
 	return append(hints,
 		ui.Hint{Action: keys.Search, Word: "filter"},
 		ui.Hint{Action: keys.FileOrder},
+		ui.Hint{Action: keys.MyFiles},
 		ui.Hint{Action: keys.Tree, Word: "hide"},
 	)
 }

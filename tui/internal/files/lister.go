@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -22,10 +23,8 @@ type lister struct {
 	isReadingOrder bool
 	filter         filetree.Filter
 	isOnlyMine     bool
-	mine           map[string]bool // by path; nil until it is known
+	mine           ownFiles
 }
-
-func (l *lister) isMine(f *file) bool { return l.mine[f.Path] }
 
 func (l *lister) keeps(f *file) bool { return (!l.isOnlyMine || l.isMine(f)) && l.filter.Keeps(f.Path) }
 
@@ -81,7 +80,8 @@ func (l *lister) toggleOrder() {
 // askForFilter filters as the user types.
 func (l *lister) askForFilter() {
 	start := l.cursor.place
-	dialog.AskLive(l.host, "Filter files:", l.filter.String(), "as in: gpu  *.py  docs/**  !tests", func(text string) error {
+	const example = "as in: gpu  *.py  docs/**  !tests"
+	dialog.AskLive(l.host, "Filter files:", l.filter.String(), example, func(text string) error {
 		filter, err := filetree.ParseFilter(text)
 		if err != nil {
 			return err
@@ -128,7 +128,11 @@ func (l *lister) banner() []ui.Line {
 	}
 	doc := l.loader.doc
 	text := fmt.Sprintf(" Filtered: %d of %s, by %s", len(doc.files), pr.Plural(len(doc.all), "file"), l.scope())
-	return []ui.Line{ui.Text(ui.Warn, text).Add(ui.Faint, " · "+l.host.Key(keys.Back)+" shows all")}
+	lines := []ui.Line{ui.Text(ui.Warn, text).Add(ui.Faint, " · "+l.host.Key(keys.Back)+" shows all")}
+	if doubt := l.doubt(); doubt != "" {
+		lines = append(lines, ui.Text(ui.Warn, " ! "+doubt))
+	}
+	return lines
 }
 
 // emptyNotice is the loader's, unless it is the filter that leaves nothing.
@@ -138,5 +142,5 @@ func (l *lister) emptyNotice() notice {
 		return l.loader.emptyNotice()
 	}
 	text := fmt.Sprintf("No match for %s in %s.", l.scope(), pr.Plural(count, "file"))
-	return notice{ui.Plain, text, l.host.Key(keys.Back) + " clears the filter."}
+	return notice{ui.Plain, cmp.Or(l.doubt(), text), l.host.Key(keys.Back) + " clears the filter."}
 }
