@@ -30,12 +30,33 @@ type detailNode struct {
 	ViewerCanApplySuggestion, IsMergeQueueEnabled bool
 	HeadRepository                                struct{ NameWithOwner string }
 	BaseTip                                       struct{ Target struct{ Oid diff.OID } }
+	BasePulls                                     struct{ AssociatedPullRequests connection[basePullNode] }
+	Stack                                         struct{ BaseRefName string }
 	Milestone                                     struct{ Title string }
 	Assignees                                     connection[actorNode]
 	Timeline                                      connection[eventNode]
 	ReviewThreads                                 connection[threadNode]
 	Files                                         connection[struct{ Path, ViewerViewedState string }]
 	Pending                                       connection[pendingNode]
+}
+
+// basePullNode is an open pull request whose head is the base branch of another.
+type basePullNode struct {
+	Number            int
+	IsCrossRepository bool
+}
+
+// basePull finds the layer below. The default branch is none, even while it is being merged into another.
+func (n *detailNode) basePull() int {
+	if n.BaseRefName == n.Repository.DefaultBranchRef.Name {
+		return 0
+	}
+	for _, below := range n.BasePulls.AssociatedPullRequests.Nodes {
+		if below.Number != 0 && !below.IsCrossRepository {
+			return below.Number
+		}
+	}
+	return 0
 }
 
 // Pull reads one pull request whole, but for its diff and the history of its jobs. A part that cannot
@@ -155,6 +176,8 @@ func (r *repositoryNode) detail() *pr.Detail {
 		Body:         node.Body,
 		Reactions:    node.reactions(),
 		BaseTip:      node.BaseTip.Target.Oid,
+		BasePull:     node.basePull(),
+		StackTarget:  node.Stack.BaseRefName,
 		Milestone:    node.Milestone.Title,
 		HeadRepo:     node.HeadRepository.NameWithOwner,
 		Viewed:       map[string]bool{},

@@ -92,9 +92,10 @@ func errorMessage(body []byte) string {
 	var reply struct {
 		Message string
 		Errors  []json.RawMessage
+		Details struct{ Message string } // of a merge in the background
 	}
 	_ = json.Unmarshal(body, &reply) // a gateway's error is HTML
-	words := []string{reply.Message}
+	words := []string{reply.Message, reply.Details.Message}
 	for _, raw := range reply.Errors {
 		words = append(words, detailMessage(raw))
 	}

@@ -34,6 +34,10 @@ type pullJSON struct {
 	Body        *string         `json:"body,omitempty"`
 	Next        string          `json:"next,omitempty"`
 	Timeline    []entryJSON     `json:"timeline,omitzero"`
+	Risks       []riskJSON      `json:"risks,omitzero"`
+	RiskGaps    []string        `json:"risk_gaps,omitzero"`
+	Owned       *[]string       `json:"owned,omitempty"`
+	Owners      ownersJSON      `json:"owners,omitzero"`
 }
 
 type hiddenJSON struct {
@@ -141,6 +145,10 @@ func detailJSON(d *pr.Detail, login string) pullJSON {
 	out.Body = &d.Body
 	out.Next = d.Next(login).String()
 	out.Timeline = each(d.Entries, newEntryJSON)
+	out.Risks = each(d.Risks.Places, newRiskJSON)
+	out.RiskGaps = orEmpty(d.Risks.Gaps)
+	out.Owned = new(ownedJSON(d.Owners))
+	out.Owners = newOwnersJSON(d)
 	out.CI.Jobs = each(d.Jobs, newJobJSON)
 	return out
 }

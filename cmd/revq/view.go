@@ -47,7 +47,7 @@ func viewCommand(s *session) *cobra.Command {
 				return err
 			}
 			d = s.Pulls.Enrich(cmd.Context(), d)
-			for _, gap := range slices.Concat(d.Omissions, d.Gaps) {
+			for _, gap := range slices.Concat(d.Omissions, d.Owners.Gaps, d.Gaps) {
 				s.notes.line("revq: ", gap)
 			}
 			login := s.Pulls.Login()
@@ -98,6 +98,12 @@ func (s *session) printDetail(d *pr.Detail, login string) {
 	}
 	for _, request := range d.Requests {
 		field("review", request.Reviewer+" has been awaited for "+pr.Age(time.Since(request.Since)))
+	}
+	for _, line := range ownerLines(d) {
+		field("owners", line)
+	}
+	for _, line := range riskLines(d.Risks) {
+		field("can run", line)
 	}
 	omitted := d.Hidden.Omitted()
 	field("unicode", scanWord(d.Hidden)+when(omitted > 0, fmt.Sprintf(" (%d findings are not listed)", omitted)))

@@ -209,6 +209,10 @@ func (d *Detail) unblocked() Step {
 		return Step{Note: "GitHub has not yet worked out whether it can merge"}
 	case d.AutoMerge:
 		return Step{Note: "GitHub is about to merge it"}
+	case d.BasePull != 0:
+		return Step{Note: d.StackNote()}
+	case stackBranch.MatchString(d.Base):
+		return Step{Note: "it would merge into " + d.Base + ", which is only ghstack's stand-in for the layers below"}
 	case d.CI.State != ci.Passing:
 		step.Note = "can be merged, but " + d.CI.State.Sentence()
 	}

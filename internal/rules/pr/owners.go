@@ -1,5 +1,11 @@
 package pr
 
+import (
+	"strings"
+
+	"revq/internal/rules/owners"
+)
+
 // Approvers are those whose approval GitHub counts.
 func (p *Pull) Approvers() (logins []string) {
 	for _, review := range p.Reviews {
@@ -8,4 +14,29 @@ func (p *Pull) Approvers() (logins []string) {
 		}
 	}
 	return logins
+}
+
+// MissingOwners are the groups of files that no owner is known to have approved.
+func (d *Detail) MissingOwners() []owners.Missing {
+	if d.State != Open {
+		return nil
+	}
+	return d.Owners.Missing(d.Approvers())
+}
+
+// DescribeMissing says whose approval is missing, and for what.
+func DescribeMissing(missing owners.Missing) string {
+	const mostOwners = 3
+	who := strings.Join(missing.Owners[:min(len(missing.Owners), mostOwners)], " or ")
+	if more := len(missing.Owners) - mostOwners; more > 0 {
+		who += " or " + Plural(more, "other")
+	}
+	files := Plural(len(missing.Paths), "file")
+	if len(missing.Paths) == 1 {
+		files = missing.Paths[0]
+	}
+	if missing.Unsure {
+		return "not known whether " + who + " approved " + files
+	}
+	return "needs " + who + " for " + files
 }

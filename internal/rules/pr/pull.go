@@ -10,6 +10,8 @@ import (
 
 	"revq/internal/rules/ci"
 	"revq/internal/rules/diff"
+	"revq/internal/rules/owners"
+	"revq/internal/rules/risk"
 )
 
 // ID is a GraphQL node id.
@@ -81,8 +83,10 @@ type Pull struct {
 	Requests                []Request `json:",omitempty"`
 	CI                      ci.Summary
 	Hidden                  Scan
-	Association             Association `json:",omitempty"`
-	Talk                    Talk        `json:",omitzero"`
+	Risks                   risk.Report  `json:",omitzero"`
+	Stake                   owners.Stake `json:",omitzero"` // whether the user owns any of its files
+	Association             Association  `json:",omitempty"`
+	Talk                    Talk         `json:",omitzero"`
 
 	CIDigest  string   `json:",omitempty"` // of the counts and suites that CI was worked out from
 	CIRules   string   `json:",omitempty"` // a digest of the conventions that it was worked out under
@@ -173,6 +177,10 @@ type Detail struct {
 
 	BaseTip   diff.OID  // where the base branch is now, which BaseCommit lags behind
 	Conflicts Conflicts `json:"-"` // of Head with BaseTip
+
+	BasePull    int              `json:",omitempty"` // the open pull request whose branch is the base
+	StackTarget string           `json:",omitempty"` // the branch that its stack is bound for, if that is GitHub's own
+	Owners      owners.Ownership `json:"-"`
 
 	CanPush, CanAutoMerge, HasQueue bool
 	WantsSignOff                    bool          // on commits made through the API

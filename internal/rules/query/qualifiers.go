@@ -46,6 +46,7 @@ const (
 	NeedsNothing Need = iota
 	NeedsSignals
 	NeedsDiffs
+	NeedsOwners
 	NeedsHistory
 )
 
@@ -64,9 +65,11 @@ var qualifiers = map[string]qualifier{
 		need:  needs(NeedsHistory, "flaky"),
 		judge: judgeCI,
 	},
-	"merge":    {usage: "ready|conflict|blocked", need: needs(NeedsSignals), judge: judgeMerge},
-	"waiting":  {usage: ">3d|<12h", valid: validWait, need: needs(NeedsSignals), judge: judgeWait},
-	"newcomer": {usage: "yes|no", need: needs(NeedsSignals), judge: judgeNewcomer},
+	"risk":      {usage: riskUsage, need: always(NeedsDiffs), judge: judgeRisk},
+	"codeowner": {usage: "me", need: always(NeedsOwners), judge: judgeCodeOwner},
+	"merge":     {usage: "ready|conflict|blocked", need: needs(NeedsSignals), judge: judgeMerge},
+	"waiting":   {usage: ">3d|<12h", valid: validWait, need: needs(NeedsSignals), judge: judgeWait},
+	"newcomer":  {usage: "yes|no", need: needs(NeedsSignals), judge: judgeNewcomer},
 }
 
 // needs gives these values a greater need than the row's signals.

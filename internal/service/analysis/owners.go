@@ -20,6 +20,16 @@ import (
 // ownershipTable holds the last answer. Unlike a scan it can go out of date, as the base and teams change.
 var ownershipTable = store.Table[owners.Ownership]{Name: "ownership"}
 
+// location is a commit's CODEOWNERS file. It has no Path if there is none.
+type location struct {
+	Path string
+	ID   diff.OID
+}
+
+var locationTable = store.Table[location]{Name: "codeowners"}
+
+const branchPrefix = "refs/heads/"
+
 // ownersMemory is what is kept between pull requests, so that a list costs one read for each base branch.
 type ownersMemory struct {
 	files recent[*owners.File]
@@ -37,7 +47,7 @@ func (s *Service) StoredOwners(b pr.Brief) owners.Ownership {
 // MyFiles lists the changed files that CODEOWNERS gives to the user or their teams. If there may be
 // more, it says why in an error beside those that are known.
 func (s *Service) MyFiles(ctx context.Context, b pr.Brief) ([]string, error) {
-	ownership, _ := s.readOwners(ctx, b) // its Gaps tell of the failure
+	ownership, _ := s.readOwners(ctx, b, "") // its Gaps tell of the failure
 	if stored := s.StoredOwners(b); ownership.Partial && !stored.ReadAt.IsZero() {
 		ownership = stored
 	}
@@ -49,9 +59,10 @@ func (s *Service) MyFiles(ctx context.Context, b pr.Brief) ([]string, error) {
 }
 
 // Owners works out who owns the changed files, and the teams of those who have approved. What could
-// not be read is in the result's Gaps. The error is one that another try might not meet.
-func (s *Service) Owners(ctx context.Context, p *pr.Pull) (owners.Ownership, error) {
-	ownership, err := s.readOwners(ctx, p.Brief)
+// not be read is in the result's Gaps. The error is one that another try might not meet. baseTip is
+// where the base branch is now, or "" if that is not known.
+func (s *Service) Owners(ctx context.Context, p *pr.Pull, baseTip diff.OID) (owners.Ownership, error) {
+	ownership, err := s.readOwners(ctx, p.Brief, baseTip)
 	if stored := s.StoredOwners(p.Brief); ghclient.IsTransient(err) && !stored.ReadAt.IsZero() {
 		return stored, err
 	}
@@ -67,13 +78,13 @@ func (s *Service) Owners(ctx context.Context, p *pr.Pull) (owners.Ownership, err
 	return ownership, nil
 }
 
-func (s *Service) readOwners(ctx context.Context, b pr.Brief) (owners.Ownership, error) {
+func (s *Service) readOwners(ctx context.Context, b pr.Brief, baseTip diff.OID) (owners.Ownership, error) {
 	ownership := owners.Ownership{ReadAt: time.Now()}
 	lacks := func(what string, err error) (owners.Ownership, error) {
 		ownership.Gaps = append(ownership.Gaps, what+" could not be read: "+ghclient.Cause(err))
 		return ownership, err
 	}
-	file, err := s.codeOwners(ctx, b)
+	file, err := s.codeOwners(ctx, b, baseTip)
 	if err != nil {
 		ownership.Partial = true
 		return lacks("CODEOWNERS", err)
@@ -103,26 +114,45 @@ func (s *Service) readOwners(ctx context.Context, b pr.Brief) (owners.Ownership,
 }
 
 // codeOwners reads the base branch as it is now, as GitHub does. A closed pull request's may be gone.
-func (s *Service) codeOwners(ctx context.Context, b pr.Brief) (*owners.File, error) {
-	revision := diff.OID("refs/heads/" + b.Base)
+func (s *Service) codeOwners(ctx context.Context, b pr.Brief, baseTip diff.OID) (*owners.File, error) {
+	revision := cmp.Or(baseTip, branchPrefix+diff.OID(b.Base))
 	if b.State != pr.Open {
 		revision = b.BaseCommit
 	}
 	key := strings.ToLower(b.Ref.Repo) + " " + string(revision)
 	return s.owners.files.get(ctx, key, func(ctx context.Context) (*owners.File, error) {
-		return readCodeOwners(ctx, s.content.Repo(b.Ref.Repo), revision)
+		repo := s.content.Repo(b.Ref.Repo)
+		found, err := s.locateCodeOwners(ctx, repo, revision)
+		if err != nil || found.Path == "" {
+			return &owners.File{}, err
+		}
+		return readCodeOwners(ctx, repo, found.Path, found.ID)
 	})
 }
 
-func readCodeOwners(ctx context.Context, repo *changes.Reader, revision diff.OID) (*owners.File, error) {
-	entries, err := repo.Entries(ctx, revision, owners.Locations...)
-	at := slices.IndexFunc(owners.Locations, func(path string) bool { return entries[path].Mode.IsFile() })
-	if err != nil || at < 0 {
-		return &owners.File{}, err
+// locateCodeOwners stores what it finds in a commit. A branch may move, so it is asked about each time.
+func (s *Service) locateCodeOwners(ctx context.Context, repo *changes.Reader, revision diff.OID) (location, error) {
+	found, isStored := locationTable.Get(s.store, string(revision))
+	if isStored {
+		return found, nil
 	}
-	path := owners.Locations[at]
-	blobs, err := repo.Blobs(ctx, entries[path].ID)
-	blob, isFound := blobs[entries[path].ID]
+	entries, err := repo.Entries(ctx, revision, owners.Locations...)
+	if err != nil {
+		return found, err
+	}
+	isFile := func(path string) bool { return entries[path].Mode.IsFile() }
+	if at := slices.IndexFunc(owners.Locations, isFile); at >= 0 {
+		found = location{Path: owners.Locations[at], ID: entries[owners.Locations[at]].ID}
+	}
+	if !strings.HasPrefix(string(revision), branchPrefix) {
+		locationTable.Put(s.store, string(revision), found)
+	}
+	return found, nil
+}
+
+func readCodeOwners(ctx context.Context, repo *changes.Reader, path string, id diff.OID) (*owners.File, error) {
+	blobs, err := repo.Blobs(ctx, id)
+	blob, isFound := blobs[id]
 	switch {
 	case !isFound:
 		return nil, cmp.Or[error](err, changes.UnknowableError("GitHub no longer has "+path))

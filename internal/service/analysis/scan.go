@@ -34,6 +34,11 @@ func (s *Service) Inspect(ctx context.Context, b pr.Brief) Inspection {
 // RiskRules say what can run in a repository.
 func (s *Service) RiskRules(repo string) *risk.Rules { return s.registry.For(repo).Risks }
 
+// NeedsInspecting reports whether a row has yet to be inspected, or was so under other rules.
+func (s *Service) NeedsInspecting(p *pr.Pull) bool {
+	return p.Hidden.IsDue() || p.Risks.Rules != s.RiskRules(p.Ref.Repo).Digest()
+}
+
 func (s *Service) inspectionKey(b pr.Brief) string {
 	return content.Key(b) + " " + s.RiskRules(b.Ref.Repo).Digest()
 }
@@ -73,5 +78,6 @@ func (s *Service) addStoredScan(p *pr.Pull) {
 	inspection, isStored := inspectionTable.Get(s.store, s.inspectionKey(p.Brief))
 	if isStored || !p.Hidden.Retry { // a failed scan is not stored, so only p knows why it failed
 		p.Hidden = inspection.Hidden.WithNames(p.Brief)
+		p.Risks = inspection.Risks
 	}
 }

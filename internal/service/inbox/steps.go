@@ -30,14 +30,15 @@ const (
 	signalsStep step = iota // reviews, and CI as counts
 	jobsStep                // CI job by job, where counts cannot settle it
 	pollStep                // whether anything changed; CI does not move a row's time
-	scanStep                // hidden Unicode; it needs only the listing
+	scanStep                // hidden Unicode and what can run; it needs only the listing
 	judgeStep               // whether each stale review was only rebased
+	ownersStep              // whether the user owns any file; only for a query that asks
 	detailStep              // all that opening it needs
 	listStep                // a page of a listing; it is a pass's, not a row's
 )
 
 // rowSteps are in the order in which they start.
-var rowSteps = []step{signalsStep, jobsStep, pollStep, scanStep, judgeStep, detailStep}
+var rowSteps = []step{signalsStep, jobsStep, pollStep, scanStep, judgeStep, ownersStep, detailStep}
 
 // isBatched reports whether one request serves many rows.
 func (s step) isBatched() bool { return s <= pollStep }
@@ -54,7 +55,9 @@ func (p *pipeline) isDue(s step, w want) bool {
 	case pollStep:
 		return isRead && !needsFullRead(row) && p.isStale(w)
 	case scanStep:
-		return w.need >= query.NeedsDiffs && row.Hidden.IsDue()
+		return w.need >= query.NeedsDiffs && p.analysis.NeedsInspecting(row)
+	case ownersStep:
+		return w.need >= query.NeedsOwners && !row.Stake.ReadAt.After(w.freshAfter)
 	case judgeStep:
 		return w.need >= query.NeedsDiffs && isRead && p.needsJudging(w)
 	}
@@ -112,7 +115,9 @@ func (s *Service) run(ctx context.Context, step step, wants []want, evenIfUnchan
 		_, err := s.pulls.Poll(ctx, rows)
 		return err
 	case scanStep:
-		return scanFailure(row.Ref, s.pulls.ScanRow(ctx, row.Brief))
+		return scanFailure(row.Ref, s.pulls.InspectRow(ctx, row.Brief).Hidden)
+	case ownersStep:
+		return s.pulls.ReadOwners(ctx, row)
 	case judgeStep:
 		return judgeFailure(s.pulls.JudgeRow(ctx, row))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"revq/ghclient"
 	"revq/internal/rules/ci"
+	"revq/internal/rules/owners"
 	"revq/internal/rules/pr"
 	"revq/internal/store"
 )
@@ -37,6 +38,7 @@ func (s *Service) addDerived(d *pr.Detail) {
 	rules.MarkBots(d)
 	d.Entries = pr.Fold(d.Events, rules.Classify)
 	s.analysis.AddStored(&d.Pull)
+	d.Owners = s.analysis.StoredOwners(d.Brief)
 	for i := range d.Reviews {
 		d.Reviews[i].CoAuthor = pr.Contributed(d.Reviews[i].Author, d.Events)
 	}
@@ -130,11 +132,15 @@ func (s *Service) Prefetch(ctx context.Context, row *pr.Pull, evenIfUnchanged bo
 // analyzeBeside does the analysis while the jobs are being read.
 func (s *Service) analyzeBeside(ctx context.Context, d *pr.Detail, readJobs func() *pr.Detail) *pr.Detail {
 	var analyzed *pr.Pull
+	var ownership owners.Ownership
 	var group conc.WaitGroup
 	group.Go(func() { analyzed = s.Analyze(ctx, &d.Pull) })
+	group.Go(func() { ownership, _ = s.readOwners(ctx, &d.Pull, d.BaseTip) }) // its Gaps tell of a failure
 	enriched := *readJobs()
 	group.Wait()
 	enriched.Hidden = analyzed.Hidden
+	enriched.Risks = analyzed.Risks
+	enriched.Owners = ownership
 	enriched.Reviews = analyzed.Reviews
 	return &enriched
 }

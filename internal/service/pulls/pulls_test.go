@@ -79,6 +79,7 @@ func TestAVerdictIsCheapAndWorkedOutOnce(t *testing.T) {
 	if verdict.Freshness != pr.Rebased || len(requests) > 3 {
 		t.Errorf("got %s in %d requests", verdict.Freshness, len(requests))
 	}
+	rig.Read("a/b", 1) // looks for CODEOWNERS
 	rig = rig.Again()
 	if got := rig.Read("a/b", 1).Reviews[0].Freshness; got != pr.Rebased || len(rig.Network.Take()) != 1 {
 		t.Errorf("the second time gave %s, or took more than the one read", got)

@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"revq/internal/rules/ci"
+	"revq/internal/rules/owners"
 	"revq/internal/rules/pr"
+	"revq/internal/service/analysis"
 )
 
 // Each merge function takes the stored row, which may be nil, and something that was just read. It
@@ -64,6 +66,7 @@ func mergePoll(stored, polled *pr.Pull, ciRules func(*pr.Pull) string) *pr.Pull 
 func mergeSignals(stored, read *pr.Pull, now time.Time) *pr.Pull {
 	row := *read
 	row.Hidden = row.Hidden.ForRow()
+	row.Risks = row.Risks.ForRow()
 	if stored == nil {
 		return &row
 	}
@@ -71,6 +74,9 @@ func mergeSignals(stored, read *pr.Pull, now time.Time) *pr.Pull {
 		return stored
 	}
 	keepKnownCI(&row, stored)
+	if stored.SameCommits(row.Brief) {
+		row.Stake = stored.Stake
+	}
 	return &row
 }
 
@@ -111,13 +117,27 @@ func mergeJobs(stored, settled *pr.Pull) *pr.Pull {
 }
 
 // mergeScan takes a scan only if the row still has the commits and the names that were scanned.
-func mergeScan(stored *pr.Pull, scanned pr.Brief, scan pr.Scan) *pr.Pull {
+func mergeScan(stored *pr.Pull, scanned pr.Brief, found analysis.Inspection) *pr.Pull {
 	isOfRow := stored != nil && stored.SameCommits(scanned) && sameNames(stored.Brief, scanned)
-	if !isOfRow || !stored.Hidden.IsDue() || scan.Status == pr.Unscanned {
+	if !isOfRow || found.Hidden.Status == pr.Unscanned {
+		return stored
+	}
+	if !stored.Hidden.IsDue() && stored.Risks.Rules == found.Risks.Rules {
 		return stored
 	}
 	row := *stored
-	row.Hidden = scan.ForRow()
+	row.Hidden = found.Hidden.ForRow()
+	row.Risks = found.Risks.ForRow()
+	return &row
+}
+
+// mergeStake takes whether the user owns any file, if the row still has the commits that this was found for.
+func mergeStake(stored *pr.Pull, read pr.Brief, stake owners.Stake) *pr.Pull {
+	if stored == nil || !stored.SameCommits(read) {
+		return stored
+	}
+	row := *stored
+	row.Stake = stake
 	return &row
 }
 
@@ -182,6 +202,7 @@ func keepRowAnalysis(d *pr.Detail, row *pr.Pull) {
 		return
 	}
 	d.Hidden = row.Hidden
+	d.Risks = row.Risks
 	for i := range d.Reviews {
 		if review, ok := findReview(row.Reviews, d.Reviews[i].ID); ok && review.Retry {
 			d.Reviews[i].FreshnessResult = review.FreshnessResult

@@ -7,6 +7,7 @@ import (
 
 	"revq/internal/rules/ci"
 	"revq/internal/rules/pr"
+	"revq/internal/service/analysis"
 )
 
 var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -75,7 +76,7 @@ func TestARowTakesOnlyWhatIsNewerAndKeepsOnlyWhatIsTrue(t *testing.T) {
 	poll := func(stored, polled *pr.Pull) *pr.Pull {
 		return mergePoll(stored, polled, func(*pr.Pull) string { return "" })
 	}
-	complete := pr.Scan{Status: pr.Complete}
+	complete := analysis.Inspection{Hidden: pr.Scan{Status: pr.Complete}}
 	for _, c := range []struct {
 		name string
 		got  *pr.Pull

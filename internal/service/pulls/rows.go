@@ -8,6 +8,7 @@ import (
 	"revq/ghclient"
 	"revq/internal/rules/ci"
 	"revq/internal/rules/pr"
+	"revq/internal/service/analysis"
 )
 
 // Row returns the stored row, or nil. It makes no request.
@@ -86,17 +87,19 @@ func (s *Service) Poll(ctx context.Context, rows []*pr.Pull) (gone []pr.ID, err 
 
 // Analyze scans a pull request and judges its reviews. It stores both in the row, and returns a copy with them.
 func (s *Service) Analyze(ctx context.Context, row *pr.Pull) *pr.Pull {
-	scan := s.ScanRow(ctx, row.Brief)
+	found := s.InspectRow(ctx, row.Brief)
 	p := s.JudgeRow(ctx, row)
-	p.Hidden = scan
+	p.Hidden = found.Hidden
+	p.Risks = found.Risks
 	return p
 }
 
-// ScanRow scans a pull request, and stores the result in its row. A listing says enough for it.
-func (s *Service) ScanRow(ctx context.Context, b pr.Brief) pr.Scan {
-	scan := s.analysis.Scan(ctx, b)
-	s.updateRow(b.Ref, func(stored *pr.Pull) *pr.Pull { return mergeScan(stored, b, scan) })
-	return scan
+// InspectRow scans a pull request and lists what it can run, and stores both in its row. A listing
+// says enough for it.
+func (s *Service) InspectRow(ctx context.Context, b pr.Brief) analysis.Inspection {
+	found := s.analysis.Inspect(ctx, b)
+	s.updateRow(b.Ref, func(stored *pr.Pull) *pr.Pull { return mergeScan(stored, b, found) })
+	return found
 }
 
 // JudgeRow works out whether each review still speaks of the head, and stores that in the row.

@@ -72,6 +72,8 @@ func (h *Hub) query(operation string, v variables) (object, *refusal) {
 	switch p := h.pulls[v.ID]; operation {
 	case "Viewer":
 		return object{}, nil
+	case "TeamsOf":
+		return h.teamsInOrg(v.Owner, v.all["login"].(string)), nil
 	case "Search", "AdvancedSearch":
 		return h.search(v, operation == "AdvancedSearch"), nil
 	case "Signals":

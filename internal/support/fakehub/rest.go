@@ -57,6 +57,8 @@ var routes = map[string]func(*call) *refusal{
 	"POST issues/{number}/comments":             (*call).comment,
 	"POST actions/{what}/{id}/{action}":         (*call).run,
 	"PUT pulls/{number}/merge":                  (*call).merge,
+	"PUT pulls/{number}/merge-async":            (*call).mergeAsync,
+	"GET pulls/{number}/merge-async/{uuid}":     (*call).asyncMerge,
 	"PUT pulls/{number}/update-branch":          (*call).updateBranch,
 	"PATCH pulls/{number}":                      (*call).setState,
 	"DELETE git/refs/heads/{branch...}":         (*call).deleteBranch,
@@ -106,6 +108,8 @@ func (h *Hub) serve(w http.ResponseWriter, r *http.Request, body []byte) {
 	switch c := (&call{ResponseWriter: w, hub: h}); r.URL.Path {
 	case "/graphql":
 		send(w, h.graphql(body))
+	case "/user/teams":
+		send(w, h.viewerTeams())
 	case "/user":
 		send(w, object{"login": h.Viewer, "id": 1})
 	default:

@@ -315,6 +315,7 @@ func (p *Pull) detail(withLists bool) object {
 		"milestone": object{"title": p.Milestone}, "assignees": nodes(each(p.Assignees, actor)...), "pending": p.pending(),
 	})
 	detail.with(p.repo.hub.reactable(p.id))
+	detail.with(p.layer())
 	if tip := p.repo.branches[p.Base]; tip != nil {
 		detail["baseTip"] = object{"target": tip.brief()}
 	}

@@ -20,8 +20,9 @@ type Hub struct {
 	Pace   Pace   // zero to answer at once, with no limits
 	Email  string // that the user's commits are written with; "" for the private one
 
-	Logins map[string]string // by token, for those that are not Viewer's
-	Skew   time.Duration     // how far its clock is ahead of this machine's
+	Logins map[string]string   // by token, for those that are not Viewer's
+	Teams  map[string][]string // the logins in each org/slug
+	Skew   time.Duration       // how far its clock is ahead of this machine's
 
 	SavedReplies map[string]string // the user's, by title
 

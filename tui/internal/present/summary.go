@@ -44,8 +44,10 @@ func Summary(d *pr.Detail, login string, width int) []ui.Line {
 		lines = append(lines, Labelled("Author", []ui.Line{newcomer}, width)...)
 	}
 	lines = append(lines, Labelled("Reviews", reviews(d), width)...)
+	lines = append(lines, Labelled("Owners", Owners(d), width)...)
 	lines = append(lines, Labelled("CI", []ui.Line{Jobs(d)}, width)...)
 	lines = append(lines, Labelled("Unicode", Scan(d.Hidden, 2), width)...)
+	lines = append(lines, Labelled("Can run", Risks(d.Risks), width)...)
 	var omissions []ui.Line
 	for _, omission := range d.Omissions {
 		omissions = append(omissions, ui.Text(ui.Warn, "? ").Add(ui.Plain, omission))

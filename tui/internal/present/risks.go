@@ -1,0 +1,43 @@
+package present
+
+import (
+	"fmt"
+	"path"
+
+	"revq/internal/rules/pr"
+	"revq/internal/rules/risk"
+	"revq/tui/internal/ui"
+)
+
+// RiskMark is the sign of a file that runs or ships without being called.
+func RiskMark(kind risk.Kind) ui.Line { return ui.Text(ui.Warn, "⚠ "+string(kind)) }
+
+// Risks sums up what a pull request can run. It is empty if nothing was found, which is no verdict.
+func Risks(report risk.Report) (lines []ui.Line) {
+	var kinds []ui.Line
+	for _, kind := range report.Kinds {
+		part := RiskMark(kind)
+		if places := report.Of(kind); len(places) == 1 {
+			part = part.Add(ui.Plain, " "+path.Base(places[0].Path))
+		} else if len(places) > 1 {
+			part = part.Add(ui.Plain, " "+pr.Plural(len(places), "file"))
+		}
+		kinds = append(kinds, part)
+	}
+	if len(kinds) > 0 {
+		lines = append(lines, ui.JoinWith("   ", kinds...))
+	}
+	return append(lines, RiskGaps(report)...)
+}
+
+// RiskGaps says why the list may not be whole.
+func RiskGaps(report risk.Report) []ui.Line {
+	if len(report.Gaps) == 0 {
+		return nil
+	}
+	line := ui.Text(ui.Warn, "? there may be more: ").Add(ui.Plain, report.Gaps[0])
+	if more := len(report.Gaps) - 1; more > 0 {
+		line = line.Add(ui.Faint, fmt.Sprintf(" (and %d more)", more))
+	}
+	return []ui.Line{line}
+}
