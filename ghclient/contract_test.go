@@ -201,6 +201,7 @@ func TestContractOfEveryRequest(t *testing.T) {
 			c.splitPulls.Store(d.Ref.Key(), true)
 			_, _ = c.Pull(ctx, d.Ref)
 		},
+		"Talks":           func() { _ = c.Talks(ctx, ids, func([]*pr.Detail) {}) },
 		"Signals":         func() { _, _ = c.Signals(ctx, ids) },
 		"Pulses":          func() { _, _, _ = c.Pulses(ctx, ids) },
 		"CheckRepos":      func() { _, _ = c.CheckRepos(ctx, []string{repo}) },

@@ -89,6 +89,7 @@ func (c *Client) Pull(ctx context.Context, ref pr.Ref) (*pr.Detail, error) {
 	}
 	d.Pull = node.row(history, readAt)
 	d.Omissions = parts.omissions()
+	d.Talk.Partial = node.lacksTalk(parts.skipped)
 	d.Threads = threadsOf(node.ReviewThreads.Nodes)
 	for _, file := range node.Files.Nodes {
 		if file.ViewerViewedState == "VIEWED" {

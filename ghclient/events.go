@@ -10,12 +10,12 @@ import (
 )
 
 type commitNode struct {
-	Oid           diff.OID
-	CommittedDate time.Time
-	Message       string
-	Parents       connection[struct{ Oid diff.OID }]
-	Authors       connection[gitActorNode]
-	Committer     gitActorNode
+	Oid                         diff.OID
+	CommittedDate, AuthoredDate time.Time
+	Message                     string
+	Parents                     connection[struct{ Oid diff.OID }]
+	Authors                     connection[gitActorNode]
+	Author, Committer           gitActorNode // Author is asked for where Authors would cost too much
 }
 
 type gitActorNode struct {
@@ -192,16 +192,17 @@ const lostCommit diff.OID = "0000000000000000000000000000000000000000"
 
 func (n commitNode) event() pr.Event {
 	e := pr.Event{
-		Kind:    pr.Committed,
-		At:      n.CommittedDate,
-		Commit:  n.Oid,
-		Text:    n.Message,
-		IsMerge: len(n.Parents.Nodes) > 1,
+		Kind:     pr.Committed,
+		At:       n.CommittedDate,
+		Authored: n.AuthoredDate,
+		Commit:   n.Oid,
+		Text:     n.Message,
+		IsMerge:  len(n.Parents.Nodes) > 1,
 	}
 	if len(n.Parents.Nodes) > 0 {
 		e.Before = n.Parents.Nodes[0].Oid
 	}
-	for _, writer := range append(n.Authors.Nodes, n.Committer) {
+	for _, writer := range append(n.Authors.Nodes, n.Author, n.Committer) {
 		e.Actor = cmp.Or(e.Actor, writer.User.Login, writer.Name)
 		if writer.User.Login != "" {
 			e.Writers = append(e.Writers, writer.User.Login)

@@ -31,6 +31,7 @@ type pullJSON struct {
 	Requests    []requestJSON   `json:"requests"`
 	CI          ciJSON          `json:"ci"`
 	Association *pr.Association `json:"association"`
+	Turn        *turnJSON       `json:"turn"`
 	Body        *string         `json:"body,omitempty"`
 	Next        string          `json:"next,omitempty"`
 	Timeline    []entryJSON     `json:"timeline,omitzero"`
@@ -38,6 +39,12 @@ type pullJSON struct {
 	RiskGaps    []string        `json:"risk_gaps,omitzero"`
 	Owned       *[]string       `json:"owned,omitempty"`
 	Owners      ownersJSON      `json:"owners,omitzero"`
+}
+
+type turnJSON struct {
+	Mine   bool   `json:"mine"`
+	Reason string `json:"reason"`
+	Done   bool   `json:"done"`
 }
 
 type hiddenJSON struct {
@@ -115,7 +122,7 @@ func orNull[T ~string](word T) *T {
 	return &word
 }
 
-func rowJSON(p *pr.Pull) pullJSON {
+func rowJSON(p *pr.Pull, attention pr.Attention) pullJSON {
 	return pullJSON{
 		Repo:        p.Ref.Repo,
 		Number:      p.Ref.Number,
@@ -136,12 +143,13 @@ func rowJSON(p *pr.Pull) pullJSON {
 		Reviews:     each(p.Reviews, newReviewJSON),
 		Requests:    each(p.Requests, newRequestJSON),
 		Association: orNull(p.Association),
+		Turn:        newTurnJSON(attention),
 		CI:          ciJSON{State: p.CI.State},
 	}
 }
 
 func detailJSON(d *pr.Detail, login string) pullJSON {
-	out := rowJSON(&d.Pull)
+	out := rowJSON(&d.Pull, d.Attention)
 	out.Body = &d.Body
 	out.Next = d.Next(login).String()
 	out.Timeline = each(d.Entries, newEntryJSON)
@@ -185,6 +193,16 @@ func newReviewJSON(r pr.Review) reviewJSON {
 		Reason:       r.Reason,
 		Counts:       r.Counts(),
 	}
+}
+
+func newTurnJSON(a pr.Attention) *turnJSON {
+	switch a.State {
+	case pr.AttentionUnknown:
+		return nil
+	case pr.Done:
+		return &turnJSON{Done: true}
+	}
+	return &turnJSON{Mine: a.State == pr.Wanted, Reason: a.Reason}
 }
 
 func newRequestJSON(r pr.Request) requestJSON {

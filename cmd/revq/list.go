@@ -34,6 +34,18 @@ type listFlags struct {
 	noScan, cached bool
 }
 
+func (f listFlags) depth() inbox.Depth {
+	switch {
+	case f.cached:
+		return inbox.Stored
+	case f.noScan:
+		return inbox.Signals
+	case f.wanted():
+		return inbox.WithTurn
+	}
+	return inbox.Finished
+}
+
 func listCommand(s *session) *cobra.Command {
 	var f listFlags
 	cmd := &cobra.Command{
@@ -89,21 +101,16 @@ func (s *session) list(cmd *cobra.Command, name string, f listFlags) error {
 	if err != nil {
 		return usageError{err}
 	}
-	depth := inbox.Finished
-	if f.cached {
-		depth = inbox.Stored
-	} else if f.noScan {
-		depth = inbox.Signals
-	}
-	view := s.Inbox.Fetch(cmd.Context(), q, f.limit, depth)
+	view := s.Inbox.Fetch(cmd.Context(), q, f.limit, f.depth())
 	if f.cached && view.SyncedAt.IsZero() && view.Count == 0 {
 		view.Err = errors.New("nothing is stored for this query; run it once without --cached")
 	}
 	s.explain(q, view, f)
 	if f.wanted() {
+		viewer := s.Pulls.Viewer()
 		rows := each(view.Rows, func(row *pr.Pull) pullJSON {
 			row = s.Analysis.WithStored(row)
-			return rowJSON(row)
+			return rowJSON(row, viewer.Attention(row))
 		})
 		return cmp.Or(printJSON(s.out, rows, f.jq), view.Err)
 	}

@@ -91,6 +91,7 @@ func (s *session) printDetail(d *pr.Detail, login string) {
 	field("labels", d.Labels...)
 	field("assignees", d.Assignees...)
 	field("milestone", d.Milestone)
+	field("your turn", when(d.Attention.State == pr.Wanted, d.Attention.Reason))
 	field("next", d.Next(login).String())
 	field("merge", d.AutoMergeNote())
 	for _, r := range d.Reviews {

@@ -1,5 +1,7 @@
 package ci
 
+import "time"
+
 // Summary is what a row keeps of a commit's jobs.
 type Summary struct {
 	State                           State
@@ -9,6 +11,8 @@ type Summary struct {
 	HasBlame                        bool   `json:",omitempty"` // the base and other pull requests were looked at
 	RequiredRed, RequiredUnfinished int    `json:",omitempty"`
 	Problem                         string `json:",omitempty"` // why some jobs could not be read
+
+	RedAt time.Time `json:",omitzero"` // when the last of the red jobs ended
 }
 
 // Summarize counts jobs. With a problem, the list is incomplete and only a failure is certain.
@@ -22,6 +26,9 @@ func Summarize(jobs []Job, problem string) Summary {
 		s.Total++
 		passed = passed || job.State == Passing
 		s.Red += countIf(job.State.Red())
+		if job.State.Red() && job.Ended.After(s.RedAt) {
+			s.RedAt = job.Ended
+		}
 		s.Running += countIf(job.State == Running)
 		s.Waiting += countIf(job.State == Waiting)
 		s.Flaky += countIf(job.Flaky())

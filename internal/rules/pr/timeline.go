@@ -43,6 +43,7 @@ type Event struct {
 	Commit     diff.OID  `json:",omitempty"`
 	Before     diff.OID  `json:",omitempty"` // the head before a force-push; a commit's first parent
 	CommitMade time.Time `json:",omitzero"`  // the date of a review's Commit, or of a force-push's Before
+	Authored   time.Time `json:",omitzero"`  // when a commit was first written, which a rebase keeps
 	IsMerge    bool      `json:",omitempty"`
 	Writers    []string  `json:",omitempty"`
 	Review     ID        `json:",omitempty"`

@@ -93,6 +93,7 @@ func Defaults(repos []string) []Saved {
 	}
 	queries := []Saved{
 		{Name: "Needs my review", Search: "review-requested:@me"},
+		{Name: "Your turn", Search: "turn:me"},
 		{Name: "Stale reviews", Search: "reviewed-by:@me stale:mine"},
 		{Name: "CI failing", Search: failing},
 		{Name: "Hidden Unicode", Search: "review-requested:@me hidden:warning"},

@@ -9,6 +9,7 @@ import (
 	"revq/internal/rules/ci"
 	"revq/internal/rules/hidden"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/turn"
 )
 
 // Answer is whether a row belongs in a query.
@@ -33,9 +34,10 @@ func answer(matches, known bool) Answer {
 
 // EvalContext is who is asking, and when.
 type EvalContext struct {
-	Login string
-	Now   time.Time
-	mine  bool // stale:mine narrows the other stale: qualifiers
+	Login  string
+	Now    time.Time
+	Viewer turn.Viewer // only turn: needs it
+	mine   bool        // stale:mine narrows the other stale: qualifiers
 }
 
 // Need is what has to be fetched before a qualifier can be judged.
@@ -70,6 +72,7 @@ var qualifiers = map[string]qualifier{
 	"merge":     {usage: "ready|conflict|blocked", need: needs(NeedsSignals), judge: judgeMerge},
 	"waiting":   {usage: ">3d|<12h", valid: validWait, need: needs(NeedsSignals), judge: judgeWait},
 	"newcomer":  {usage: "yes|no", need: needs(NeedsSignals), judge: judgeNewcomer},
+	turnKey:     {usage: "me|done", need: needs(NeedsSignals), judge: judgeTurn},
 }
 
 // needs gives these values a greater need than the row's signals.

@@ -149,7 +149,11 @@ func (q Query) Key() string {
 	if q.Refusal != nil {
 		return "refused|" + q.Search
 	}
-	return strings.Join(q.texts(), " ") + "|" + strings.ToLower(strings.Join(q.scopes, " "))
+	texts := q.texts()
+	if q.searchesInvolvement() {
+		texts = append(texts, turnKey+":me")
+	}
+	return strings.Join(texts, " ") + "|" + strings.ToLower(strings.Join(q.scopes, " "))
 }
 
 // Identity is the same for queries that show the same rows in the same order.
@@ -192,10 +196,12 @@ var people = []string{
 	"review-requested", "user-review-requested", "team-review-requested", "team",
 }
 
+func (t token) namesPerson() bool { return !t.negated && slices.Contains(people, t.key) }
+
 // Unbounded reports whether the query names no repo, org or person, and so could match all of GitHub.
 func (q Query) Unbounded() bool {
-	bounds := func(t token) bool { return t.isScope() || (!t.negated && slices.Contains(people, t.key)) }
-	return len(q.scopes) == 0 && !q.implies(bounds)
+	bounds := func(t token) bool { return t.isScope() || t.namesPerson() }
+	return len(q.scopes) == 0 && !q.implies(bounds) && !q.searchesInvolvement()
 }
 
 // Volatile reports whether a pull request can leave the query without being updated.

@@ -10,9 +10,10 @@ import (
 
 // Slice is a part of a query's results that one search can reach.
 type Slice struct {
-	Scopes []string
-	Stable bool      // newest first by creation, an order that updates do not disturb
-	Until  time.Time // only those up to this Position, to get past GitHub's 1,000 results
+	Scopes      []string
+	Alternative string    // one of the query's Alternatives
+	Stable      bool      // newest first by creation, an order that updates do not disturb
+	Until       time.Time // only those up to this Position, to get past GitHub's 1,000 results
 }
 
 // IsAdvanced reports whether the query needs GitHub's advanced search. The classic one finds nothing
@@ -98,6 +99,9 @@ func (q Query) Text(slice Slice, now time.Time) string {
 		default:
 			parts = append(parts, t.write(func(t token) string { return t.spell(advanced, now) }))
 		}
+	}
+	if slice.Alternative != "" {
+		parts = append(parts, slice.Alternative)
 	}
 	if !slice.Until.IsZero() {
 		parts = append(parts, orderedBy+":"+since+".."+slice.Until.UTC().Format(time.RFC3339))

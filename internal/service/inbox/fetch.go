@@ -24,6 +24,7 @@ const (
 	Stored   Depth = iota // no network
 	Signals               // no request for any one pull request
 	Finished              // with the scan and the review verdicts
+	WithTurn              // and whose turn it is, even if the query does not ask
 )
 
 // limit lowers a need to what the depth allows.
@@ -34,12 +35,21 @@ func (d Depth) limit(need query.Need) query.Need {
 	return need
 }
 
+// turnNeed is how much is read of whose turn it is, to judge a query.
+func (d Depth) turnNeed(q query.Query) turnNeed {
+	if d < Finished {
+		return min(turnNeedOf(q), turnByTalk)
+	}
+	return turnNeedOf(q)
+}
+
 // command drives the pipeline until its rows are done, where the UI's Refresher drives it for ever.
 type command struct {
 	*pipeline
 	startedAt time.Time
-	rowErr    error // the first
-	aborted   bool  // a failure would be shared by any other request
+	turn      turnNeed // of the rows that it completes
+	rowErr    error    // the first
+	aborted   bool     // a failure would be shared by any other request
 }
 
 func (s *Service) newCommand(ctx context.Context) *command {
@@ -104,6 +114,7 @@ func (c *command) complete(keys []string, need query.Need, detail bool, progress
 					need:       need,
 					freshAfter: c.startedAt,
 					detail:     detail,
+					turn:       c.turn,
 				})
 			}
 			c.startRows(commandLane, wants)
@@ -119,6 +130,7 @@ func (s *Service) Fetch(ctx context.Context, q query.Query, limit int, depth Dep
 	}
 	c := s.newCommand(ctx)
 	defer c.close()
+	c.turn = depth.turnNeed(q)
 	stopsEarly := limit > 0 && !q.Sort.Local()
 	options := passOptions{firstPage: pageSize, inOrder: stopsEarly}
 	if stopsEarly {
@@ -147,7 +159,10 @@ func (s *Service) Fetch(ctx context.Context, q query.Query, limit int, depth Dep
 	view = view.top(limit)
 	slices.SortFunc(view.Rows, q.Sort.Compare(time.Now()))
 	shown := keysOf(view.Rows)
-	if q.Needs() < query.NeedsDiffs {
+	if depth == WithTurn {
+		c.turn = wholeTurn
+	}
+	if q.Needs() < query.NeedsDiffs || depth == WithTurn {
 		c.complete(shown, depth.limit(query.NeedsDiffs), false, nil)
 	}
 	view.Rows = s.rows(shown)
@@ -237,11 +252,13 @@ func (s *Service) Sync(ctx context.Context, queries []query.Query, progress func
 	c.complete(listedKeys, query.NeedsSignals, false, nil)
 	var all, wanted []string
 	for _, q := range queries {
+		c.turn = turnNeedOf(q)
 		c.complete(s.listing(q).Keys, q.Needs(), false, nil)
 		rows := keysOf(s.View(q).Rows)
 		all = union(all, rows)
 		wanted = union(wanted, rows[:min(len(rows), eagerRows)])
 	}
+	c.turn = noTurn // the details tell
 	reported := 0
 	c.complete(wanted, query.NeedsSignals, true, func() {
 		if tried, _ := c.countDetails(wanted); tried > reported {

@@ -162,7 +162,7 @@ func (s *Service) viewOf(q query.Query, l *listing, keys []string) View {
 		Err:      l.err,
 		Loading:  l.loading || awaitsFirstListing,
 	}
-	from := query.EvalContext{Login: s.store.Login(), Now: time.Now()}
+	from := s.evalContext(q, time.Now())
 	for _, row := range s.rows(keys) {
 		switch q.Judge(row, from) {
 		case query.Yes:
@@ -174,6 +174,14 @@ func (s *Service) viewOf(q query.Query, l *listing, keys []string) View {
 	slices.SortFunc(view.Rows, q.Sort.Compare(from.Now))
 	view.Count = len(view.Rows)
 	return view
+}
+
+func (s *Service) evalContext(q query.Query, now time.Time) query.EvalContext {
+	from := query.EvalContext{Login: s.store.Login(), Now: now}
+	if q.NeedsTalk() {
+		from.Viewer = s.pulls.Viewer()
+	}
+	return from
 }
 
 func (s *Service) storeFront(q query.Query, view View) {

@@ -40,6 +40,8 @@ func (l *lane) capacity(s step, sizes ghclient.BatchSizes) int {
 	switch s {
 	case signalsStep:
 		return min(l.rows, sizes.Rows)
+	case talkStep, teamsStep:
+		return l.rows
 	case pollStep:
 		return min(l.rows, sizes.Polls)
 	case jobsStep:

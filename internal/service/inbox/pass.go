@@ -92,7 +92,9 @@ func (s *Service) startPass(q query.Query, options passOptions) *pass {
 	perSearch := q.ScopesPerSearch()
 	searches := (len(q.Scopes()) + perSearch - 1) / perSearch
 	for _, part := range distribute(q.Scopes(), searches) {
-		p.walks = append(p.walks, &walk{slice: query.Slice{Scopes: part}})
+		for _, alternative := range q.Alternatives() {
+			p.walks = append(p.walks, &walk{slice: query.Slice{Scopes: part, Alternative: alternative}})
+		}
 	}
 	if !options.topOnly {
 		s.changeListing(q, func(l *listing) { l.loading = true })
@@ -268,7 +270,8 @@ func (p *pass) catchUp(w *walk) {
 	mayHaveJumped := w.pages > 1 && p.query.Order(w.slice) == "updated-desc"
 	isMissing := func(key string) bool { return !p.found[key] }
 	if mayHaveJumped && !w.topUpdate.IsZero() && slices.ContainsFunc(p.known, isMissing) {
-		p.walks = append(p.walks, &walk{slice: query.Slice{Scopes: w.slice.Scopes}, catchUpTo: w.topUpdate})
+		top := query.Slice{Scopes: w.slice.Scopes, Alternative: w.slice.Alternative}
+		p.walks = append(p.walks, &walk{slice: top, catchUpTo: w.topUpdate})
 	}
 }
 
@@ -288,7 +291,8 @@ func (p *pass) split(w *walk) {
 		shares = len(w.slice.Scopes)
 	}
 	for _, part := range distribute(w.slice.Scopes, shares) {
-		p.walks = append(p.walks, &walk{slice: query.Slice{Scopes: part, Stable: true}})
+		slice := query.Slice{Scopes: part, Alternative: w.slice.Alternative, Stable: true}
+		p.walks = append(p.walks, &walk{slice: slice})
 	}
 }
 

@@ -30,7 +30,8 @@ const (
 // starts only once the one before it is complete:
 //
 //  1. the screen: its listing, its rows, and the search for rows that it still lacks;
-//  2. what comes next: the listing's next page, the neighbours' details, and polls of the screen;
+//  2. what comes next: the listing's next page, the neighbours' details, and the conversations and
+//     polls of the screen;
 //  3. the background.
 //
 // Only a search that outlasts its head start is not waited for: see planBesideSearch.
@@ -189,7 +190,7 @@ func (p *planner) planSearch(q query.Query) {
 	if q.Needs() == query.NeedsNothing {
 		return
 	}
-	from := query.EvalContext{Login: p.store.Login(), Now: p.now}
+	from := p.evalContext(q, p.now)
 	isRuledOut := func(row *pr.Pull) bool { return q.Judge(row, from) == query.No }
 	rows := slices.DeleteFunc(p.rows(p.listing(q).Keys), isRuledOut)
 	isUnjudged := func(row *pr.Pull) bool { return q.Judge(row, from) == query.Unjudged }
@@ -208,7 +209,7 @@ func (p *planner) planSearch(q query.Query) {
 		if lacking == 0 || len(wants) >= min(max(perLacking*lacking, least), most) {
 			break
 		}
-		w := want{key: row.Ref.Key(), row: row, need: q.Needs()}
+		w := want{key: row.Ref.Key(), row: row, need: q.Needs(), turn: turnNeedOf(q)}
 		if !isUnjudged(row) {
 			lacking--
 		} else if p.isPending(w) {
@@ -223,6 +224,10 @@ func (p *planner) planSearch(q query.Query) {
 
 func (p *planner) planNext() {
 	wants := p.wantsOf(p.screenKeys(), query.NeedsDiffs, screenPoll)
+	for i := range wants {
+		wants[i].turn = wholeTurn
+		wants[i].recountAt = p.sinceRefresh(p.now.Add(-idlePoll))
+	}
 	for i := range min(len(wants), 1+neighbours) {
 		wants[i].detail = true
 	}
@@ -248,7 +253,11 @@ func (p *planner) planBesideSearch() {
 		if full := p.listingState(q).full; full != nil && len(keys) <= longListing {
 			p.startPages(nextLane, full)
 		}
-		p.startRows(nextLane, p.wantsOf(keys[:min(len(keys), screenful)], query.NeedsSignals, idlePoll))
+		wants := p.wantsOf(keys[:min(len(keys), screenful)], query.NeedsSignals, idlePoll)
+		for i := range wants {
+			wants[i].turn = turnNeedOf(q)
+		}
+		p.startRows(nextLane, wants)
 	}
 }
 
@@ -302,8 +311,14 @@ func (p *planner) byNearness() []query.Query {
 
 func (p *planner) backgroundWants(queries []query.Query, keys []string) []want {
 	needs := map[string]query.Need{}
+	turns := map[string]turnNeed{}
 	for _, q := range queries {
 		listed := p.listing(q)
+		if q.NeedsTalk() {
+			for _, key := range listed.Keys {
+				turns[key] = wholeTurn
+			}
+		}
 		need := q.Needs()
 		if len(listed.Keys) <= eagerRows && !listed.SyncedAt.IsZero() {
 			need = max(need, query.NeedsDiffs)
@@ -326,6 +341,7 @@ func (p *planner) backgroundWants(queries []query.Query, keys []string) []want {
 	for i := range wants {
 		w := &wants[i]
 		w.need = max(w.need, needs[w.key])
+		w.turn = turns[w.key]
 		if w.row.CI.Running > 0 {
 			w.freshAfter = p.now.Add(-runningAge)
 		}

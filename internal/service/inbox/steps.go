@@ -9,6 +9,7 @@ import (
 
 	"revq/internal/rules/pr"
 	"revq/internal/rules/query"
+	"revq/internal/rules/turn"
 )
 
 // want is a row, and how much of it someone wants.
@@ -21,6 +22,24 @@ type want struct {
 	detail     bool      // it may be opened
 	opened     bool      // it is, so whose fault a failure is matters too
 	rereadAt   time.Time // if set, details that were read before this are read again
+	turn       turnNeed
+	recountAt  time.Time // open threads that were counted before this are counted again
+}
+
+// turnNeed is how much is read to tell whose turn it is.
+type turnNeed uint8
+
+const (
+	noTurn     turnNeed = iota
+	turnByTalk          // only what comes in batches
+	wholeTurn           // and whether a push since the user's review was more than a rebase
+)
+
+func turnNeedOf(q query.Query) turnNeed {
+	if q.NeedsTalk() {
+		return wholeTurn
+	}
+	return noTurn
 }
 
 // step is one thing that is done to a row.
@@ -28,6 +47,8 @@ type step uint8
 
 const (
 	signalsStep step = iota // reviews, and CI as counts
+	talkStep                // who said and did what; it needs only the listing
+	teamsStep               // the user's teams, once for all the rows that ask a team
 	jobsStep                // CI job by job, where counts cannot settle it
 	pollStep                // whether anything changed; CI does not move a row's time
 	scanStep                // hidden Unicode and what can run; it needs only the listing
@@ -38,7 +59,9 @@ const (
 )
 
 // rowSteps are in the order in which they start.
-var rowSteps = []step{signalsStep, jobsStep, pollStep, scanStep, judgeStep, ownersStep, detailStep}
+var rowSteps = []step{
+	signalsStep, talkStep, teamsStep, jobsStep, pollStep, scanStep, judgeStep, ownersStep, detailStep,
+}
 
 // isBatched reports whether one request serves many rows.
 func (s step) isBatched() bool { return s <= pollStep }
@@ -50,6 +73,11 @@ func (p *pipeline) isDue(s step, w want) bool {
 	switch s {
 	case signalsStep:
 		return !isRead || (needsFullRead(row) && p.isStale(w))
+	case talkStep:
+		mayBeResolved := row.Talk.Unresolved > 0 && row.Talk.ReadAt.Before(w.recountAt)
+		return w.turn > noTurn && (!row.HasTalk() || mayBeResolved)
+	case teamsStep:
+		return w.turn > noTurn && turn.AsksATeam(row) && !p.pulls.HasTeams()
 	case jobsStep:
 		return isRead && row.NeedsJobs
 	case pollStep:
@@ -59,7 +87,8 @@ func (p *pipeline) isDue(s step, w want) bool {
 	case ownersStep:
 		return w.need >= query.NeedsOwners && !row.Stake.ReadAt.After(w.freshAfter)
 	case judgeStep:
-		return w.need >= query.NeedsDiffs && isRead && p.needsJudging(w)
+		decidesTurn := w.turn == wholeTurn && turn.AwaitsFreshness(row, p.store.Login())
+		return isRead && (decidesTurn || (w.need >= query.NeedsDiffs && p.needsJudging(w)))
 	}
 	wantsHistory := w.need == query.NeedsHistory && !row.CI.HasHistory
 	if !isRead || row.NeedsJobs || (!w.detail && !wantsHistory) {
@@ -109,6 +138,10 @@ func (s *Service) run(ctx context.Context, step step, wants []want, evenIfUnchan
 	switch step {
 	case signalsStep:
 		return s.pulls.ReadSignals(ctx, rows)
+	case talkStep:
+		return s.pulls.ReadTalk(ctx, rows)
+	case teamsStep:
+		return s.pulls.ReadTeams(ctx)
 	case jobsStep:
 		return s.pulls.ReadJobs(ctx, rows)
 	case pollStep:

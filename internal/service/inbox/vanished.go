@@ -66,6 +66,9 @@ func (p *pass) removeVanished(ctx context.Context) (func(*listing), error) {
 		l.Keys = slices.DeleteFunc(union(keysOf(rows), l.Keys), func(key string) bool { return gone[key] })
 		l.MissingOnce = doubted
 		l.Total = p.total
+		if len(p.query.Alternatives()) > 1 && !p.cut { // their results overlap
+			l.Total = len(p.keys)
+		}
 		l.Cut = p.cut
 		l.SyncedAt = p.startedAt
 		l.Newest = p.newest

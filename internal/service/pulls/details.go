@@ -10,6 +10,7 @@ import (
 	"revq/internal/rules/ci"
 	"revq/internal/rules/owners"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/turn"
 	"revq/internal/store"
 )
 
@@ -39,6 +40,8 @@ func (s *Service) addDerived(d *pr.Detail) {
 	d.Entries = pr.Fold(d.Events, rules.Classify)
 	s.analysis.AddStored(&d.Pull)
 	d.Owners = s.analysis.StoredOwners(d.Brief)
+	s.addStoredPlainReview(&d.Pull)
+	d.Attention = s.Attention(&d.Pull)
 	for i := range d.Reviews {
 		d.Reviews[i].CoAuthor = pr.Contributed(d.Reviews[i].Author, d.Events)
 	}
@@ -62,6 +65,7 @@ func (s *Service) Refresh(ctx context.Context, ref pr.Ref) (*pr.Detail, error) {
 	d.Jobs = rules.ApplyTo(&d.Pull, d.Jobs, d.CI.Problem == "")
 	d.CI = ci.Summarize(d.Jobs, d.CI.Problem)
 	d.CIRules = rules.CIDigest(&d.Pull)
+	d.Talk = turn.Digest(d, s.Login())
 	stored, _ := detailTable.Get(s.store, d.Ref.Key())
 	keepJobHistory(d, stored)
 	s.save(d)
@@ -136,11 +140,16 @@ func (s *Service) analyzeBeside(ctx context.Context, d *pr.Detail, readJobs func
 	var group conc.WaitGroup
 	group.Go(func() { analyzed = s.Analyze(ctx, &d.Pull) })
 	group.Go(func() { ownership, _ = s.readOwners(ctx, &d.Pull, d.BaseTip) }) // its Gaps tell of a failure
+	if turn.AsksATeam(&d.Pull) {
+		group.Go(func() { _ = s.ReadTeams(ctx) }) // without them, whose turn it is stays unknown
+	}
 	enriched := *readJobs()
 	group.Wait()
 	enriched.Hidden = analyzed.Hidden
 	enriched.Risks = analyzed.Risks
 	enriched.Owners = ownership
 	enriched.Reviews = analyzed.Reviews
+	enriched.Talk = analyzed.Talk
+	enriched.Attention = s.Attention(&enriched.Pull)
 	return &enriched
 }

@@ -23,6 +23,7 @@ type Service struct {
 	registry *conventions.Registry
 	flights  flight.Group
 	details  sync.Mutex // held to replace stored details
+	teams    knownTeams
 }
 
 // New makes a Service.

@@ -1,6 +1,7 @@
 package pulls
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -37,6 +38,7 @@ func mergeListing(stored *pr.Pull, listed pr.Brief) *pr.Pull {
 	row.Labels = stored.Labels
 	row.Requests = stored.Requests
 	row.Mine = stored.Mine
+	row.Talk = stored.Talk
 	row.Association = stored.Association
 	row.Permission = stored.Permission
 	for _, review := range stored.Reviews {
@@ -67,6 +69,9 @@ func mergeSignals(stored, read *pr.Pull, now time.Time) *pr.Pull {
 	row := *read
 	row.Hidden = row.Hidden.ForRow()
 	row.Risks = row.Risks.ForRow()
+	if row.Talk.Partial {
+		row.Talk = pr.Talk{} // it is read again by itself, which asks for less
+	}
 	if stored == nil {
 		return &row
 	}
@@ -77,6 +82,7 @@ func mergeSignals(stored, read *pr.Pull, now time.Time) *pr.Pull {
 	if stored.SameCommits(row.Brief) {
 		row.Stake = stored.Stake
 	}
+	row.Talk = laterTalk(stored.Talk, row.Talk)
 	return &row
 }
 
@@ -113,6 +119,34 @@ func mergeJobs(stored, settled *pr.Pull) *pr.Pull {
 	row.CIDigest = settled.CIDigest
 	row.CIRules = settled.CIRules
 	row.NeedsJobs = false
+	return &row
+}
+
+// mergeTalk takes a conversation, and the listing's fields that came with it.
+func mergeTalk(stored, read *pr.Pull) *pr.Pull {
+	row := *mergeListing(stored, read.Brief)
+	row.Talk = laterTalk(row.Talk, read.Talk)
+	return &row
+}
+
+// laterTalk goes by GitHub's clock. Resolving a thread does not move that, so between equals it goes by this one.
+func laterTalk(stored, read pr.Talk) pr.Talk {
+	if cmp.Or(read.AsOf.Compare(stored.AsOf), read.ReadAt.Compare(stored.ReadAt)) < 0 {
+		return stored
+	}
+	return read
+}
+
+// mergePlainReview takes what was worked out for a review with no verdict, if it is still the user's last.
+func mergePlainReview(stored, judged *pr.Pull) *pr.Pull {
+	if stored == nil || !stored.SameCommits(judged.Brief) {
+		return stored
+	}
+	if review := stored.Talk.PlainReview; review == nil || review.ID != judged.Talk.PlainReview.ID {
+		return stored
+	}
+	row := *stored
+	row.Talk.PlainReview = judged.Talk.PlainReview
 	return &row
 }
 

@@ -111,6 +111,7 @@ func (s *Service) JudgeRow(ctx context.Context, row *pr.Pull) *pr.Pull {
 		}
 		return mergeFreshness(stored, judged)
 	})
+	s.judgePlainReview(ctx, judged)
 	return judged
 }
 

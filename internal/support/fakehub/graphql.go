@@ -78,6 +78,8 @@ func (h *Hub) query(operation string, v variables) (object, *refusal) {
 		return h.search(v, operation == "AdvancedSearch"), nil
 	case "Signals":
 		return byID((*Pull).signals)
+	case "Talk":
+		return byID((*Pull).talk)
 	case "Pulses":
 		return byID((*Pull).pulse)
 	case "Jobs":

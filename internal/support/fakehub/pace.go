@@ -15,6 +15,7 @@ import (
 type Pace struct {
 	Request, Search, Compare time.Duration // for any request; more for a search; in all for a comparison
 	Listed, Polled, Read     time.Duration // for a pull request: its scalars; with merge state and counts; with reviews and rules
+	Talked                   time.Duration // more for its timeline and threads
 	Check                    time.Duration // for a check or a suite
 }
 
@@ -22,7 +23,7 @@ type Pace struct {
 var Usual = Pace{
 	Request: 200 * time.Millisecond, Search: 400 * time.Millisecond, Compare: 500 * time.Millisecond,
 	Listed: 4 * time.Millisecond, Polled: 42 * time.Millisecond, Read: 56 * time.Millisecond,
-	Check: 3800 * time.Microsecond,
+	Talked: 18 * time.Millisecond, Check: 3800 * time.Microsecond,
 }
 
 // Busy is GitHub under load.
@@ -30,7 +31,7 @@ var Busy = Usual.Slower(2.4)
 
 // Slower multiplies the cost of every node.
 func (p Pace) Slower(factor float64) Pace {
-	for _, cost := range []*time.Duration{&p.Listed, &p.Polled, &p.Read, &p.Check} {
+	for _, cost := range []*time.Duration{&p.Listed, &p.Polled, &p.Read, &p.Talked, &p.Check} {
 		*cost = time.Duration(float64(*cost) * factor)
 	}
 	return p
@@ -45,8 +46,10 @@ func (p Pace) cost(r *http.Request, reply string) time.Duration {
 	read := count("verdicts")
 	polled := count("mergeStateStatus") - read
 	listed := count("headRefOid") - polled - read
+	talked := count("reviewThreads")
 	checks := count("CheckRun") + count("StatusContext") + count("workflowRun") - count("checkSuite")
-	return p.Request + count("issueCount")*p.Search + listed*p.Listed + polled*p.Polled + read*p.Read + checks*p.Check
+	pulls := listed*p.Listed + polled*p.Polled + read*p.Read + talked*p.Talked
+	return p.Request + count("issueCount")*p.Search + pulls + checks*p.Check
 }
 
 // Load is what a paced Hub has been put through.

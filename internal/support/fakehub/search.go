@@ -65,7 +65,7 @@ func (p *Pull) matches(term string) bool {
 	case "reviewed-by":
 		return reviewed
 	case "involves":
-		return reviewed || p.Author == value || slices.Contains(p.Requested, value)
+		return reviewed || p.Author == value || slices.Contains(p.Requested, value) || p.hasCommentByOrFor(value)
 	case "base":
 		return p.Base == value
 	case "label":

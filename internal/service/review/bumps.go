@@ -1,0 +1,60 @@
+package review
+
+import (
+	"context"
+	"strings"
+
+	"revq/internal/rules/ci"
+	"revq/internal/rules/pr"
+)
+
+// IsBump reports whether a bot opened the pull request to update dependencies.
+func (s *Service) IsBump(p *pr.Pull) bool { return s.registry.For(p.Ref.Repo).IsBump(p) }
+
+// PrepareBump plans the approval of a dependency bump that goes with others, and so gets only a line
+// of the confirmation. It refuses whatever would need more than that to be said.
+func (s *Service) PrepareBump(ctx context.Context, d *pr.Detail) (Plan, error) {
+	if !s.IsBump(&d.Pull) {
+		return Plan{Pull: d}, pr.Refuse("it is not a bot's dependency bump; take it by itself")
+	}
+	plan, err := s.Prepare(ctx, d, pr.Approved)
+	if err != nil {
+		return plan, err
+	}
+	seen, err := s.marks.Seen(d.ID)
+	if err != nil {
+		return plan, err
+	}
+	switch person := s.personWhoCommitted(d); {
+	case seen.Head == "":
+		return plan, pr.Refuse("you have not opened it; look at it first")
+	case plan.Unseen != nil:
+		return plan, plan.Unseen
+	case person != "":
+		return plan, pr.Refuse("%s has added commits to it; take it by itself", person)
+	case !plan.Scan.Safe():
+		return plan, pr.Refuse("it has hidden Unicode, or could not be scanned; take it by itself")
+	case len(plan.Drafts) > 0 || d.Pending != nil:
+		return plan, pr.Refuse("it has drafts of yours; take it by itself")
+	case d.CI.State != ci.Passing && d.CI.State != ci.None:
+		return plan, pr.Refuse("%s", d.CI.State.Sentence())
+	}
+	return plan, nil
+}
+
+// personWhoCommitted names someone, other than the user, who wrote one of the commits.
+func (s *Service) personWhoCommitted(d *pr.Detail) string {
+	rules := s.registry.For(d.Ref.Repo)
+	for _, commit := range d.Commits() {
+		if !rules.IsBot(commit.Actor) && !strings.EqualFold(commit.Actor, s.pulls.Login()) {
+			return commit.Actor
+		}
+	}
+	return ""
+}
+
+// IsApproved reports whether the user's approval of the present head stands.
+func (s *Service) IsApproved(p *pr.Pull) bool {
+	mine, _ := p.ReviewBy(s.pulls.Login())
+	return mine.Verdict == pr.Approved && !mine.Dismissed && !mine.Stale()
+}
