@@ -12,7 +12,7 @@ func alignCells(before, after []cell) []Pair {
 	done := 0
 	for _, e := range append(edits(cellKeys(before), cellKeys(after)), end) {
 		for i := done; i < e.oldStart; i++ {
-			pairs = append(pairs, Pair{i, i + e.newStart - e.oldStart})
+			pairs = append(pairs, Pair{Old: i, New: i + e.newStart - e.oldStart})
 		}
 		pairs = append(pairs, pairEdited(before, after, e)...)
 		done = e.oldEnd
@@ -41,18 +41,18 @@ func pairEdited(before, after []cell, e edit) (pairs []Pair) {
 			match = 0
 		}
 		if match < 0 {
-			pairs = append(pairs, Pair{i, -1})
+			pairs = append(pairs, Pair{Old: i, New: -1})
 			continue
 		}
 		for range match {
-			pairs = append(pairs, Pair{-1, j})
+			pairs = append(pairs, Pair{Old: -1, New: j})
 			j++
 		}
-		pairs = append(pairs, Pair{i, j})
+		pairs = append(pairs, Pair{Old: i, New: j})
 		j++
 	}
 	for ; j < e.newEnd; j++ {
-		pairs = append(pairs, Pair{-1, j})
+		pairs = append(pairs, Pair{Old: -1, New: j})
 	}
 	return pairs
 }

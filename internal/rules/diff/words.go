@@ -47,28 +47,3 @@ func appendSpan(spans []Span, next Span) []Span {
 	}
 	return spans
 }
-
-// Pair is the indexes of the lines that stand side by side; -1 is an empty half.
-type Pair struct{ Old, New int }
-
-// Pairs sets each deleted line beside the added line that took its place.
-func Pairs(lines []Line) []Pair {
-	pairs := make([]Pair, 0, len(lines))
-	unpaired := 0
-	for i, line := range lines {
-		switch {
-		case line.Op == Keep:
-			pairs = append(pairs, Pair{i, i})
-			unpaired = len(pairs)
-		case line.Op == Delete:
-			pairs = append(pairs, Pair{i, -1})
-		case unpaired < len(pairs):
-			pairs[unpaired].New = i
-			unpaired++
-		default:
-			pairs = append(pairs, Pair{-1, i})
-			unpaired++
-		}
-	}
-	return pairs
-}

@@ -93,8 +93,7 @@ func colourSide(painted []paint, lines []diff.Line, absent diff.Op, lexer chroma
 
 func markChangedWords(painted []paint, lines []diff.Line) {
 	for _, pair := range diff.Pairs(lines) {
-		isReplacement := pair.Old != noLine && pair.New != noLine && pair.Old != pair.New
-		if !isReplacement {
+		if !pair.IsEdit {
 			continue
 		}
 		before, after := lines[pair.Old].Text, lines[pair.New].Text
