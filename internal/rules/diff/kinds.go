@@ -53,24 +53,55 @@ var (
 	lockFile      = regexp.MustCompile(`(\.lock|-lock\.(json|ya?ml)|^go\.sum|^npm-shrinkwrap\.json)$`)
 	vocabulary    = regexp.MustCompile(`^(tokenizer\.json|merges\.txt|.*vocab.*\.(txt|json)|.*\.vocab|vocab\.bpe)$`)
 	generatedName = regexp.MustCompile(`(_pb2(_grpc)?\.pyi?|\.pb\.(go|cc|h)|\.min\.(js|css))$`)
-	generatedNote = regexp.MustCompile(`(?i)automatically generated|code generated .* do not edit`)
+	generatedNote = regexp.MustCompile(`(?i)\b(file|code) (is|was|has been) (automatically |auto-?)generated` +
+		`|generated\b.*\bdo not (edit|modify)|@generated\b`)
 )
 
-// Bulk says why nobody reads this file line by line, or is empty if people do.
+// Bulk says why nobody reads this file line by line, or is empty if people do. Only the base can call
+// code generated: a name or a header that the change itself brings does not count.
 func (f *File) Bulk() string {
-	top := f.Patch[:min(len(f.Patch), 600)]
-	startsAtTop := strings.HasPrefix(top, "@@ -0,0 ") || strings.HasPrefix(top, "@@ -1,")
+	oldName := strings.ToLower(path.Base(f.OldPath))
+	keptGeneratedName := f.Old.Exists() && generatedName.MatchString(oldName) && generatedName.MatchString(f.name())
 	switch {
 	case lockFile.MatchString(f.name()):
 		return "lock file"
 	case vocabulary.MatchString(f.name()):
 		return "vocabulary"
-	case f.Generated, generatedName.MatchString(f.name()):
+	case f.Generated, keptGeneratedName:
 		return "generated"
-	case startsAtTop && generatedNote.MatchString(top):
-		return "says it is generated"
+	case !f.Renamed() && SaysGenerated(f.oldOpening()):
+		return GeneratedByHeader
 	}
 	return ""
+}
+
+// GeneratedByHeader is what Bulk says of a file that SaysGenerated.
+const GeneratedByHeader = "generated, says its header"
+
+// headerSize is how much of a file's start can say that it is generated.
+const headerSize = 600
+
+// SaysGenerated reports whether a text starts by saying that a program wrote it.
+func SaysGenerated(text string) bool {
+	return generatedNote.MatchString(text[:min(len(text), headerSize)])
+}
+
+// oldOpening is as much of the old file's start as the start of the patch shows.
+func (f *File) oldOpening() string {
+	if !strings.HasPrefix(f.Patch, "@@ -1,") {
+		return ""
+	}
+	_, firstHunk, _ := strings.Cut(f.Patch[:min(len(f.Patch), 2*headerSize)], "\n")
+	var opening strings.Builder
+	for line := range strings.Lines(firstHunk) {
+		if line[0] == '@' {
+			break
+		}
+		if Op(line[0]) != Add {
+			opening.WriteString(line[1:])
+		}
+	}
+	return opening.String()
 }
 
 // MarkGenerated applies the linguist-generated lines of a repository's root .gitattributes.
