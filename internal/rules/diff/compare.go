@@ -42,6 +42,11 @@ func Align(before, after string) []Line {
 	return interleave(oldLines, newLines, edits(oldLines, newLines), numbering{1, 1})
 }
 
+// Group cuts consecutive lines, which start at these numbers, into hunks with the usual context.
+func Group(lines []Line, oldStart, newStart int) []Hunk {
+	return group(lines, Context, numbering{oldStart, newStart})
+}
+
 // group cuts consecutive lines into hunks, leaving out what is far from any change.
 func group(lines []Line, context int, at numbering) []Hunk {
 	var hunks []Hunk

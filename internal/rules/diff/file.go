@@ -13,6 +13,7 @@ type File struct {
 	Patch            string // hunks, with no file header
 	Added, Deleted   int
 	Removed          bool // as a listing says it, before the trees have been read
+	Copied           bool // OldPath is a file that it copies, and that stays
 	Binary           bool
 	OldSize, NewSize int64  // of a binary
 	Gap              string // why the content is missing
@@ -21,7 +22,7 @@ type File struct {
 }
 
 // Renamed reports whether the file has moved.
-func (f *File) Renamed() bool { return f.Path != f.OldPath }
+func (f *File) Renamed() bool { return f.Path != f.OldPath && !f.Copied }
 
 // ModeChanged reports whether a file on both sides has another mode.
 func (f *File) ModeChanged() bool {

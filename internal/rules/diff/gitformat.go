@@ -76,6 +76,9 @@ func (f *File) gitSection(index string) string {
 		}
 		lines = append(lines, "rename from "+quotePath(f.OldPath), "rename to "+quotePath(f.Path))
 	}
+	if f.Copied {
+		lines = append(lines, "copy from "+quotePath(f.OldPath), "copy to "+quotePath(f.Path))
+	}
 	if f.Old.ID != f.New.ID {
 		lines = append(lines, index)
 	}

@@ -54,6 +54,19 @@ func (e Entry) Exists() bool { return e.ID != "" }
 // Tree is one directory's entries, by name.
 type Tree map[string]Entry
 
+// TreeFile is one of all the files of a commit.
+type TreeFile struct {
+	Path string
+	Entry
+	Size int64
+}
+
+// FileList is the files of a commit.
+type FileList struct {
+	Files []TreeFile
+	Cut   bool // there are more than these
+}
+
 // Folder names a directory of a commit; "" is the root.
 type Folder struct {
 	Commit OID

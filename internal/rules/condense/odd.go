@@ -1,0 +1,49 @@
+package condense
+
+import (
+	"cmp"
+	"slices"
+)
+
+// spread is where a substitution or a repeat is made.
+type spread struct {
+	id     FoldID
+	files  []*file
+	groups []int32
+}
+
+// showOddOnesOut unfolds each small rule that rides along in a few of the files of the largest. That is
+// where a change hides that the title does not mention.
+func (w *work) showOddOnesOut() {
+	const (
+		mostPlaces = 10
+		rarity     = 5 // it is in at most a fifth of the files
+	)
+	if len(w.spreads) == 0 {
+		return
+	}
+	largest := slices.MaxFunc(w.spreads, func(a, b spread) int { return cmp.Compare(len(a.files), len(b.files)) })
+	isAmong := map[*file]bool{}
+	for _, f := range largest.files {
+		isAmong[f] = true
+	}
+	isOdd := map[int32]bool{}
+	for _, s := range w.spreads {
+		isRare := w.fold(s.id).Places <= mostPlaces && len(s.files)*rarity <= len(largest.files)
+		standsApart := slices.ContainsFunc(s.files, func(f *file) bool { return !isAmong[f] })
+		if !isRare || standsApart {
+			continue
+		}
+		w.fold(s.id).OddAmong = len(largest.files)
+		for _, group := range s.groups {
+			isOdd[group] = true
+		}
+	}
+	for _, f := range largest.files {
+		for line := range f.lines() {
+			if isOdd[line.Group] {
+				line.Fold = 0
+			}
+		}
+	}
+}

@@ -1,0 +1,17 @@
+package diff
+
+import "github.com/dustin/go-humanize"
+
+// Reading is how long a diff is, in added and removed lines.
+type Reading struct {
+	Changed int
+	Shown   int // what is left to read
+}
+
+func (r Reading) String() string {
+	lines := " lines"
+	if r.Changed == 1 {
+		lines = " line"
+	}
+	return humanize.Comma(int64(r.Shown)) + " of " + humanize.Comma(int64(r.Changed)) + lines + " to read"
+}
