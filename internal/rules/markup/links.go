@@ -9,7 +9,9 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/idna"
+	"golang.org/x/net/publicsuffix"
 
+	"revq/internal/rules/hidden"
 	"revq/internal/rules/safetext"
 )
 
@@ -131,11 +133,30 @@ func (l *links) withHosts(line Line) Line {
 }
 
 var (
-	// siteName matches what follows :// as its group, or else a name such as example.com.
-	siteName = regexp.MustCompile(`://([^/?#:]*)|[\pL\pN][\pL\pN\pM.-]*[.。．․]\pL{2,}`)
+	// dottedName matches a name such as example.com, and the slash after it if there is one.
+	dottedName = regexp.MustCompile(`[\pL\pN][\pL\pN\pM._-]*[.．․]\pL{2,}/?`)
+	// sourceFile matches the endings of files and methods that are also top-level domains.
+	sourceFile = regexp.MustCompile(`\.(py|md|sh|rs|cc|cu|pl|in|so|java|name|data|run|save)$`)
 	// githubName matches what GitHub would link by itself: an issue, a person or a commit.
 	githubName = regexp.MustCompile(`^(\S*#\d+|@[\w/-]+|[0-9a-f]{7,40})$`)
 )
+
+// siteIn is the site that a reader would take a word to name, or "".
+func siteIn(word string) string {
+	word = strings.ToLower(word)
+	if _, rest, isAddress := strings.Cut(word, "://"); isAddress {
+		return rest[:strings.IndexAny(rest+"/", "/?#:)")]
+	}
+	name, hasPath := strings.CutSuffix(dottedName.FindString(word), "/")
+	if name == "" || !hidden.Plain(name) { // it may be in look-alike letters
+		return name
+	}
+	_, isPublic := publicsuffix.PublicSuffix(name[strings.LastIndexByte(name, '.')+1:])
+	if !isPublic || (sourceFile.MatchString(name) && !hasPath) {
+		return ""
+	}
+	return name
+}
 
 // surprisingHost is where a link leads, if its text names somewhere else.
 func (l *links) surprisingHost(link Line) string {
@@ -149,16 +170,10 @@ func (l *links) surprisingHost(link Line) string {
 	host := hostOf(address)
 	isGitHub := host == l.host || host == "redirect."+l.host // the second is where bots send their links
 	for word := range strings.FieldsSeq(link.String()) {
-		named := siteName.FindStringSubmatch(word)
-		switch {
-		case named == nil && githubName.MatchString(word) && !isGitHub:
-			return host
-		case named == nil:
-			continue
-		}
-		name := strings.ToLower(cmp.Or(named[1], named[0]))
-		mayBeFile := isGitHub && named[1] == "" && !strings.HasPrefix(name, "www.")
-		if !mayBeFile && strings.TrimPrefix(name, "www.") != strings.TrimPrefix(host, "www.") {
+		site := strings.TrimPrefix(siteIn(word), "www.")
+		namesAnother := site != "" && site != strings.TrimPrefix(host, "www.")
+		mimicsGitHub := site == "" && !isGitHub && githubName.MatchString(word)
+		if namesAnother || mimicsGitHub {
 			return host
 		}
 	}

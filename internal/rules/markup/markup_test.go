@@ -42,6 +42,8 @@ func TestALinkShowsItsHostWhereItsTextCouldMislead(t *testing.T) {
 		"[#12](https://redirect.github.com/a/b/pull/12)":                           "#12",
 		"[https://github.com/a](https://evil.example/a)":                           "https://github.com/a (evil.example)",
 		"<a href='//x' ></a><a href=http://evil.example>on git<b>hub.com</b></a>!": "on github.com (evil.example)!",
+		"[a/b.py, torch.nn.Linear](https://example.com)":                           "a/b.py, torch.nn.Linear",
+		"[docs.rs/a](https://github.com/a)":                                        "docs.rs/a (github.com)",
 		"[#12](https://evil.example)":                                              "#12 (evil.example)",
 		"[https://pypi.org](https://github.com/a)":                                 "https://pypi.org (github.com)",
 		"<https://github.com@evil.example/>":                                       "https://github.com@evil.example/ (evil.example)",

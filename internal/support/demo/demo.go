@@ -119,7 +119,7 @@ func tokenkit(hub *fakehub.Hub) {
 		Run(job{Workflow: "CI", Name: "test", State: "ACTION_REQUIRED"})
 
 	hub.Ago(7 * time.Hour)
-	repo.Open(pull{Number: 95, Title: "Cache the merge table between calls", Author: you, Labels: []string{"performance"}},
+	repo.Open(pull{Number: 95, Title: "Cache the merge table between calls", Author: you, Body: cacheEvidence, Labels: []string{"performance"}},
 		files{"tokenkit/normalize.py": edit(normalize, "def merges", "@functools.cache\ndef merges")}).Pass("CI", unitTests...).
 		Review("amara-o", "CHANGES_REQUESTED", "`functools` is not imported.")
 }

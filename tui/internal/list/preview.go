@@ -63,7 +63,8 @@ func (s *Screen) layOutPreview(width, height int) {
 	)
 	body := append([]ui.Line{byline}, present.Summary(d, s.Pulls.Login(), width-2)...)
 	body = append(body, ui.Line{})
-	body = append(body, s.host.Markdown(d.Body, min(width-2, present.Prose))...)
+	description := present.Document(s.host, ui.Document{Text: d.Body, URL: d.URL}, width-2)
+	body = append(body, description.Lines...)
 	p := &s.preview
 	p.title = ui.Text(ui.Title, d.Ref.String()).Linked(d.URL).Add(ui.Bold, "  "+ui.Steady(d.Title))
 	p.body = body
