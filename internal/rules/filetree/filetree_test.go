@@ -13,7 +13,8 @@ import (
 
 func TestGroups(t *testing.T) {
 	for want, paths := range map[Group]string{
-		Source:    "a.go contest.py latest/a.py docs/testing.md torch/testing/utils.py Attest.java api_spec.md",
+		Source:    "a.go contest.py latest/a.py docs/conf.py torch/testing/utils.py Attest.java",
+		Docs:      "README.md docs/testing.rst api_spec.md",
 		Tests:     "a_test.go test_a.py tests/a.py x/test/data/a.pb a.spec.ts a.test.tsx ParserTest.java __tests__/a.js",
 		Generated: "uv.lock tests/uv.lock",
 	} {
@@ -69,6 +70,12 @@ func TestShortNamesKeepWhatTellsThemApart(t *testing.T) {
 	want := []string{"…3d_causal_…set_0/", "…3d_scaled_…set_0/", "…4d_causal_…set_0/", "…4d_scaled_…set_0/"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAShortNameUsesItsRoom(t *testing.T) {
+	if got := treeOf("meanvariancenormalization.py").Find(0).ShortName(within(16)); got != "meanvariance….py" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -3,7 +3,10 @@ package filetree
 
 import (
 	"cmp"
+	"path"
 	"regexp"
+	"slices"
+	"strings"
 
 	"revq/internal/rules/diff"
 )
@@ -15,12 +18,13 @@ type Group uint8
 const (
 	Source Group = iota
 	Tests
+	Docs
 	Generated
 	Deleted
 )
 
 func (g Group) String() string {
-	return [...]string{Source: "Source", Tests: "Tests", Generated: "Generated", Deleted: "Deleted"}[g]
+	return [...]string{Source: "Source", Tests: "Tests", Docs: "Docs", Generated: "Generated", Deleted: "Deleted"}[g]
 }
 
 // StartsFolded reports whether the group's files are seldom read line by line.
@@ -33,6 +37,8 @@ var testPath = regexp.MustCompile(`(?i:(^|/)(__)?(unit_?)?(tests?|testdata|test_
 	`|[_.]spec\.(rb|[cm]?[jt]sx?)$` +
 	`|[a-z0-9](Tests?|Spec)\.\w+$`)
 
+var proseExtensions = []string{".md", ".markdown", ".mdx", ".rst", ".adoc"}
+
 // GroupOf says where in the reading order a file goes.
 func GroupOf(f *diff.File) Group {
 	switch {
@@ -42,6 +48,8 @@ func GroupOf(f *diff.File) Group {
 		return Generated
 	case testPath.MatchString(f.Path):
 		return Tests
+	case slices.Contains(proseExtensions, strings.ToLower(path.Ext(f.Path))):
+		return Docs
 	}
 	return Source
 }

@@ -6,8 +6,8 @@ import (
 	"unicode"
 )
 
-// Ellipsis stands for the words that a shortened name leaves out.
-const Ellipsis = "…"
+// ellipsis stands for the words that a shortened name leaves out.
+const ellipsis = "…"
 
 // ShortName leaves words out of the name until it fits, but keeps those that tell it from its siblings.
 // If even these do not fit, it gives them all the same.
@@ -83,13 +83,38 @@ func shorten(name string, kept []int, fits func(string) bool) string {
 		}
 		short = joinWords(words)
 		if fits(short) {
-			break
+			return refill(words, fits)
 		}
 	}
 	return short
 }
 
-// splitWords cuts after punctuation, and before a capital that follows a small letter.
+// refill spends the room that is left on the start of the first words that were dropped.
+func refill(words []word, fits func(string) bool) string {
+	const fewestBytes = 4 // less of a word says nothing
+	first := slices.IndexFunc(words, func(w word) bool { return w.isLeftOut })
+	var dropped strings.Builder
+	for _, w := range words[first:] {
+		if !w.isLeftOut {
+			break
+		}
+		dropped.WriteString(w.text)
+	}
+	before, after := joinWords(words[:first]), joinWords(words[first:])
+	best := before + after
+	for end := range dropped.String() {
+		longer := before + dropped.String()[:end] + after
+		if !fits(longer) {
+			break
+		}
+		if end >= fewestBytes {
+			best = longer
+		}
+	}
+	return best
+}
+
+// splitWords cuts after punctuation, but before a dot, and before a capital that follows a small letter.
 func splitWords(name string, kept []int) []word {
 	var words []word
 	start := 0
@@ -100,8 +125,9 @@ func splitWords(name string, kept []int) []word {
 	}
 	var previous rune
 	for offset, r := range name {
-		followsPunctuation := strings.ContainsRune("/_-. ", previous)
-		if followsPunctuation || (unicode.IsLower(previous) && unicode.IsUpper(r)) {
+		followsPunctuation := strings.ContainsRune("/_- ", previous)
+		startsExtension := r == '.' && offset > 0
+		if followsPunctuation || startsExtension || (unicode.IsLower(previous) && unicode.IsUpper(r)) {
 			cut(offset)
 		}
 		previous = r
@@ -117,7 +143,7 @@ func joinWords(words []word) string {
 		case !w.isLeftOut:
 			name.WriteString(w.text)
 		case i == 0 || !words[i-1].isLeftOut:
-			name.WriteString(Ellipsis)
+			name.WriteString(ellipsis)
 		}
 	}
 	return name.String()

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/sahilm/fuzzy"
 
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
@@ -24,6 +23,7 @@ type picker struct {
 	typed
 	title   string
 	items   []Item
+	ranker  ranker
 	matches []int
 	pager   ui.Pager
 	one     func(int)
@@ -55,10 +55,9 @@ func LoadAndPickMany(host ui.Host, title string, load func(context.Context) ([]I
 
 func (p *picker) loaded(items []Item, err error) {
 	p.loading = false
-	p.items = items
 	p.err = err
 	p.aimed = p.hasText()
-	p.match()
+	p.setItems(items)
 }
 
 // isReady is false while a choice would be made among items that the user has not seen.
@@ -66,28 +65,20 @@ func (p *picker) isReady() bool { return !p.loading && p.err == nil }
 
 func show(p *picker) {
 	p.input = ui.NewInput("")
-	p.match()
+	p.setItems(p.items)
 	p.host.Push(p)
 }
 
 func (p *picker) hasText() bool { return strings.TrimSpace(p.input.Value()) != "" }
 
-func (p *picker) String(i int) string { return p.items[i].Text }
-func (p *picker) Len() int            { return len(p.items) }
+func (p *picker) setItems(items []Item) {
+	p.items = items
+	p.ranker = newRanker(items)
+	p.match()
+}
 
 func (p *picker) match() {
-	p.matches = p.matches[:0]
-	needle := strings.TrimSpace(p.input.Value()) // a pasted line may end in a newline
-	listed := map[int]bool{}
-	for _, match := range fuzzy.FindFrom(needle, p) {
-		p.matches = append(p.matches, match.Index)
-		listed[match.Index] = true
-	}
-	for i, item := range p.items {
-		if !listed[i] && ui.Holds(item.Detail, needle) {
-			p.matches = append(p.matches, i)
-		}
-	}
+	p.matches = p.ranker.rank(strings.TrimSpace(p.input.Value())) // a pasted line may end in a newline
 	p.pager = ui.Pager{Count: len(p.matches)}
 }
 
@@ -134,8 +125,7 @@ func (p *picker) move(rows int) {
 
 func (p *picker) mark(toggle bool) {
 	if text := strings.TrimSpace(p.input.Value()); len(p.matches) == 0 && p.open && text != "" {
-		p.items = append(p.items, Item{Text: text})
-		p.match()
+		p.setItems(append(p.items, Item{Text: text}))
 	}
 	if len(p.matches) > 0 && p.many != nil {
 		item := &p.items[p.matches[p.pager.Cursor.Item]]

@@ -71,7 +71,7 @@ func (l *lister) toggleOrder() {
 		l.cursor.showRow(0)
 	}
 	if l.isReadingOrder {
-		l.host.Flash("Reading order: source, then tests, then generated and deleted files.")
+		l.host.Flash("Reading order: source, tests and docs, then generated and deleted files.")
 	} else {
 		l.host.Flash("In the order of paths.")
 	}

@@ -2,6 +2,7 @@ package files
 
 import (
 	"fmt"
+	"strings"
 
 	"revq/internal/rules/hidden"
 	"revq/tui/internal/present"
@@ -37,7 +38,7 @@ func (r *renderer) treeLines(t *tree, height int) []ui.Line {
 
 // restingCursor marks the cursor of the pane that does not have the focus.
 func restingCursor(line ui.Line, width int) ui.Line {
-	return ui.Join(ui.Text(ui.Faint, "│"), line).Fit(width).On(theme.Panel)
+	return ui.Join(ui.Text(ui.Faint, "▌"), line).Fit(width).On(theme.Panel)
 }
 
 // folderAbove names the folder of a row, once that folder's own row has scrolled out of view.
@@ -144,9 +145,22 @@ func treeSize(t *tree, row treeRow, sum tally, isOpenFolder bool) ui.Line {
 	case sum.added+sum.deleted == 0:
 		return ui.Line{}
 	case isOpenFolder || sum.isAllViewed():
-		size = ui.Text(ui.Faint, present.Size(sum.added, sum.deleted).String())
+		size = ui.Text(ui.Faint, briefSize(sum).String())
 	default:
-		size = present.Size(sum.added, sum.deleted)
+		size = briefSize(sum)
 	}
 	return ui.Join(ui.Space(1), size)
+}
+
+// briefSize leaves out a count of nothing.
+func briefSize(sum tally) ui.Line {
+	size := present.Size(sum.added, sum.deleted)
+	added, deleted, _ := strings.Cut(size.String(), " ")
+	switch {
+	case sum.deleted == 0:
+		return ui.Text(ui.Good, added)
+	case sum.added == 0:
+		return ui.Text(ui.Bad, deleted)
+	}
+	return size
 }
