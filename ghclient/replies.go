@@ -51,14 +51,6 @@ func (c *Client) ReadThread(ctx context.Context, id pr.ID) (ThreadNow, error) {
 // Reply publishes a comment in the thread that begins with root. It uses REST, which refuses while the
 // user has a pending review; GraphQL would put the reply in that review, where nobody sees it.
 func (c *Client) Reply(ctx context.Context, ref pr.Ref, root int64, body string) error {
-	owner, name := ownerAndName(ref.Repo)
-	path := fmt.Sprintf("repos/%s/%s/pulls/%d/comments/%d/replies", owner, name, ref.Number, root)
-	request, err := c.rest.NewRequest(http.MethodPost, path, map[string]string{"body": body})
-	if err != nil {
-		return err
-	}
-	return c.write(ctx, func() error {
-		_, err := c.rest.Do(ctx, request, nil)
-		return err
-	})
+	path := fmt.Sprintf("repos/%s/pulls/%d/comments/%d/replies", ref.Repo, ref.Number, root)
+	return c.write(ctx, func() error { return c.sendREST(ctx, http.MethodPost, path, variables{"body": body}) })
 }

@@ -16,6 +16,7 @@ import (
 	"revq/internal/service/inbox"
 	"revq/internal/service/outbox"
 	"revq/tui/internal/actions"
+	"revq/tui/internal/comments"
 	"revq/tui/internal/files"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/list"
@@ -36,6 +37,7 @@ type model struct {
 	actions   *actions.Actions
 	list      *list.Screen // nil if one pull request was asked for
 	viewPrefs files.ViewPrefs
+	talkPrefs comments.Prefs
 	markdown  markdownCache
 	finishing bool // this Update is for the end of some work, and not for a key
 

@@ -5,10 +5,12 @@ import (
 	"revq/internal/rules/pr"
 	"revq/internal/service/inbox"
 	"revq/tui/internal/checks"
+	"revq/tui/internal/comments"
 	"revq/tui/internal/conversation"
 	"revq/tui/internal/files"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/pull"
+	"revq/tui/internal/threads"
 	"revq/tui/internal/ui"
 )
 
@@ -21,23 +23,40 @@ func (m *model) openRow(row *pr.Pull, press *keys.Press) {
 
 func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bool) *pull.Screen {
 	var screen *pull.Screen
+	board := m.newBoard()
 	filesTab := files.New(m, files.Options{
 		Pulls:     m.Pulls,
 		Content:   m.Content,
 		Analysis:  m.Analysis,
 		Marks:     m.Marks,
 		Reviews:   m.Reviews,
+		Board:     board,
 		ViewPrefs: &m.viewPrefs,
 		Pushed:    func() { screen.Act(keys.Press{Action: keys.Refresh}) },
 	})
 	options := pull.Options{Pulls: m.Pulls, Marks: m.Marks, Start: tab, SetFocus: m.focusPull, Tabs: [...]pull.Tab{
 		pull.Files: filesTab,
 		pull.Conversation: conversation.New(m, conversation.Options{
-			Login:    m.Pulls.Login,
-			OpenPull: func(other pr.Ref) { m.openPull(other, nil, pull.Conversation, false) },
+			Login:       m.Pulls.Login,
+			Board:       board,
+			OpenThreads: func() { screen.ShowTab(pull.Threads) },
+			OpenPull:    func(other pr.Ref) { m.openPull(other, nil, pull.Conversation, false) },
 			OpenCommit: func(commit pr.Event) {
 				screen.ShowTab(pull.Files)
 				filesTab.ShowCommit(commit)
+			},
+		}),
+		pull.Threads: threads.New(m, threads.Options{
+			Login:   m.Pulls.Login,
+			Board:   board,
+			Content: m.Content,
+			OpenThread: func(thread *pr.Thread) {
+				screen.DetourToFiles()
+				filesTab.ShowThread(thread)
+			},
+			OpenLine: func(path string, line int) {
+				screen.DetourToFiles()
+				filesTab.ShowLine(path, pr.Right, line)
 			},
 		}),
 		pull.Checks: checks.New(m, checks.Options{
@@ -56,6 +75,7 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 			},
 		}),
 	}}
+	options.Voices = board
 	if fromList {
 		options.Step = func(from pr.ID, by int, tab pull.TabName) {
 			next := m.list.StepFrom(from, by)
@@ -70,6 +90,17 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 	screen = pull.New(m, options, ref, row)
 	m.Push(screen)
 	return screen
+}
+
+func (m *model) newBoard() *comments.Board {
+	return comments.New(m, comments.Options{
+		Pulls:           m.Pulls,
+		Reviews:         m.Reviews,
+		Marks:           m.Marks,
+		Prefs:           &m.talkPrefs,
+		WriteComment:    func() { m.actShared(keys.Press{Action: keys.Comment}) },
+		EditDescription: func() { m.actShared(keys.Press{Action: keys.EditPull}) },
+	})
 }
 
 // focusPull tells the refresher which pull request is open.

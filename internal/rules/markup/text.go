@@ -7,9 +7,11 @@ const longestGist = 1000
 
 // Gist is the start of a text's prose, on one line: what is outside details, comments, quotes, tables,
 // images and blocks of code. It may be empty. It parses the text, so keep the result from frame to frame.
-func Gist(markdown string) string {
+func Gist(markdown string) string { return gistOf(Parse(markdown, Options{})) }
+
+func gistOf(root *Block) string {
 	var prose strings.Builder
-	writeProse(&prose, Parse(markdown, Options{}))
+	writeProse(&prose, root)
 	gist := prose.String()
 	if len(gist) > longestGist {
 		gist = strings.ToValidUTF8(gist[:longestGist], "") + "…"

@@ -35,6 +35,7 @@ type Task struct {
 	Check func(text string) error
 	// Done gets the text once it is saved. Finished is false if the user only left.
 	Done     func(text string, finished bool)
+	Endings  []Ending
 	Replaced []string // the lines that a suggestion replaces
 }
 
@@ -121,6 +122,7 @@ func (e *editor) Hints() []ui.Hint {
 	if e.completer.word != "" {
 		hints = append(hints, ui.Hint{Action: keys.Complete})
 	}
+	hints = append(hints, e.endingHints()...)
 	if e.isOnCode() {
 		hints = append(hints, ui.Hint{Action: keys.SwitchField, Word: "reason"})
 	} else if e.IsSuggestion {
@@ -202,7 +204,7 @@ func (e *editor) failed(err error, closed bool) {
 }
 
 func (e *editor) Handlers() ui.Handlers {
-	return ui.Handlers{
+	return append(e.endingHandlers(),
 		ui.On(keys.Done, e.finish),
 		ui.On(keys.Leave, func() { e.close(false) }),
 		ui.On(keys.External, e.external),
@@ -210,7 +212,7 @@ func (e *editor) Handlers() ui.Handlers {
 		ui.On(keys.SavedReply, e.pickSavedReply).Unless(e.checkSavedReply),
 		ui.On(keys.SwitchField, e.switchField).OffIf(!e.IsSuggestion, "only a suggestion has a reason"),
 		ui.On(keys.Rendered, func() { e.preview = !e.preview }),
-	}
+	)
 }
 
 func (e *editor) finish() {

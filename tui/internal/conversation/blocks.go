@@ -6,25 +6,17 @@ import (
 	"strings"
 
 	"revq/internal/rules/pr"
+	"revq/tui/internal/comments"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
 
-// block is a part of the tab that is drawn only when it is near the screen.
-type block struct {
-	draw func(width int) []ui.Line
-	open func() // what enter does
-	hint string
-	text string // what a search looks in
+var (
+	speechMargin = ui.Text(ui.Border, "│ ")
+	gap          = []ui.Line{{}}
+)
 
-	thread *pr.Thread   // that it is a part of
-	folded []pr.Comment // a search looks in these too
-}
-
-func (b block) holds(needle string) bool {
-	inComment := func(comment pr.Comment) bool { return ui.Holds(comment.Body, needle) }
-	return ui.Holds(b.text, needle) || slices.ContainsFunc(b.folded, inComment)
-}
+func (t *Tab) summary() block { return block{key: "summary", draw: t.drawSummary} }
 
 func (t *Tab) drawSummary(width int) []ui.Line {
 	d := t.detail
@@ -41,69 +33,82 @@ func (t *Tab) drawSummary(width int) []ui.Line {
 	if d.FromFork() {
 		field("Fork", cmp.Or(d.HeadRepo, "deleted"))
 	}
-	return append(lines, ui.Line{})
+	return lines
 }
 
-// said is someone's words, set off from the events around them.
-func (t *Tab) said(who, did string, style ui.Style, text string) block {
-	return block{text: who + " " + text, draw: func(width int) []ui.Line {
-		lines := []ui.Line{ui.Text(ui.Bold, who).Add(style, " "+did)}
-		lines = append(lines, ui.Prefix(ui.Text(ui.Border, "│ "), present.Body(t.host, text, nil, width-2))...)
-		return append(lines, ui.Line{})
-	}}
+func (t *Tab) description() block {
+	m := &comments.Message{Post: t.detail.Description(), At: t.detail.Created}
+	b := t.said(m, ui.Text(ui.Faint, "opened this "+present.Ago(m.At)), false)
+	draw := b.draw
+	b.draw = func(width int) []ui.Line { return slices.Concat(gap, draw(width)) }
+	return b
 }
 
-func note(glyph string, style ui.Style, who, what, when string) block {
-	return block{text: who + " " + what, draw: func(width int) []ui.Line {
-		text := ui.Text(ui.Plain, who).Add(style, " "+what).Add(ui.Faint, " · "+when)
+// said is someone's words, set off from the events around them. A review's threads follow with no gap
+// if it has no words of its own.
+func (t *Tab) said(m *comments.Message, did ui.Line, hasThreads bool) block {
+	draw := func(width int) []ui.Line {
+		if t.Board.IsMinimized(m) {
+			return []ui.Line{comments.Minimized(m).Clip(width)}
+		}
+		lines := ui.JoinWith(" ", ui.Text(ui.Bold, m.Author), did).Wrap(width)
+		body := t.Board.Body(m, comments.Setting{}, width-speechMargin.Width())
+		if len(body) == 0 && hasThreads {
+			return lines
+		}
+		return slices.Concat(lines, ui.Prefix(speechMargin, body), gap)
+	}
+	return block{key: string(m.ID), subject: comments.Subject{Message: m}, text: did.String(), draw: draw}
+}
+
+func note(e pr.Event, glyph string, style ui.Style) block {
+	return block{key: eventKey(e), text: e.Actor + " " + e.Summary(), draw: func(width int) []ui.Line {
+		text := ui.Text(ui.Plain, e.Actor).Add(style, " "+e.Summary()).Add(ui.Faint, " · "+present.Ago(e.At))
 		return ui.Hang(ui.Text(style, glyph+" "), text, width)
 	}}
 }
 
-func (t *Tab) fold(entry pr.Entry) block {
-	glyph := "▸"
-	hint := "unfold"
-	if t.unfolded[entry.First] {
-		glyph = "▾"
-		hint = "fold"
+func (t *Tab) foldGlyph(key string) string {
+	if t.unfolded[key] {
+		return "▾"
 	}
-	when := present.Ago(t.detail.Events[entry.First+entry.Count-1].At)
-	return block{
-		text: entry.Summary, hint: hint,
-		draw: func(width int) []ui.Line {
-			summary := ui.Text(ui.Faint, glyph+" "+entry.Author+": "+entry.Summary)
-			return []ui.Line{summary.Clip(width-len(when)-3).Add(ui.Faint, " · "+when)}
-		},
-		open: func() {
-			t.unfolded[entry.First] = !t.unfolded[entry.First]
-			t.Show(t.detail)
-		},
-	}
+	return "▸"
 }
 
-func (t *Tab) event(e pr.Event) []block {
+func (t *Tab) fold(entry pr.Entry, key string) block {
+	when := present.Ago(t.detail.Events[entry.First+entry.Count-1].At)
+	return block{key: key, folds: true, draw: func(width int) []ui.Line {
+		summary := ui.Text(ui.Faint, t.foldGlyph(key)+" "+entry.Author+": "+entry.Summary)
+		return []ui.Line{summary.Clip(width-len(when)-3).Add(ui.Faint, " · "+when)}
+	}}
+}
+
+func newsLine() block {
+	title := ui.Text(ui.Title, "new since you last looked")
+	return block{key: newsKey, draw: func(width int) []ui.Line { return []ui.Line{ui.Rule(title, width)} }}
+}
+
+func (t *Tab) eventBlock(e pr.Event, hasThreads bool) block {
 	when := present.Ago(e.At)
-	b := note("·", ui.Faint, e.Actor, e.Summary(), when)
 	switch e.Kind {
 	case pr.IssueCommented:
-		b = t.said(e.Actor, "commented "+when, ui.Faint, e.Text)
+		return t.said(comments.OfEvent(e), ui.Text(ui.Faint, "commented "+when), false)
 	case pr.Reviewed:
-		review := t.said(e.Actor, e.Did()+" "+e.Commit.Short()+" "+when, reviewStyle(e), e.Text)
-		return append([]block{review}, t.threads(e.Review)...)
+		return t.said(comments.OfEvent(e), ui.Text(reviewStyle(e), e.Did()+" "+e.Commit.Short()+" "+when), hasThreads)
 	case pr.Committed:
-		b = t.commit(e)
+		return t.commit(e)
 	case pr.Dismissed, pr.ForcePushed:
-		b = note("!", ui.Warn, e.Actor, e.Summary(), when)
+		return note(e, "!", ui.Warn)
 	case pr.Landed:
-		b = note("◆", ui.Merged, e.Actor, e.Summary(), when)
-	case pr.Referenced:
-		if e.Link != nil && e.Link.IsPull {
-			b = note("→", ui.Accent, e.Actor, e.Summary(), when)
-			b.open = func() { t.OpenPull(e.Link.Ref) }
-			b.hint = "open " + e.Link.Ref.Short()
-		}
+		return note(e, "◆", ui.Merged)
 	}
-	return []block{b}
+	if e.Link == nil || !e.Link.IsPull {
+		return note(e, "·", ui.Faint)
+	}
+	b := note(e, "→", ui.Accent)
+	b.open = func() { t.OpenPull(e.Link.Ref) }
+	b.hint = "open " + e.Link.Ref.Short()
+	return b
 }
 
 func reviewStyle(e pr.Event) ui.Style {
@@ -118,70 +123,30 @@ func reviewStyle(e pr.Event) ui.Style {
 	return ui.Plain
 }
 
+// commit is one line until the user unfolds its message.
 func (t *Tab) commit(e pr.Event) block {
 	const indent = 10
-	_, body, _ := strings.Cut(e.Text, "\n")
+	key := eventKey(e)
+	_, body, _ := strings.Cut(strings.TrimSpace(e.Text), "\n")
 	draw := func(width int) []ui.Line {
 		id := ui.Text(ui.Faint, "○ ").Add(ui.Accent, e.Commit.Short()+" ")
-		subject := ui.Text(ui.Plain, pr.FirstLine(e.Text)).Add(ui.Faint, " · "+e.Actor+" · "+present.Ago(e.At))
-		lines := ui.Hang(id, subject, width)
+		subject := ui.Text(ui.Plain, pr.FirstLine(e.Text))
+		origin := ui.Text(ui.Faint, " · "+e.Actor+" · "+present.Ago(e.At))
+		if body != "" {
+			origin = ui.Join(ui.Text(ui.Faint, " "+t.foldGlyph(key)), origin)
+		}
+		if !t.unfolded[key] {
+			room := max(width-id.Width()-origin.Width(), width/2)
+			return []ui.Line{ui.Join(id, subject.Clip(room), origin).Clip(width)}
+		}
+		lines := ui.Hang(id, ui.Join(subject, origin), width)
 		for _, line := range ui.AsTyped(body, width-indent) {
 			lines = append(lines, ui.Space(indent).Add(ui.Faint, line.String()))
 		}
 		return lines
 	}
-	return block{text: e.Text, hint: "show the commit", open: func() { t.OpenCommit(e) }, draw: draw}
-}
-
-func (t *Tab) threads(review pr.ID) (blocks []block) {
-	for _, thread := range t.byReview[review] {
-		startsFolded := present.ThreadState(*thread) != ""
-		if startsFolded != t.toggled[thread.ID] {
-			blocks = append(blocks, t.foldedThread(thread))
-			continue
-		}
-		// A block for each comment, so that a frame costs the same however long the thread is.
-		for i, comment := range thread.Comments {
-			b := t.threadBlock(thread, comment.Body)
-			b.draw = func(width int) []ui.Line { return t.drawComment(thread, i, width) }
-			blocks = append(blocks, b)
-		}
+	return block{
+		key: key, text: e.Commit.Short() + " " + e.Text, folds: true, draw: draw,
+		open: func() { t.OpenCommit(e) }, hint: "show the commit",
 	}
-	return blocks
-}
-
-func (t *Tab) threadBlock(thread *pr.Thread, text string) block {
-	return block{thread: thread, text: text, hint: "fold or unfold", open: func() { t.toggleThread(thread) }}
-}
-
-func (t *Tab) toggleThread(thread *pr.Thread) {
-	t.toggled[thread.ID] = !t.toggled[thread.ID]
-	t.Show(t.detail)
-	t.pager.Show(slices.IndexFunc(t.blocks, func(b block) bool { return b.thread == thread }))
-}
-
-func (t *Tab) foldedThread(thread *pr.Thread) block {
-	b := t.threadBlock(thread, "")
-	b.draw = func(int) []ui.Line {
-		place := ui.Text(ui.Accent, thread.Anchor.String())
-		return []ui.Line{ui.Join(ui.Space(2), place, ui.Space(1), present.FoldedThread(*thread)), {}}
-	}
-	b.folded = thread.Comments
-	return b
-}
-
-func (t *Tab) drawComment(thread *pr.Thread, index, width int) []ui.Line {
-	var lines []ui.Line
-	if index == 0 {
-		lines = append(lines, ui.Text(ui.Accent, thread.Anchor.String()))
-		lines = append(lines, present.Hunk(thread.Hunk)...)
-	}
-	comment := thread.Comments[index]
-	lines = append(lines, present.Byline(comment))
-	lines = append(lines, present.Body(t.host, comment.Body, nil, width-4)...)
-	lines = ui.Prefix(ui.Text(ui.Border, "  │ "), lines)
-	if index == len(thread.Comments)-1 {
-		lines = append(lines, ui.Line{})
-	}
-	return lines
 }

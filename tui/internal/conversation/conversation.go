@@ -3,19 +3,20 @@ package conversation
 
 import (
 	"slices"
+	"time"
 
 	"revq/internal/rules/pr"
-	"revq/tui/internal/dialog"
-	"revq/tui/internal/keys"
-	"revq/tui/internal/present"
+	"revq/tui/internal/comments"
 	"revq/tui/internal/ui"
 )
 
 // Options say whose view it is, and where its links lead.
 type Options struct {
-	Login      func() string
-	OpenPull   func(pr.Ref)
-	OpenCommit func(pr.Event)
+	Login       func() string
+	Board       *comments.Board
+	OpenPull    func(pr.Ref)
+	OpenCommit  func(pr.Event)
+	OpenThreads func()
 }
 
 // Tab is the Conversation tab.
@@ -24,13 +25,20 @@ type Tab struct {
 	host     ui.Host
 	detail   *pr.Detail
 	blocks   []block
-	byReview map[pr.ID][]*pr.Thread
-	unfolded map[int]bool   // by the index of a run's first event
-	toggled  map[pr.ID]bool // the threads that are folded, or not, against their default
+	unfolded map[string]bool // the runs of noise and the commits that the user has opened, by key
 	pager    ui.Pager
 	drawn    map[int][]ui.Line // by block, since the last Layout
 	width    int
-	needle   string
+	search   search
+	opening  opening
+}
+
+// opening is the tab's wish to start at what is new, which may be known only from its first refresh.
+type opening struct {
+	at      time.Time
+	isOver  bool
+	isFresh bool        // what is shown was read after the tab was opened
+	cursor  ui.Position // where the tab last put it
 }
 
 // New makes an empty tab.
@@ -38,12 +46,13 @@ func New(host ui.Host, options Options) *Tab {
 	t := &Tab{
 		Options:  options,
 		host:     host,
-		unfolded: map[int]bool{},
-		toggled:  map[pr.ID]bool{},
+		unfolded: map[string]bool{},
 		drawn:    map[int][]ui.Line{},
 		width:    80,
+		opening:  opening{at: time.Now()},
 	}
 	t.pager.HeightOf = func(item int) int { return len(t.lines(item)) }
+	t.Board.Watch(t.rebuild)
 	return t
 }
 
@@ -56,94 +65,75 @@ func (t *Tab) lines(item int) []ui.Line {
 
 // Show implements pull.Tab.
 func (t *Tab) Show(d *pr.Detail) {
+	t.opening.isOver = t.opening.isOver || (t.opening.isFresh && !d.ReadAt.Equal(t.detail.ReadAt))
+	t.opening.isFresh = d.ReadAt.After(t.opening.at)
 	t.detail = d
-	description := t.said(d.Author, "opened this "+present.Ago(d.Created), ui.Faint, d.Body)
-	t.blocks = []block{{draw: t.drawSummary}, description}
-	t.byReview = map[pr.ID][]*pr.Thread{}
-	for i := range d.Threads {
-		thread := &d.Threads[i]
-		t.byReview[thread.Review] = append(t.byReview[thread.Review], thread)
-	}
-	for _, entry := range d.Entries {
-		isNoise := entry.Quiet && entry.Kind != pr.ForcePushed
-		if isNoise || entry.Count > 1 {
-			t.blocks = append(t.blocks, t.fold(entry))
-			if !t.unfolded[entry.First] {
-				continue
-			}
-		}
-		for _, event := range d.Events[entry.First:][:entry.Count] {
-			t.blocks = append(t.blocks, t.event(event)...)
-		}
-	}
-	t.pager.Count = len(t.blocks)
-	clear(t.drawn)
+	t.Board.Show(d)
+	t.rebuild()
 }
 
-// Hints implements pull.Tab.
-func (t *Tab) Hints() []ui.Hint {
-	hints := ui.Hints(keys.ShowFiles, keys.ShowChecks, keys.Approve, keys.Reject,
-		keys.Comment, keys.Merge, keys.Rerun, keys.NextPull)
-	if mine, ok := t.detail.ReviewBy(t.Login()); ok && mine.Stale() {
-		hints = slices.Insert(hints, 0, ui.Hint{Action: keys.SinceReview})
+// rebuild lists the blocks again, and keeps the cursor on what it was on.
+func (t *Tab) rebuild() {
+	hasMoved := t.pager.Cursor != t.opening.cursor
+	before := t.blocks[:min(t.pager.Cursor.Item+1, len(t.blocks))]
+	t.blocks = t.listBlocks()
+	t.pager.Count = len(t.blocks)
+	clear(t.drawn)
+	t.follow(before)
+	t.opening.isOver = t.opening.isOver || hasMoved
+	t.opening.cursor = t.pager.Cursor
+}
+
+// follow puts the cursor on the last of some blocks that is still there.
+func (t *Tab) follow(before []block) {
+	indexes := make(map[string]int, len(t.blocks))
+	for i, b := range t.blocks {
+		indexes[b.key] = i
 	}
-	if len(t.detail.Hidden.Alarms()) > 0 {
-		hints = slices.Insert(hints, 0, ui.Hint{Action: keys.NextHidden})
+	for i, b := range slices.Backward(before) {
+		index, found := indexes[b.key]
+		if !found {
+			continue
+		}
+		t.pager.Follow(index)
+		if i < len(before)-1 {
+			t.pager.Cursor.Line = 0
+		}
+		return
 	}
-	if b := t.selected(); b.open != nil {
-		hints = slices.Insert(hints, 0, ui.Hint{Action: keys.Open, Word: b.hint})
+}
+
+// goToNews scrolls to the line above what is new, unless the user has begun to read.
+func (t *Tab) goToNews(height int) {
+	if t.opening.isOver || t.pager.Cursor != t.opening.cursor {
+		t.opening.isOver = true
+		return
 	}
-	return hints
+	news := slices.IndexFunc(t.blocks, func(b block) bool { return b.key == newsKey })
+	if news < 0 {
+		return
+	}
+	t.pager.Cursor = ui.Position{Item: news}
+	t.pager.Top = t.pager.Cursor
+	t.pager.Visible(height)
+	t.opening.cursor = t.pager.Cursor
 }
 
 func (t *Tab) selected() block { return t.blocks[min(t.pager.Cursor.Item, len(t.blocks)-1)] }
-
-// Handlers implements pull.Tab.
-func (t *Tab) Handlers() ui.Handlers {
-	open := t.selected().open
-	return append(t.pager.Handlers(),
-		ui.On(keys.Open, open).OffIf(open == nil, "there is nothing to open or fold on this line"),
-		ui.On(keys.Search, func() { dialog.Ask(t.host, "Search:", "", t.search) }),
-		ui.On(keys.NextMatch, func() { t.find(t.pager.Cursor.Item+1, 1) }),
-		ui.On(keys.PrevMatch, func() { t.find(t.pager.Cursor.Item-1, -1) }),
-	)
-}
-
-func (t *Tab) search(needle string) {
-	t.needle = needle
-	t.find(0, 1)
-}
-
-func (t *Tab) find(from, direction int) {
-	matches := func(i int) bool { return t.needle != "" && t.blocks[i].holds(t.needle) }
-	item, found := t.pager.Find(from, direction, matches)
-	if !found {
-		t.host.Flash("No match for '" + t.needle + "'.")
-		return
-	}
-	t.pager.Show(item)
-	line := slices.IndexFunc(t.lines(item), func(line ui.Line) bool { return ui.Holds(line.String(), t.needle) })
-	t.pager.Cursor.Line = max(line, 0)
-}
-
-// HandleMouse implements pull.Tab.
-func (t *Tab) HandleMouse(mouse ui.Mouse) {
-	if t.pager.HandleMouse(mouse) && t.selected().open != nil {
-		t.selected().open()
-	}
-}
 
 // Layout implements pull.Tab. Measuring the blocks on screen draws them, and starts on their Markdown.
 func (t *Tab) Layout(width, height int) {
 	t.width = width
 	clear(t.drawn)
+	t.goToNews(height)
+	t.stayOnMatch()
 	t.pager.Layout(height)
 }
 
 // Draw implements pull.Tab.
 func (t *Tab) Draw(width, _ int) (lines []ui.Line) {
 	for _, at := range t.pager.Shown() {
-		line := t.drawn[at.Item][at.Line].Highlight(t.needle)
+		line := t.drawn[at.Item][at.Line].Highlight(t.search.needle)
 		lines = append(lines, ui.Cursor(line, at == t.pager.Cursor, width))
 	}
 	return lines

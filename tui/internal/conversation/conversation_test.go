@@ -5,6 +5,7 @@ import (
 
 	"revq/internal/support/fakehub"
 	. "revq/internal/support/testrig"
+	"revq/tui/internal/comments"
 	"revq/tui/internal/conversation"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/uitest"
@@ -14,7 +15,8 @@ func openConversation(t *testing.T) *uitest.Host {
 	s := NewScene(t, "a/b")
 	s.Pull.Review("bob", "COMMENTED", "One question", fakehub.Place{Path: "a.py", Line: 2, Body: "why two"})
 	host := uitest.New(t)
-	tab := conversation.New(host, conversation.Options{Login: s.Pulls.Login})
+	board := comments.New(host, comments.Options{Pulls: s.Pulls, Reviews: s.Reviews, Marks: s.Marks})
+	tab := conversation.New(host, conversation.Options{Login: s.Pulls.Login, Board: board})
 	tab.Show(s.Detail())
 	host.PushTab(tab)
 	return host

@@ -98,9 +98,10 @@ func (t *Tab) toggleWhitespace() {
 func (t *Tab) open() {
 	switch n := t.cursor.note(); {
 	case n != nil && n.thread != nil:
-		t.cursor.toggleThread(n.thread)
+		t.cursor.pager.Cursor.Line = 0
+		t.Board.Toggle(t.commenter.subjects()[0])
 	case n != nil && n.draft != nil:
-		t.commenter.editDraft(*n.draft)
+		t.Board.EditDraft(*n.draft)
 	case t.cursor.file() != nil:
 		t.expander.toggleFold()
 	}

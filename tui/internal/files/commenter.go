@@ -9,6 +9,7 @@ import (
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
 	"revq/internal/service/review"
+	"revq/tui/internal/comments"
 	"revq/tui/internal/compose"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
@@ -16,7 +17,7 @@ import (
 	"revq/tui/internal/ui"
 )
 
-// commenter writes drafts, and changes threads and the user's own comments.
+// commenter begins drafts on lines, and tells the board which thread or draft the cursor is on.
 // An action that has a check counts on that check having passed.
 type commenter struct {
 	*env
@@ -25,26 +26,10 @@ type commenter struct {
 	cursor     *cursor
 }
 
-func (c *commenter) loadDrafts() {
-	brief := c.discussion.detail.Brief
-	read := func(ctx context.Context) ([]pr.Draft, error) { return c.Reviews.Drafts(ctx, brief) }
-	ui.Load(c.host, read, func(drafts []pr.Draft, err error) {
-		if err != nil {
-			c.host.Fail(err)
-			return
-		}
-		if !brief.SameCommits(c.discussion.detail.Brief) {
-			return
-		}
-		c.discussion.drafts = slices.DeleteFunc(drafts, func(draft pr.Draft) bool { return !draft.InReview() })
-		c.cursor.relayout()
-	})
-}
-
 func (c *commenter) checkWritable() error { return c.discussion.detail.Writable() }
 
-func (c *commenter) newDraft(kind pr.DraftKind, target pr.ID) pr.Draft {
-	return review.NewDraft(c.discussion.detail.ID, kind, target)
+func (c *commenter) newDraft() pr.Draft {
+	return review.NewDraft(c.discussion.detail.ID, pr.LineDraft, "")
 }
 
 // anchored puts a draft on lines of the cursor's file, if GitHub knows them by the same numbers.
@@ -85,19 +70,15 @@ func (c *commenter) checkComment() error {
 }
 
 func (c *commenter) comment() error {
-	switch n := c.targetNote(); {
-	case n == nil:
+	if c.targetNote() == nil {
 		return c.commentOnSelection()
-	case n.draft != nil:
-		c.editDraft(*n.draft)
-	default:
-		c.reply(n.thread)
 	}
+	c.Board.Reply(c.subjects()[0])
 	return nil
 }
 
 func (c *commenter) commentOnSelection() error {
-	draft, err := c.anchored(c.newDraft(pr.LineDraft, ""), c.cursor.selectedLines())
+	draft, err := c.anchored(c.newDraft(), c.cursor.selectedLines())
 	if err != nil {
 		return err
 	}
@@ -105,32 +86,31 @@ func (c *commenter) commentOnSelection() error {
 	if draft.Anchor.Side == pr.Left {
 		title += " (old side)"
 	}
-	c.write(draft, title)
+	c.openEditor(draft, compose.Task{Title: title})
 	return nil
-}
-
-func (c *commenter) reply(thread *pr.Thread) {
-	draft := c.newDraft(pr.ReplyDraft, thread.ID)
-	draft.Anchor = thread.Anchor
-	c.write(draft, "Reply to "+thread.Comments[0].Author+" on "+draft.Anchor.String())
-}
-
-func (c *commenter) editDraft(draft pr.Draft) { c.write(draft, "Your draft on "+draft.Anchor.String()) }
-
-func (c *commenter) write(draft pr.Draft, title string) {
-	c.openEditor(draft, compose.Task{Title: title, Text: draft.Body})
 }
 
 func (c *commenter) openEditor(draft pr.Draft, task compose.Task) {
 	c.cursor.clearSelection()
-	task.Verb = "add to the review"
-	task.Keep = func(typed string) error {
-		changed := draft
-		changed.Body = typed
-		return c.Reviews.Save(changed)
+	c.Board.Compose(draft, task)
+}
+
+// subjects are the thread or draft under the cursor, and those directly below it.
+func (c *commenter) subjects() []comments.Subject {
+	var subjects []comments.Subject
+	for i, r := range c.cursor.layout.rows[c.cursor.index():] {
+		n := c.cursor.layout.noteOf(r)
+		switch {
+		case n == nil && i > 0:
+			return subjects
+		case n == nil, !n.isThreadOrDraft():
+		case i == 0:
+			subjects = append(subjects, c.discussion.subjectOf(n, r.comment()))
+		case r.comment() == 0:
+			subjects = append(subjects, comments.Subject{Thread: n.thread, Draft: n.draft})
+		}
 	}
-	task.Done = func(string, bool) { c.loadDrafts() }
-	compose.Open(c.host, task)
+	return subjects
 }
 
 // selectedNewLines leaves out the deleted lines, which a suggestion cannot replace.
@@ -149,7 +129,7 @@ func (c *commenter) checkSuggest() error {
 }
 
 func (c *commenter) suggest() error {
-	draft, err := c.anchored(c.newDraft(pr.LineDraft, ""), c.selectedNewLines())
+	draft, err := c.anchored(c.newDraft(), c.selectedNewLines())
 	if err != nil {
 		return err
 	}
@@ -198,7 +178,7 @@ func (c *commenter) placeDraft() error {
 		items = append(items, dialog.Item{Text: lost.Anchor.String(), Detail: present.Gist(lost.Body)})
 	}
 	dialog.Pick(c.host, "Put which draft on "+moved[0].Anchor.String()+"?", items, func(i int) {
-		ui.Do(c.host, func(context.Context) error { return c.Reviews.Save(moved[i]) }, c.loadDrafts)
+		ui.Do(c.host, func(context.Context) error { return c.Reviews.Save(moved[i]) }, c.Board.LoadDrafts)
 	})
 	c.cursor.clearSelection()
 	return nil

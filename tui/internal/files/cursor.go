@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"revq/internal/rules/diff"
-	"revq/internal/rules/pr"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )
@@ -198,11 +197,4 @@ func (c *cursor) enterFoldedFile(direction int) {
 		c.pager.Cursor.Item++
 	}
 	c.notePlace()
-}
-
-// toggleThread folds or unfolds the thread under the cursor.
-func (c *cursor) toggleThread(thread *pr.Thread) {
-	c.layout.discussion.toggleFold(thread)
-	c.pager.Cursor.Line = 0
-	c.relayout()
 }

@@ -24,9 +24,7 @@ func (t *Tab) ShowLine(path string, side pr.Side, line int) {
 
 // ShowThread is ShowLine for a thread, which it unfolds. It also finds one that is outdated.
 func (t *Tab) ShowThread(thread *pr.Thread) {
-	if t.discussion.isFolded(thread) {
-		t.discussion.toggleFold(thread)
-	}
+	t.Board.SetFolded(thread, false)
 	t.showPlace(place{path: thread.Anchor.Path, noteID: string(thread.ID)})
 }
 

@@ -5,13 +5,14 @@ import (
 
 	"revq/internal/rules/ci"
 	"revq/internal/rules/pr"
+	"revq/tui/internal/comments"
 )
 
 // discussion is the pull request, and all that is said about its lines.
 type discussion struct {
-	detail  *pr.Detail // nil until the tab is first shown
-	drafts  []pr.Draft
-	toggled map[pr.ID]bool // the threads that the user has folded or unfolded
+	detail *pr.Detail // nil until the tab is first shown
+	drafts []pr.Draft
+	board  *comments.Board
 
 	// These are found once for each detail, since every frame asks.
 	threadCounts     map[string]int // by path
@@ -19,8 +20,6 @@ type discussion struct {
 	commits          []pr.Event
 	hasSuggestion    map[pr.ID]bool // by thread
 }
-
-func newDiscussion() *discussion { return &discussion{toggled: map[pr.ID]bool{}} }
 
 func (d *discussion) setDetail(detail *pr.Detail) {
 	d.detail = detail
@@ -39,14 +38,18 @@ func (d *discussion) setDetail(detail *pr.Detail) {
 
 func isSuggestion(comment pr.Comment) bool { return len(pr.Suggestions(comment.Body)) > 0 }
 
-func (d *discussion) isFolded(thread *pr.Thread) bool {
-	startsFolded := thread.Resolved || thread.Outdated
-	return startsFolded != d.toggled[thread.ID]
+func (d *discussion) isFolded(thread *pr.Thread) bool { return d.board.IsFolded(thread) }
+
+// subjectOf is what one row of a thread or a draft shows.
+func (d *discussion) subjectOf(n *note, comment int) comments.Subject {
+	switch {
+	case n.draft != nil:
+		return comments.Subject{Thread: d.detail.Thread(n.draft.Target), Draft: n.draft}
+	case d.isFolded(n.thread):
+		return comments.Subject{Thread: n.thread}
+	}
+	return comments.Subject{Thread: n.thread, Message: comments.OfComment(n.thread.Comments[comment])}
 }
-
-func (d *discussion) toggleFold(thread *pr.Thread) { d.toggled[thread.ID] = !d.toggled[thread.ID] }
-
-func (d *discussion) resetFold(thread *pr.Thread) { delete(d.toggled, thread.ID) }
 
 // lostDrafts are those whose lines a push has changed.
 func (d *discussion) lostDrafts() []pr.Draft {
@@ -74,6 +77,9 @@ func (d *discussion) notesByPath() map[string][]note {
 	}
 	for i := range d.detail.Threads {
 		thread := &d.detail.Threads[i]
+		if d.board.Hides(thread) {
+			continue
+		}
 		path := thread.Anchor.Path
 		notes[path] = append(notes[path], note{thread: thread})
 		notes[path] = append(notes[path], replies[thread.ID]...)
@@ -120,6 +126,9 @@ func (n note) id() string {
 func (n note) isThread() bool { return n.thread != nil }
 
 func (n note) isThreadOrDraft() bool { return n.thread != nil || n.draft != nil }
+
+// isUnsettled is true of a draft, and of a thread that is not resolved.
+func (n note) isUnsettled() bool { return n.draft != nil || (n.thread != nil && !n.thread.Resolved) }
 
 func (n note) anchor() pr.Anchor {
 	switch {

@@ -22,6 +22,7 @@ import (
 	"revq/internal/rules/pr"
 	"revq/internal/service/marks"
 	"revq/internal/service/review"
+	"revq/tui/internal/comments"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )
@@ -48,6 +49,7 @@ type Analysis interface {
 
 // Marks knows which head the user opened before, and where they left off.
 type Marks interface {
+	comments.Marks
 	LastOpened(pr.Brief) (pr.Revision, bool)
 	Place(pr.ID) marks.Place
 	SavePlace(pr.ID, marks.Place) error
@@ -55,15 +57,8 @@ type Marks interface {
 
 // Reviews takes what the reviewer does.
 type Reviews interface {
-	Drafts(context.Context, pr.Brief) ([]pr.Draft, error)
-	Resume(pr.Draft) (pr.Draft, error)
-	Save(pr.Draft) error
-	Replace(draft pr.Draft, was string) error
-	Discard(pr.Draft) error
+	comments.Reviews
 	SetViewed(b pr.Brief, path string, viewed bool) (send func(context.Context) error, err error)
-	SetResolved(ctx context.Context, b pr.Brief, thread pr.Thread, resolved bool) error
-	EditComment(context.Context, pr.Brief, pr.Draft) error
-	DeleteComment(ctx context.Context, b pr.Brief, shown pr.Post) error
 	PrepareCommit(context.Context, *pr.Detail, []review.Suggestion) (review.Commit, error)
 	Apply(context.Context, review.Commit) (caveats []string, err error)
 }
@@ -85,6 +80,8 @@ type Options struct {
 	Marks     Marks
 	Reviews   Reviews
 	ViewPrefs *ViewPrefs
+	// Board is shared with the other tabs. With none, the tab makes its own.
+	Board *comments.Board
 	// Pushed is called after the user's own commit, to move on to it.
 	Pushed func()
 }
@@ -125,9 +122,14 @@ type Tab struct {
 
 // New makes an empty tab.
 func New(host ui.Host, options Options) *Tab {
+	if options.Board == nil {
+		options.Board = comments.New(host, comments.Options{
+			Pulls: options.Pulls, Reviews: options.Reviews, Marks: options.Marks,
+		})
+	}
 	e := &env{Options: options, host: host}
 	t := &Tab{env: e}
-	t.discussion = newDiscussion()
+	t.discussion = &discussion{board: options.Board}
 	t.loader = &loader{env: e, discussion: t.discussion, doc: &document{}}
 	t.layout = newLayout(t.discussion, func(r row) []ui.Line { return t.renderer.row(r) })
 	t.cursor = newCursor(t.layout, options.ViewPrefs)
@@ -146,7 +148,13 @@ func New(host ui.Host, options Options) *Tab {
 	}
 	t.tree = &tree{env: e, layout: t.layout, cursor: t.cursor, viewed: t.viewed, toggled: map[folderKey]bool{}}
 	t.bindHandlers()
+	t.Board.Watch(t.onBoardChanged)
 	return t
+}
+
+func (t *Tab) onBoardChanged() {
+	t.discussion.drafts = t.Board.Drafts()
+	t.cursor.relayout()
 }
 
 // Show implements pull.Tab.
@@ -161,7 +169,7 @@ func (t *Tab) Show(detail *pr.Detail) {
 		t.reload()
 		t.lister.readMine(detail.Brief)
 	}
-	t.commenter.loadDrafts()
+	t.Board.Show(detail)
 }
 
 // ShowCommit shows one commit.

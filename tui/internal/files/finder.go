@@ -48,13 +48,13 @@ func (f *finder) jumpToHunk(direction int) {
 
 func (f *finder) jumpToThread(direction int) {
 	notes := f.discussion.notesByPath()
-	found := f.jump(direction, "thread", func(r row) bool {
+	found := f.jump(direction, "unresolved thread", func(r row) bool {
 		switch r.kind {
 		case headerRow:
 			file := f.layout.fileOf(r)
-			return file.isFolded && slices.ContainsFunc(notes[file.Path], note.isThreadOrDraft)
+			return file.isFolded && slices.ContainsFunc(notes[file.Path], note.isUnsettled)
 		case noteRow:
-			return r.comment() == 0 && f.layout.noteOf(r).isThreadOrDraft()
+			return r.comment() == 0 && f.layout.noteOf(r).isUnsettled()
 		default:
 			return false
 		}

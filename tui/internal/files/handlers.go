@@ -47,7 +47,7 @@ func (t *Tab) bindHandlers() {
 		on(keys.NextCommit, func() { t.stepCommit(forward) }, t.checkShown, t.checkCommitStep(forward)),
 		on(keys.PrevCommit, func() { t.stepCommit(backward) }, t.checkShown, t.checkCommitStep(backward)),
 	}
-	t.onRows = slices.Concat(t.moveHandlers(), t.viewHandlers(), t.commentHandlers())
+	t.onRows = slices.Concat(t.moveHandlers(), t.viewHandlers(), t.commentHandlers(), t.Board.Handlers(t.commenter.subjects))
 	t.inTree = t.treeHandlers()
 }
 
@@ -103,9 +103,6 @@ func (t *Tab) commentHandlers() ui.Handlers {
 		on(keys.Comment, t.failing(commenter.comment), writable, commenter.checkComment),
 		on(keys.Suggest, t.failing(commenter.suggest), writable, commenter.checkSuggest),
 		on(keys.PlaceDraft, t.failing(commenter.placeDraft), writable, commenter.checkPlaceDraft),
-		on(keys.Resolve, commenter.toggleResolved, writable, commenter.checkResolve),
-		on(keys.EditOwn, commenter.editOwn, writable, commenter.checkOwn),
-		on(keys.DeleteOwn, commenter.deleteOwn, writable, commenter.checkOwn),
 		on(keys.Select, t.failing(applier.addToBatch), writable, applier.checkAddToBatch),
 		on(keys.Apply, applier.apply, writable, applier.checkApply),
 	}

@@ -15,7 +15,7 @@ func TestAMoveWithNowhereToGoSaysWhy(t *testing.T) {
 	r.refuses(t, keys.NextFile, "the last file")
 	r.refuses(t, keys.PrevFile, "the first file")
 	r.refuses(t, keys.NextMatch, "nothing has been searched for")
-	r.refuses(t, keys.NextThread, "No thread here")
+	r.refuses(t, keys.NextThread, "No unresolved thread here")
 	r.refuses(t, keys.Right, "lines are wrapped")
 }
 

@@ -47,13 +47,10 @@ func (t *Tab) Hints() []ui.Hint {
 func (t *Tab) hintsAtCursor() []ui.Hint {
 	switch n := t.cursor.note(); {
 	case n != nil && n.draft != nil:
-		return ui.Hints(keys.EditOwn, keys.DeleteOwn, keys.SendDrafts)
+		return t.Board.Hints(t.commenter.subjects()[0])
 	case n != nil && n.thread != nil:
-		hints := []ui.Hint{
-			{Action: keys.Comment, Word: "reply"},
-			{Action: keys.Resolve},
-			{Action: keys.Open, Word: "fold"},
-		}
+		subject := t.commenter.subjects()[0]
+		hints := append(t.Board.Hints(subject), ui.Hint{Action: keys.Open, Word: t.Board.ToggleWord(subject)})
 		if t.discussion.hasSuggestion[n.thread.ID] {
 			hints = append(hints, ui.Hint{Action: keys.Apply}, ui.Hint{Action: keys.Select, Word: "add to batch"})
 		}

@@ -50,7 +50,10 @@ func TestAFileFoldsAndUnfolds(t *testing.T) {
 func TestAResolvedThreadIsFoldedUntilItIsOpened(t *testing.T) {
 	r := openFiles(t, withThread("amy", "why?"), func(s *Scene) { s.Pull.Reply("dev", "because", true) })
 	r.Hides("because")
-	r.Press(keys.NextThread, keys.Open)
+	r.Press(keys.NextThread)
+	r.Shows("No unresolved thread")
+	r.goTo("because")
+	r.Press(keys.Open)
 	r.Shows("because")
 }
 

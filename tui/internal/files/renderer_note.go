@@ -7,6 +7,7 @@ import (
 
 	"revq/internal/rules/ci"
 	"revq/internal/rules/pr"
+	"revq/tui/internal/comments"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
@@ -61,22 +62,22 @@ func (r *renderer) thread(f *file, n note, index, width int) []ui.Line {
 		where = ui.Text(ui.Faint, anchorLabel(f, thread.Anchor))
 	}
 	if r.discussion.isFolded(thread) {
-		return []ui.Line{ui.JoinWith(" ", where, present.FoldedThread(*thread)).Clip(width)}
+		return []ui.Line{ui.JoinWith(" ", where, r.Board.Folded(thread)).Clip(width)}
 	}
 	var lines []ui.Line
+	var marks ui.Line
 	comment := thread.Comments[index]
-	byline := present.Byline(comment)
 	if index == 0 {
-		byline = ui.JoinWith(" · ", byline, where, ui.Text(ui.Faint, present.ThreadState(*thread)))
+		marks = ui.JoinWith(" · ", where, ui.Text(ui.Faint, present.ThreadState(*thread)))
 		if thread.Outdated {
 			lines = present.Hunk(thread.Hunk)
 		}
 	}
 	if r.batch.hasComment(comment.ID) {
-		byline = byline.Add(ui.Title, " · in the batch")
+		marks = ui.JoinWith(" · ", marks, ui.Text(ui.Title, "in the batch"))
 	}
-	lines = append(lines, byline)
-	return append(lines, r.body(f, n, comment.Body, width)...)
+	setting := comments.Setting{Marks: marks, Replaced: replacedBy(f, n, comment.Body)}
+	return append(lines, r.Board.Comment(comment, setting, width)...)
 }
 
 func (r *renderer) draft(f *file, n note, width int) []ui.Line {
@@ -88,15 +89,19 @@ func (r *renderer) draft(f *file, n note, width int) []ui.Line {
 	if draft.Lost != "" {
 		byline = byline.Add(ui.Bad, " · needs a new place: "+draft.Lost)
 	}
-	return append(byline.Wrap(width), r.body(f, n, draft.Body, width)...)
+	return append(byline.Wrap(width), r.Board.DraftBody(draft, replacedBy(f, n, draft.Body), width)...)
 }
 
-// body draws a comment's text. A suggestion in it has the lines that it replaces, if they are at hand.
-func (r *renderer) body(f *file, n note, text string, width int) []ui.Line {
-	var replaced []string
+// replacedBy gives the lines that a suggestion in a note's text would replace, if they are at hand.
+func replacedBy(f *file, n note, text string) []string {
 	hasLines := f != nil && f.isOwnNew && !n.isOutdated()
-	if hasLines && strings.Contains(text, "suggestion") {
-		replaced = newSideLines(f.text.hunks, n.anchor())
+	switch {
+	case !strings.Contains(text, "suggestion"):
+		return nil
+	case hasLines:
+		return newSideLines(f.text.hunks, n.anchor())
+	case n.thread != nil:
+		return n.thread.Replaced()
 	}
-	return present.Body(r.host, text, replaced, width)
+	return nil
 }

@@ -89,6 +89,8 @@ func (s *Screen) rowHandlers() ui.Handlers {
 		ui.On(keys.Open, func() { s.open(nil) }),
 		{Action: keys.ShowFiles, Run: openWith},
 		{Action: keys.ShowChecks, Run: openWith},
+		{Action: keys.ShowThreads, Run: openWith},
+		{Action: keys.PeopleOnly, Run: openWith},
 		{Action: keys.SinceReview, Run: openWith},
 		{Action: keys.NextHidden, Run: openWith},
 		{Action: keys.ChooseRange, Run: openWith},

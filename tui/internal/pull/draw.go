@@ -18,7 +18,20 @@ func (s *Screen) Layout(width, height int) {
 		s.header = s.header[:1]
 	}
 	if s.hasDetails() {
+		s.enterTab()
 		s.Tabs[s.at].Layout(width, height-len(s.header))
+	}
+}
+
+func (s *Screen) enterTab() {
+	tab := s.Tabs[s.at]
+	if tab == s.entered {
+		return
+	}
+	s.entered = tab
+	s.isDetour = s.isDetour && s.at == Files
+	if enterer, ok := tab.(Enterer); ok {
+		enterer.Enter()
 	}
 }
 
@@ -81,6 +94,7 @@ func (s *Screen) layOutTabs(width int) ui.Line {
 		Conversation: "Conversation",
 		Files:        fmt.Sprint("Files ", s.shown.Detail.FileCount),
 		Checks:       fmt.Sprint("Checks ", s.shown.Detail.CI.Total),
+		Threads:      s.threadsLabel(),
 	}
 	line := ui.Text(ui.Border, "─")
 	for i, label := range labels {
@@ -91,9 +105,24 @@ func (s *Screen) layOutTabs(width int) ui.Line {
 		line = line.Add(ui.Plain, " ").Add(style, label).Add(ui.Border, " ─")
 		s.tabEdges[i] = line.Width()
 	}
-	var busy ui.Line
-	if s.refreshing {
-		busy = ui.Text(ui.Faint, " refreshing… ")
+	var notes ui.Line
+	if s.Voices.IsPeopleOnly() {
+		notes = ui.Text(ui.Accent, " people only ")
 	}
-	return ui.Join(line, ui.Rule(ui.Line{}, width-line.Width()-busy.Width()), busy)
+	if s.refreshing {
+		notes = notes.Add(ui.Faint, " refreshing… ")
+	}
+	return ui.Join(line, ui.Rule(ui.Line{}, width-line.Width()-notes.Width()), notes)
+}
+
+// threadsLabel counts the threads that are not resolved, of all.
+func (s *Screen) threadsLabel() string {
+	d := s.shown.Detail
+	if len(d.Threads) == 0 {
+		return "Threads"
+	}
+	if d.Unresolved() == len(d.Threads) {
+		return fmt.Sprint("Threads ", len(d.Threads))
+	}
+	return fmt.Sprintf("Threads %d/%d", d.Unresolved(), len(d.Threads))
 }

@@ -25,6 +25,9 @@ func (s *Screen) Hints() []ui.Hint {
 	if !s.hasDetails() {
 		return ui.Hints(keys.Back, keys.Refresh)
 	}
+	if s.isDetour {
+		return append([]ui.Hint{{Action: keys.Back, Word: "threads"}}, s.Tabs[s.at].Hints()...)
+	}
 	return append(s.Tabs[s.at].Hints(), ui.Hint{Action: keys.Back})
 }
 
@@ -38,6 +41,8 @@ func (s *Screen) Handlers() ui.Handlers {
 		ui.On(keys.PreviousTab, func() { s.at = (s.at + tabs - 1) % tabs }),
 		{Action: keys.GoToTab, Run: func(press keys.Press) { s.at = min(TabName(press.Index), tabs-1) }},
 		ui.On(keys.ShowChecks, func() { s.at = Checks }),
+		ui.On(keys.ShowThreads, func() { s.at = Threads }),
+		ui.On(keys.PeopleOnly, s.togglePeopleOnly),
 		{Action: keys.Refresh, Run: s.refreshAll},
 		ui.On(keys.NextPull, func() { s.Step(s.shown.Detail.ID, 1, s.at) }).OffIf(cannotStep, noList),
 		ui.On(keys.PreviousPull, func() { s.Step(s.shown.Detail.ID, -1, s.at) }).OffIf(cannotStep, noList),
@@ -47,13 +52,24 @@ func (s *Screen) Handlers() ui.Handlers {
 		s.inFiles(keys.NextHidden),
 	}
 	switch {
+	case s.isDetour:
+		return slices.Concat(handlers, s.Tabs[s.at].Handlers(), ui.Handlers{ui.On(keys.Back, func() { s.at = Threads })})
 	case s.hasDetails():
 		return append(handlers, s.Tabs[s.at].Handlers()...)
-	case s.at == Files: // a comment here is for a line, and must not go to the conversation
+	case s.at == Files, s.at == Threads: // a comment here is for a line, and must not go to the conversation
 		wait := func() error { return errors.New("there is no line to comment on yet") }
 		return append(handlers, ui.Handler{Action: keys.Comment, Disabled: wait})
 	}
 	return handlers
+}
+
+func (s *Screen) togglePeopleOnly() {
+	s.Voices.TogglePeopleOnly()
+	if s.Voices.IsPeopleOnly() {
+		s.host.Flash("What bots say is hidden.")
+	} else {
+		s.host.Flash("What bots say is shown.")
+	}
 }
 
 // Act does one of the screen's actions, as if its key had been pressed.
@@ -71,10 +87,12 @@ func (s *Screen) inFiles(action keys.Action) ui.Handler {
 	}}
 }
 
-// refreshAll also lets the Files tab try again a diff that it could not read.
+// refreshAll also lets the tabs try again any code that they could not read.
 func (s *Screen) refreshAll(press keys.Press) {
-	if retry, ok := s.Tabs[Files].Handlers().Find(press.Action); ok && retry.WhyOff() == nil {
-		retry.Run(press)
+	for _, tab := range []TabName{Files, Threads} {
+		if retry, ok := s.Tabs[tab].Handlers().Find(press.Action); ok && retry.WhyOff() == nil {
+			retry.Run(press)
+		}
 	}
 	s.refresh()
 }

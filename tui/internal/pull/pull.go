@@ -24,7 +24,7 @@ type Marks interface {
 	MarkSeen(pr.Brief) error
 }
 
-// Tab is one of the three tabs.
+// Tab is one of the tabs.
 type Tab interface {
 	ui.Layouter
 	Handlers() ui.Handlers
@@ -40,6 +40,15 @@ type Narrower interface {
 	Narrow() (jobs []ci.Key, url string)
 }
 
+// Enterer is a tab that is told each time the user turns to it.
+type Enterer interface{ Enter() }
+
+// Voices is the choice between hearing everyone and hearing only people.
+type Voices interface {
+	IsPeopleOnly() bool
+	TogglePeopleOnly()
+}
+
 // TabName says which tab.
 type TabName int
 
@@ -48,14 +57,18 @@ const (
 	Conversation TabName = iota
 	Files
 	Checks
+	Threads
+
+	tabCount
 )
 
 // Options are the screen's services and tabs.
 type Options struct {
-	Pulls Pulls
-	Marks Marks
-	Tabs  [3]Tab
-	Start TabName
+	Pulls  Pulls
+	Marks  Marks
+	Tabs   [tabCount]Tab
+	Voices Voices
+	Start  TabName
 	// Step replaces the screen with that of the next or the previous pull request.
 	Step func(from pr.ID, by int, tab TabName)
 	// SetFocus says that this pull request is on screen.
@@ -73,11 +86,13 @@ type Screen struct {
 	err        error
 	closed     bool
 	at         TabName
+	isDetour   bool         // Files was opened from a thread, and Back returns there
 	early      []keys.Press // pressed before there was anything to act on
 
 	// From the last Layout.
 	header   []ui.Line
-	tabEdges [3]int // the column where each label ends
+	entered  Tab
+	tabEdges [tabCount]int // the column where each label ends
 }
 
 // New shows the stored copy, or the row if one is given, and refreshes it once.
@@ -112,3 +127,9 @@ func (s *Screen) Targets() []ui.Target {
 
 // ShowTab goes to a tab.
 func (s *Screen) ShowTab(tab TabName) { s.at = tab }
+
+// DetourToFiles goes from Threads to Files, so that Back returns.
+func (s *Screen) DetourToFiles() {
+	s.at = Files
+	s.isDetour = true
+}

@@ -6,6 +6,7 @@ import (
 
 	"revq/internal/rules/pr"
 	. "revq/internal/support/testrig"
+	"revq/tui/internal/comments"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/pull"
 	"revq/tui/internal/ui"
@@ -29,9 +30,12 @@ func (t *namedTab) Handlers() ui.Handlers {
 func openScreen(t *testing.T, s *Scene) (*uitest.Host, *pull.Screen) {
 	host := uitest.New(t)
 	options := pull.Options{
-		Pulls:    s.Pulls,
-		Marks:    s.Marks,
-		Tabs:     [...]pull.Tab{&namedTab{"the talk"}, &namedTab{"the diff"}, &namedTab{"the jobs"}},
+		Pulls: s.Pulls,
+		Marks: s.Marks,
+		Tabs: [...]pull.Tab{
+			&namedTab{"the talk"}, &namedTab{"the diff"}, &namedTab{"the jobs"}, &namedTab{"the threads"},
+		},
+		Voices:   comments.New(host, comments.Options{}),
 		SetFocus: func(pr.Ref) { host.NotInDraw("Look") },
 	}
 	screen := pull.New(host, options, s.Ref, nil)
@@ -45,7 +49,18 @@ func TestTheTabsGoRound(t *testing.T) {
 	host.Press(keys.NextTab)
 	host.Shows("the diff")
 	host.Press(keys.PreviousTab, keys.PreviousTab)
-	host.Shows("the jobs")
+	host.Shows("the threads")
+}
+
+func TestBackReturnsFromTheCodeToTheThreadsOnce(t *testing.T) {
+	host, screen := openScreen(t, NewScene(t, "a/b"))
+	host.Press(keys.ShowThreads)
+	screen.DetourToFiles()
+	host.Shows("the diff")
+	host.Press(keys.Back)
+	host.Shows("the threads")
+	host.Press(keys.ShowFiles, keys.Back)
+	host.Shows("the diff")
 }
 
 func TestAKeyForTheDiffWaitsForThePullRequest(t *testing.T) {

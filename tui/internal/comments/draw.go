@@ -1,0 +1,155 @@
+package comments
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"revq/internal/rules/pr"
+	"revq/tui/internal/present"
+	"revq/tui/internal/ui"
+)
+
+// Extent is how much of a message is drawn, unless the user has opened it.
+type Extent uint8
+
+// The extents.
+const (
+	Quiet      Extent = iota // details are shut, and a bot's finding is cut short
+	AllProse                 // details are shut
+	Everything               // even if it is minimised
+)
+
+// Setting is what the place of a message adds to how it is drawn.
+type Setting struct {
+	Extent   Extent
+	Marks    ui.Line  // to follow the byline
+	Replaced []string // the lines that a suggestion in it would replace, if they are at hand
+}
+
+// Comment draws a comment of a thread: its byline, and what it says.
+func (b *Board) Comment(comment pr.Comment, setting Setting, width int) []ui.Line {
+	m := OfComment(comment)
+	if setting.Extent != Everything && b.IsMinimized(m) {
+		return []ui.Line{ui.JoinWith(" · ", Minimized(m), setting.Marks).Clip(width)}
+	}
+	byline := present.Byline(comment)
+	if comment.IsNew(b.look) {
+		byline = byline.Add(ui.Title, " · new")
+	}
+	return append([]ui.Line{ui.JoinWith(" · ", byline, setting.Marks).Clip(width)}, b.Body(m, setting, width)...)
+}
+
+// IsMinimized reports whether a message is drawn as the one line of Minimized.
+func (b *Board) IsMinimized(m *Message) bool { return m.Minimized != "" && !b.folds.opened[m.ID] }
+
+// Minimized stands for a message that a maintainer has hidden.
+func Minimized(m *Message) ui.Line {
+	return ui.Text(ui.Faint, "▸ "+m.Author+" · hidden as "+m.Minimized+" · "+present.Ago(m.At))
+}
+
+// Body draws what a message says, and the reactions to it.
+func (b *Board) Body(m *Message, setting Setting, width int) []ui.Line {
+	if b.folds.opened[m.ID] {
+		setting.Extent = Everything
+	}
+	lines, isCut := b.finding(m, setting.Extent, width)
+	hasMore := isCut
+	if !isCut {
+		doc := ui.Document{Text: m.Body, Open: setting.Extent == Everything, Replaced: setting.Replaced, URL: b.detail.URL}
+		drawn := present.Document(b.host, doc, width)
+		lines = drawn.Lines
+		hasMore = drawn.HasDetails
+	}
+	b.folds.hasMore[m.ID] = hasMore
+	if len(m.Reactions) == 0 {
+		return lines
+	}
+	return slices.Concat(lines, reactions(m.Reactions).Wrap(width))
+}
+
+// finding draws a bot's finding in a line or two. It reports false if the message is to be drawn whole.
+func (b *Board) finding(m *Message, extent Extent, width int) (lines []ui.Line, isCut bool) {
+	const most = 2
+	if extent != Quiet || !m.isFinding() || strings.TrimSpace(m.Body) == "" {
+		return nil, false
+	}
+	width = min(width, present.Prose)
+	gist := b.Gist(m)
+	lines = ui.Text(ui.Plain, gist).Wrap(width)
+	if gist == b.digestOf(m).words && len(lines) <= most {
+		return nil, false
+	}
+	more := ui.Text(ui.Faint, " ▸ more")
+	last := min(len(lines), most) - 1
+	rest := ui.JoinWith(" ", lines[last:]...)
+	return append(lines[:last], ui.Join(rest.Clip(width-more.Width()), more)), true
+}
+
+func reactions(all pr.Reactions) ui.Line {
+	var parts []ui.Line
+	for _, reaction := range all {
+		style := ui.Faint
+		if reaction.Mine {
+			style = ui.Accent
+		}
+		parts = append(parts, ui.Text(style, reaction.Emoji.Name()+" ("+whoReacted(reaction)+")"))
+	}
+	return ui.JoinWith("  ", parts...)
+}
+
+func whoReacted(reaction pr.Reaction) string {
+	switch {
+	case !reaction.Mine:
+		return strconv.Itoa(reaction.Count)
+	case reaction.Count == 1:
+		return "you"
+	}
+	return fmt.Sprintf("you and %d", reaction.Count-1)
+}
+
+// DraftBody draws a draft as it would be posted.
+func (b *Board) DraftBody(draft *pr.Draft, replaced []string, width int) []ui.Line {
+	doc := ui.Document{Text: draft.Body, Open: true, Replaced: replaced, URL: b.detail.URL}
+	return present.Document(b.host, doc, width).Lines
+}
+
+// DraftReply draws a draft in its thread.
+func (b *Board) DraftReply(draft *pr.Draft, replaced []string, width int) []ui.Line {
+	return append([]ui.Line{ui.Text(ui.Warn, "your draft reply")}, b.DraftBody(draft, replaced, width)...)
+}
+
+// Folded is a thread in one line.
+func (b *Board) Folded(thread *pr.Thread) ui.Line {
+	first := OfComment(thread.Comments[0])
+	text := pr.Plural(len(thread.Comments), "comment") + " · " + first.Author + ": " + b.Gist(first)
+	if state := present.ThreadState(*thread); state != "" {
+		text = state + " · " + text
+	}
+	return ui.Text(ui.Faint, "▸ "+text)
+}
+
+// HasNews reports whether someone has written in a thread since the user last looked.
+func (b *Board) HasNews(thread *pr.Thread) bool {
+	return slices.ContainsFunc(thread.Comments, func(c pr.Comment) bool { return c.IsNew(b.look) })
+}
+
+// Tally counts threads by what they ask of the user.
+func Tally(threads []pr.RankedThread) ui.Line {
+	counts := map[pr.ThreadRank]int{}
+	for _, thread := range threads {
+		counts[thread.Rank]++
+	}
+	var parts []ui.Line
+	add := func(rank pr.ThreadRank, style ui.Style, words string) {
+		if counts[rank] > 0 {
+			parts = append(parts, ui.Text(style, fmt.Sprint(counts[rank], " ", words)))
+		}
+	}
+	add(pr.WaitsForMe, ui.Title, "for you")
+	add(pr.OfPeople, ui.Plain, "open")
+	add(pr.OfBots, ui.Plain, "from bots")
+	add(pr.Settled, ui.Faint, "resolved")
+	return ui.JoinWith(" · ", parts...)
+}
