@@ -280,6 +280,7 @@ func TestContractOfEveryRequest(t *testing.T) {
 		"Stack":        func() { _, _ = c.Stack(ctx, d.Ref) },
 		"Adjacent":     func() { _, _ = c.Adjacent(ctx, repo, d.Base, d.Branch) },
 		"Items":        func() { _, _ = c.Items(ctx, []pr.Ref{d.Ref}) },
+		"Issue":        func() { _, _ = c.Issue(ctx, d.Ref) },
 		"Closers":      func() { _, _, _ = c.Closers(ctx, d.Ref) },
 		"CommitPulls":  func() { _, _ = c.CommitPulls(ctx, repo, []diff.OID{d.Head}) },
 		"Labels":       func() { _, _ = c.Labels(ctx, repo) },

@@ -11,6 +11,7 @@ import (
 
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/related"
 )
 
 // This file mirrors the fragments of documents/rows.graphql. A null decodes as a zero value.
@@ -44,16 +45,16 @@ func (a actorNode) reviewerName() string {
 }
 
 type briefNode struct {
-	ID                       pr.ID
-	Number                   int
-	URL, Title, State        string
-	IsDraft                  bool
-	CreatedAt, UpdatedAt     time.Time
-	BaseRefName, HeadRefName string
-	BaseRefOid, HeadRefOid   diff.OID
-	ChangedFiles             int
-	Author                   actorNode
-	Repository               struct {
+	ID                         pr.ID
+	Number                     int
+	URL, Title, State          string
+	IsDraft, IsCrossRepository bool
+	CreatedAt, UpdatedAt       time.Time
+	BaseRefName, HeadRefName   string
+	BaseRefOid, HeadRefOid     diff.OID
+	ChangedFiles               int
+	Author                     actorNode
+	Repository                 struct {
 		NameWithOwner    string
 		IsArchived       bool
 		ViewerPermission string
@@ -70,6 +71,7 @@ func (n briefNode) brief() pr.Brief {
 		Author:     n.Author.name(),
 		State:      pr.State(strings.ToLower(n.State)),
 		Draft:      n.IsDraft,
+		Fork:       n.IsCrossRepository,
 		Archived:   n.Repository.IsArchived,
 		Base:       n.BaseRefName,
 		Branch:     n.HeadRefName,
@@ -163,6 +165,7 @@ func (n *fingerprintNode) mergeState() pr.MergeState {
 type signalsNode struct {
 	fingerprintNode
 	Additions, Deletions      int
+	Description               string
 	ViewerDidAuthor           bool
 	AuthorAssociation         string
 	Labels                    connection[struct{ Name string }]
@@ -192,6 +195,7 @@ func (n *signalsNode) row(events []pr.Event, readAt time.Time) pr.Pull {
 	p.Deletions = n.Deletions
 	p.Permission = permissionOf(n.Repository.ViewerPermission)
 	p.DefaultBranch = n.Repository.DefaultBranchRef.Name
+	p.Leads = related.LeadsOf(&p, n.Description)
 	for _, label := range n.Labels.Nodes {
 		if label.Name != "" {
 			p.Labels = append(p.Labels, label.Name)

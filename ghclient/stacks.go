@@ -54,16 +54,11 @@ func (c *Client) Stack(ctx context.Context, ref pr.Ref) (related.Stack, error) {
 	return stack, nil
 }
 
-type layerNode struct {
-	briefNode
-	IsCrossRepository bool
-}
-
 // Adjacent lists the open pull requests whose head is one branch of a repository, and those whose
 // base is another, oldest first. An empty name asks for none.
 func (c *Client) Adjacent(ctx context.Context, repo, head, base string) (related.Adjacent, error) {
 	var data struct {
-		Repository *struct{ Below, Above connection[layerNode] }
+		Repository *struct{ Below, Above connection[briefNode] }
 	}
 	values := repoVariables(repo, variables{"base": head, "down": head != "", "branch": base, "up": base != ""})
 	found, err := query(ctx, c, "Adjacent", values, &data)
@@ -72,18 +67,14 @@ func (c *Client) Adjacent(ctx context.Context, repo, head, base string) (related
 	}
 	above := data.Repository.Above
 	return related.Adjacent{
-		Below: layersOf(data.Repository.Below.Nodes),
-		Above: layersOf(above.Nodes),
+		Below: oldestFirst(data.Repository.Below.Nodes),
+		Above: oldestFirst(above.Nodes),
 		Cut:   above.TotalCount > len(above.Nodes),
 	}, nil
 }
 
-func layersOf(nodes []layerNode) (layers []related.Layer) {
-	for _, node := range nodes {
-		if node.ID != "" {
-			layers = append(layers, related.Layer{Brief: node.brief(), FromFork: node.IsCrossRepository})
-		}
-	}
-	slices.SortFunc(layers, func(a, b related.Layer) int { return cmp.Compare(a.Ref.Number, b.Ref.Number) })
-	return layers
+func oldestFirst(nodes []briefNode) []pr.Brief {
+	briefs := briefsOf(nodes)
+	slices.SortFunc(briefs, func(a, b pr.Brief) int { return cmp.Compare(a.Ref.Number, b.Ref.Number) })
+	return briefs
 }

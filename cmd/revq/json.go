@@ -6,6 +6,7 @@ import (
 	"revq/internal/rules/ci"
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/related"
 )
 
 // These types are the JSON contract: add to them, and never rename or remove. Lists are never null.
@@ -36,6 +37,8 @@ type pullJSON struct {
 	Next        string          `json:"next,omitempty"`
 	Timeline    []entryJSON     `json:"timeline,omitzero"`
 	Risks       []riskJSON      `json:"risks,omitzero"`
+	Related     []relatedJSON   `json:"related,omitzero"`
+	RelatedGaps []string        `json:"related_gaps,omitzero"`
 	RiskGaps    []string        `json:"risk_gaps,omitzero"`
 	Owned       *[]string       `json:"owned,omitempty"`
 	Owners      ownersJSON      `json:"owners,omitzero"`
@@ -148,10 +151,12 @@ func rowJSON(p *pr.Pull, attention pr.Attention) pullJSON {
 	}
 }
 
-func detailJSON(d *pr.Detail, login string) pullJSON {
+func detailJSON(d *pr.Detail, relations related.Relations, login string) pullJSON {
 	out := rowJSON(&d.Pull, d.Attention)
 	out.Body = &d.Body
 	out.Next = d.Next(login).String()
+	out.Related = each(relations.List(d.Ref), newRelatedJSON)
+	out.RelatedGaps = orEmpty(relations.Gaps)
 	out.Timeline = each(d.Entries, newEntryJSON)
 	out.Risks = each(d.Risks.Places, newRiskJSON)
 	out.RiskGaps = orEmpty(d.Risks.Gaps)

@@ -15,6 +15,7 @@ import (
 	"revq/internal/rules/ci"
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/related"
 	"revq/internal/service/pulls"
 )
 
@@ -46,15 +47,15 @@ func viewCommand(s *session) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			d = s.Pulls.Enrich(cmd.Context(), d)
-			for _, gap := range slices.Concat(d.Omissions, d.Owners.Gaps, d.Gaps) {
+			d, relations := s.enrich(cmd.Context(), d)
+			for _, gap := range slices.Concat(d.Omissions, d.Owners.Gaps, d.Gaps, relations.Gaps) {
 				s.notes.line("revq: ", gap)
 			}
 			login := s.Pulls.Login()
 			if f.wanted() {
-				err = printJSON(s.out, detailJSON(d, login), f.jq)
+				err = printJSON(s.out, detailJSON(d, relations, login), f.jq)
 			} else {
-				s.printDetail(d, login)
+				s.printDetail(d, relations, login)
 			}
 			seenErr := s.Marks.MarkSeen(d.Brief)
 			return cmp.Or(err, seenErr, stale)
@@ -76,7 +77,7 @@ func joinPresent(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 }
 
-func (s *session) printDetail(d *pr.Detail, login string) {
+func (s *session) printDetail(d *pr.Detail, relations related.Relations, login string) {
 	field := func(name string, values ...string) {
 		if value := strings.Join(values, ", "); value != "" {
 			s.out.line(name, ":\t", value)
@@ -94,6 +95,9 @@ func (s *session) printDetail(d *pr.Detail, login string) {
 	field("your turn", when(d.Attention.State == pr.Wanted, d.Attention.Reason))
 	field("next", d.Next(login).String())
 	field("merge", d.AutoMergeNote())
+	for _, relation := range relations.List(d.Ref) {
+		field("related", describeRelation(relation))
+	}
 	for _, r := range d.Reviews {
 		field("review", describeReview(r))
 	}
@@ -183,6 +187,7 @@ func (s *session) printConversation(d *pr.Detail) {
 
 func diffCommand(s *session) *cobra.Command {
 	var sinceReview bool
+	var against string
 	cmd := &cobra.Command{
 		Use:   "diff REF",
 		Short: "Print a pull request's diff, and record its head as seen",
@@ -192,7 +197,7 @@ func diffCommand(s *session) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			set, err := s.changes(cmd.Context(), d, sinceReview)
+			set, err := s.changes(cmd.Context(), d, sinceReview, against)
 			if set == nil {
 				return err
 			}
@@ -202,10 +207,15 @@ func diffCommand(s *session) *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&sinceReview, "since-review", false, "only what the author changed since your review")
+	cmd.Flags().StringVar(&against, "against", "", "only how it differs from the pull request `OTHER`, replayed here")
+	cmd.MarkFlagsMutuallyExclusive("since-review", "against")
 	return cmd
 }
 
-func (s *session) changes(ctx context.Context, d *pr.Detail, sinceReview bool) (*diff.Set, error) {
+func (s *session) changes(ctx context.Context, d *pr.Detail, sinceReview bool, against string) (*diff.Set, error) {
+	if against != "" {
+		return s.against(ctx, d, against)
+	}
 	if !sinceReview {
 		return s.Content.Changes(ctx, d.Brief)
 	}

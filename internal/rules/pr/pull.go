@@ -35,6 +35,7 @@ type Brief struct {
 	Title, Author    string
 	State            State
 	Draft, Archived  bool `json:",omitempty"`
+	Fork             bool `json:",omitempty"` // its branch is in another repository
 	Base, Branch     string
 	BaseCommit, Head diff.OID
 	Created, Updated time.Time
@@ -85,6 +86,7 @@ type Pull struct {
 	Hidden                  Scan
 	Risks                   risk.Report  `json:",omitzero"`
 	Stake                   owners.Stake `json:",omitzero"` // whether the user owns any of its files
+	Leads                   Leads        `json:",omitzero"`
 	Association             Association  `json:",omitempty"`
 	Talk                    Talk         `json:",omitzero"`
 

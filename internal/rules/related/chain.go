@@ -6,15 +6,9 @@ import (
 	"revq/internal/rules/pr"
 )
 
-// Layer is a pull request that may be part of a stack.
-type Layer struct {
-	pr.Brief
-	FromFork bool // so its branch is not the repository's branch of that name
-}
-
 // Adjacent is the open pull requests at the two ends of a Chain, oldest first.
 type Adjacent struct {
-	Below, Above []Layer
+	Below, Above []pr.Brief
 	Cut          bool // there are more above
 }
 
@@ -27,9 +21,9 @@ type Chain struct {
 }
 
 // NewChain starts at one layer.
-func NewChain(start Layer, defaultBranch string) *Chain {
+func NewChain(start pr.Brief, defaultBranch string) *Chain {
 	c := &Chain{
-		stack:         Stack{Maker: Branches, Layers: []pr.Brief{start.Brief}},
+		stack:         Stack{Maker: Branches, Layers: []pr.Brief{start}},
 		start:         start.Ref,
 		defaultBranch: defaultBranch,
 	}
@@ -47,8 +41,9 @@ func (c *Chain) link(branch string) string {
 	return branch
 }
 
-func (c *Chain) linkAbove(layer Layer) string {
-	if layer.FromFork || layer.State != pr.Open {
+// linkAbove knows that a fork's branch is not the repository's branch of that name.
+func (c *Chain) linkAbove(layer pr.Brief) string {
+	if layer.Fork || layer.State != pr.Open {
 		return ""
 	}
 	return c.link(layer.Branch)
@@ -64,18 +59,18 @@ func (c *Chain) Extend(found Adjacent) {
 	c.down = ""
 	c.up = ""
 	isAtStart := c.stack.Position(c.start) == len(c.stack.Layers)
-	at := slices.IndexFunc(found.Below, func(layer Layer) bool { return !layer.FromFork && !c.stack.Has(layer.Ref) })
+	at := slices.IndexFunc(found.Below, func(layer pr.Brief) bool { return !layer.Fork && !c.stack.Has(layer.Ref) })
 	if at >= 0 {
-		c.stack.Layers = slices.Insert(c.stack.Layers, 0, found.Below[at].Brief)
+		c.stack.Layers = slices.Insert(c.stack.Layers, 0, found.Below[at])
 		c.down = c.link(found.Below[at].Base)
 	}
-	above := slices.DeleteFunc(slices.Clone(found.Above), func(layer Layer) bool { return c.stack.Has(layer.Ref) })
+	above := slices.DeleteFunc(slices.Clone(found.Above), func(layer pr.Brief) bool { return c.stack.Has(layer.Ref) })
 	for i, layer := range above {
 		if i == 0 {
-			c.stack.Layers = append(c.stack.Layers, layer.Brief)
+			c.stack.Layers = append(c.stack.Layers, layer)
 			c.up = c.linkAbove(layer)
 		} else if isAtStart {
-			c.stack.Beside = append(c.stack.Beside, layer.Brief)
+			c.stack.Beside = append(c.stack.Beside, layer)
 		}
 	}
 	c.stack.Cut = found.Cut || len(c.stack.Layers) > MostLayers

@@ -96,12 +96,3 @@ func MarkerOf(d *pr.Detail) (Marker, bool) {
 	}
 	return Marker{}, false
 }
-
-// Refs names the layers in a repository.
-func (m Marker) Refs(repo string) []pr.Ref {
-	refs := make([]pr.Ref, len(m.Numbers))
-	for i, number := range m.Numbers {
-		refs[i] = pr.Ref{Repo: repo, Number: number}
-	}
-	return refs
-}

@@ -38,6 +38,7 @@ func mergeListing(stored *pr.Pull, listed pr.Brief) *pr.Pull {
 	row.Labels = stored.Labels
 	row.Requests = stored.Requests
 	row.Mine = stored.Mine
+	row.Leads = stored.Leads
 	row.Talk = stored.Talk
 	row.Association = stored.Association
 	row.Permission = stored.Permission

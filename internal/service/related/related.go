@@ -3,8 +3,11 @@
 package related
 
 import (
+	"sync"
+
 	"revq/ghclient"
 	"revq/internal/service/content"
+	"revq/internal/service/flight"
 	"revq/internal/service/pulls"
 	"revq/internal/store"
 )
@@ -23,6 +26,11 @@ type Service struct {
 	store   *store.Store
 	pulls   *pulls.Service
 	content *content.Service
+	flights flight.Group
+
+	notesMu    sync.Mutex
+	notes      map[string]*note // by Ref.Key
+	notesLogin string           // whose cache they were read from
 }
 
 // New makes a Service.

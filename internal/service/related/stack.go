@@ -20,7 +20,7 @@ func (s *Service) Stack(ctx context.Context, d *pr.Detail) (related.Stack, error
 	if !d.FromFork() { // GitHub stacks no forks
 		group.Go(func() { own, ownErr = s.github.Stack(ctx, d.Ref) })
 	}
-	group.Go(func() { byBranches, branchErr = s.stackByBranches(ctx, d) })
+	group.Go(func() { byBranches, branchErr = s.stackByBranches(ctx, &d.Pull) })
 	group.Go(func() { byMarker, markerErr = s.stackByMarker(ctx, d) })
 	group.Wait()
 	if own.IsGitHubs() {
@@ -32,14 +32,14 @@ func (s *Service) Stack(ctx context.Context, d *pr.Detail) (related.Stack, error
 	return related.Prefer(byBranches, byMarker), nil
 }
 
-func (s *Service) stackByBranches(ctx context.Context, d *pr.Detail) (related.Stack, error) {
-	chain := related.NewChain(related.Layer{Brief: d.Brief, FromFork: d.FromFork()}, d.DefaultBranch)
+func (s *Service) stackByBranches(ctx context.Context, row *pr.Pull) (related.Stack, error) {
+	chain := related.NewChain(row.Brief, row.DefaultBranch)
 	for {
 		head, base, hasNext := chain.Next()
 		if !hasNext {
 			return chain.Stack(), nil
 		}
-		found, err := s.github.Adjacent(ctx, d.Ref.Repo, head, base)
+		found, err := s.github.Adjacent(ctx, row.Ref.Repo, head, base)
 		if err != nil {
 			return related.Stack{}, err
 		}
@@ -52,14 +52,8 @@ func (s *Service) stackByMarker(ctx context.Context, d *pr.Detail) (related.Stac
 	if !hasMarker {
 		return related.Stack{}, nil
 	}
-	refs := marker.Refs(d.Ref.Repo)
-	items, err := s.github.Items(ctx, refs)
-	stack := related.Stack{Maker: marker.Maker}
-	for _, ref := range refs {
-		if item, exists := items[ref.Key()]; exists && !item.IsIssue {
-			stack.Layers = append(stack.Layers, item.Brief)
-		}
-	}
+	layers, err := s.pullsNumbered(ctx, d.Ref.Repo, marker.Numbers)
+	stack := related.Stack{Maker: marker.Maker, Layers: layers}
 	if stack.Position(d.Ref) == 0 {
 		return related.Stack{}, err
 	}

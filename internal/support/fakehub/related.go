@@ -16,16 +16,16 @@ func (r *Repo) Stack(layers ...*Pull) {
 }
 
 type issue struct {
-	title, author string
-	created       time.Time
+	title, author, body string
+	created             time.Time
 }
 
 // Issue adds an open issue. A pull request closes it by saying so in its description.
-func (r *Repo) Issue(number int, author, title string) {
+func (r *Repo) Issue(number int, author, title, body string) {
 	if r.issues == nil {
 		r.issues = map[int]issue{}
 	}
-	r.issues[number] = issue{title: title, author: author, created: r.hub.now()}
+	r.issues[number] = issue{title: title, author: author, body: body, created: r.hub.now()}
 }
 
 // Branch makes a branch that has moved on from main by one change.
@@ -63,6 +63,8 @@ func (h *Hub) relatedQuery(operation string, v variables) (data object, isAnswer
 		}
 	case operation == "CommitPulls":
 		data = v.aliases(func(n string) object { return repo.commitPulls(v.all["at_"+n].(string)) })
+	case operation == "Issue":
+		data = object{"issue": repo.issueShape(v.Number)}
 	case operation == "Stack" && p != nil:
 		data = object{"pullRequest": object{"id": p.id, "stack": p.stackShape()}}
 	case operation == "Closers" && p != nil:
@@ -77,12 +79,17 @@ func (r *Repo) item(number int) object {
 	if p := r.pull(number); p != nil {
 		return p.brief().with(object{"__typename": "PullRequest"})
 	}
+	return r.issueShape(number)
+}
+
+func (r *Repo) issueShape(number int) object {
 	found, exists := r.issues[number]
 	if !exists {
 		return nil
 	}
 	return object{
 		"__typename": "Issue", "id": fmt.Sprint("I_", number), "number": number, "issueState": "OPEN",
+		"state": "OPEN", "body": found.body, "comments": nodes(),
 		"title": found.title, "author": actor(found.author), "createdAt": found.created,
 		"url":        fmt.Sprintf("%s/%s/issues/%d", r.hub.Web, r.Name, number),
 		"repository": object{"nameWithOwner": r.Name},
@@ -93,7 +100,7 @@ func (r *Repo) openPulls(isWanted func(*Pull) bool) object {
 	var found []object
 	for _, p := range r.pulls {
 		if p.state == "OPEN" && isWanted(p) {
-			found = append(found, p.brief().with(object{"isCrossRepository": p.Fork}))
+			found = append(found, p.brief())
 		}
 	}
 	return nodes(found...)

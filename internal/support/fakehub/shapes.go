@@ -76,7 +76,7 @@ func (p *Pull) brief() object {
 	return object{
 		"id": p.id, "number": p.Number, "url": p.url(), "title": p.Title, "state": p.state, "isDraft": p.Draft, "createdAt": p.created, "updatedAt": p.updated,
 		"baseRefName": p.Base, "baseRefOid": p.base.ID, "headRefName": p.Branch, "headRefOid": p.Head.ID, "author": actor(p.Author),
-		"changedFiles": len(changedPaths(p.base, p.Head)),
+		"changedFiles": len(changedPaths(p.base, p.Head)), "isCrossRepository": p.Fork,
 		"repository": object{
 			"nameWithOwner": p.repo.Name, "isArchived": p.repo.Archived,
 			"viewerPermission": cmp.Or(p.repo.Permission, "WRITE"), "defaultBranchRef": named("main"),
@@ -229,6 +229,7 @@ func (p *Pull) signals() object {
 	}
 	return p.pulse().with(p.rules()).with(p.tip(p.Head.checks("", 0))).with(object{
 		"additions": added, "deletions": deleted, "viewerDidAuthor": p.Author == p.repo.hub.Viewer,
+		"description":    p.Body,
 		"labels":         nodes(each(p.Labels, named)...),
 		"reviewRequests": nodes(each(p.Requested, func(login string) object { return object{"requestedReviewer": actor(login)} })...),
 		"verdicts":       nodes(each(p.reviews, p.reviewShape)...),
