@@ -29,17 +29,17 @@ const (
 	mostTierHits  = 200
 )
 
-// tier recognises one kind of error. The needles spare most lines the regular expression.
+// tier recognises one kind of error. Only a line with one of its needles is looked at more closely.
 type tier struct {
 	cause   Cause
 	needles []string
-	pattern *regexp.Regexp
+	accepts func(line string) bool // nil if a needle is enough
 }
 
 func literalTier(cause Cause, needles ...string) tier { return tier{cause: cause, needles: needles} }
 
 func patternTier(cause Cause, pattern string, needles ...string) tier {
-	return tier{cause, needles, regexp.MustCompile(pattern)}
+	return tier{cause, needles, regexp.MustCompile(pattern).MatchString}
 }
 
 // errorTiers is ordered by how well a line explains a failure: a lost runner explains the tests
@@ -49,22 +49,36 @@ var errorTiers = sync.OnceValue(func() []tier {
 	return []tier{
 		literalTier(RunnerLost,
 			"received a shutdown signal", "lost communication with", "pod failed to come online", "No space left on"),
-		patternTier(TimedOut, `^##\[error\].*has timed out after|^Command took >\d+min`,
-			"has timed out after", "Command took >"),
-		literalTier(TimedOut, "Timeout has been exceeded", "Cancelling nested steps due to timeout"),
+		patternTier(TimedOut,
+			`^(?:##\[error\].*has timed out after|Command took >\d+min|Cancelling nested steps due to timeout)`,
+			"has timed out after", "Command took >", "Cancelling nested"),
 		literalTier(GPUError, "CUDA out of memory", "CUDA error: ", "Watchdog caught collective operation timeout"),
 		{cause: BuildError},
 		literalTier(Crash, "Fatal Python error"),
 		{cause: TestFailure},
-		patternTier(Crash, `Segmentation fault|^terminate called |ERROR: \w+Sanitizer|^!+ KeyboardInterrupt`,
-			"Segmentation fault", "terminate called", "Sanitizer", "KeyboardInterrupt"),
-		patternTier(Exception, `^(E +)?[\w.]*(Error|Exception): |^AssertionError$|Check failed: `,
-			"Error", "Exception: ", "Check failed"),
-		patternTier(OtherError, `^FAILED: |^\s*(CMake Error|(ERROR|error|fatal): )|^Error response from|^>>> Lint for `,
-			"FAILED: ", "CMake Error", "ERROR: ", "error: ", "fatal: ", "Error response", ">>> Lint"),
+		literalTier(Crash, "Segmentation fault", "terminate called ", "ERROR: AddressSanitizer", "! KeyboardInterrupt"),
+		{cause: Exception, needles: []string{"Error", "Exception: ", "Check failed: "}, accepts: isException},
+		{cause: OtherError, needles: errorWords, accepts: startsWithErrorWord},
 		patternTier(OtherError, `^##\[error\]`, errorMark),
 	}
 })
+
+var errorWords = []string{"FAILED: ", "CMake Error", "ERROR: ", "error: ", "fatal: ", "Error response", ">>> Lint for"}
+
+func startsWithErrorWord(line string) bool { return startsWithAny(strings.TrimSpace(line), errorWords) }
+
+func startsWithAny(line string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(line, word) })
+}
+
+func isException(line string) bool {
+	if explanation, ok := strings.CutPrefix(line, "E "); ok {
+		line = strings.TrimSpace(explanation)
+	}
+	kind, _, hasText := strings.Cut(line, ": ")
+	isKind := (strings.HasSuffix(kind, "Error") || strings.HasSuffix(kind, "Exception")) && !strings.Contains(kind, " ")
+	return (isKind && hasText) || line == "AssertionError" || strings.Contains(line, "Check failed: ")
+}
 
 // exitWords start the lines that say that a step failed, and not why.
 var exitWords = []string{
@@ -75,17 +89,25 @@ var exitWords = []string{
 	"🚨 Error: The command exited with status",
 }
 
-var telling = sync.OnceValue(func() *sieve {
-	words := slices.Concat(extractorWords, exitWords)
-	for _, t := range errorTiers() {
-		words = append(words, t.needles...)
+// The lists of the sieve that follow those of the tiers.
+const (
+	extractorList = 14
+	exitList      = 15
+)
+
+var errorSieve = sync.OnceValue(func() *sieve {
+	var s sieve
+	for i, t := range errorTiers() {
+		s.add(i, t.needles)
 	}
-	return newSieve(words)
+	s.add(extractorList, extractorWords)
+	s.add(exitList, exitWords)
+	return &s
 })
 
 // workerPrefixes are those of torchrun, Ray and vLLM, ctest, docker build, and MSBuild.
 var workerPrefixes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\[rank\d+\]: ?|\(\w+ pid=\d+\) |\d+: |#\d+ \d+\.\d+ |\d+>)+`)
+	return regexp.MustCompile(`^(\[rank\d+\]: ?|\(\w+ pid=\d+\) |\d+:(?: |$)|#\d+ \d+\.\d+ |\d+>)+`)
 })
 
 // plainLine is a line as its program wrote it: with no colours, and no prefix of what ran the program.
@@ -102,7 +124,7 @@ func withoutWorkerPrefix(line string) string {
 
 func (t tier) matches(line string) bool {
 	isInLine := func(needle string) bool { return strings.Contains(line, needle) }
-	return slices.ContainsFunc(t.needles, isInLine) && (t.pattern == nil || t.pattern.MatchString(line))
+	return slices.ContainsFunc(t.needles, isInLine) && (t.accepts == nil || t.accepts(line))
 }
 
 // errorFinder is shown a log line by line, and keeps what may explain its failure.
@@ -110,6 +132,7 @@ type errorFinder struct {
 	patterns  []*regexp.Regexp // the repo's own, which come before every tier
 	ownHits   []int
 	tiers     []tier
+	sieve     *sieve
 	hits      [][]int // the first lines that each tier matched
 	extractor extractor
 	exit      int  // the last line that says that a step failed, or -1
@@ -118,13 +141,14 @@ type errorFinder struct {
 
 func newErrorFinder(patterns []*regexp.Regexp) *errorFinder {
 	tiers := errorTiers()
-	return &errorFinder{patterns: patterns, tiers: tiers, hits: make([][]int, len(tiers)), exit: -1}
+	return &errorFinder{patterns: patterns, tiers: tiers, sieve: errorSieve(), hits: make([][]int, len(tiers)), exit: -1}
 }
 
 func (f *errorFinder) see(number int, line string) {
 	line = safetext.Uncoloured(line[:min(len(line), longestJudged)])
-	isTelling := telling().lets(line)
-	if !isTelling && len(f.patterns) == 0 && !f.extractor.isInReport() {
+	lists := f.sieve.sift(line)
+	isForExtractor := !f.extractor.isSpent() && (lists.has(extractorList) || f.extractor.isInReport())
+	if lists == 0 && !isForExtractor && len(f.patterns) == 0 {
 		return
 	}
 	if strings.Contains(line, " PASSED") || strings.Contains(line, "Engine core initialization failed") {
@@ -137,7 +161,7 @@ func (f *errorFinder) see(number int, line string) {
 	if f.inReruns {
 		return
 	}
-	if slices.ContainsFunc(exitWords, func(words string) bool { return strings.HasPrefix(line, words) }) {
+	if lists.has(exitList) && startsWithAny(line, exitWords) {
 		f.extractor.endReport()
 		f.exit = number // an earlier one may be of a step that is allowed to fail
 		return
@@ -146,15 +170,11 @@ func (f *errorFinder) see(number int, line string) {
 	if len(f.ownHits) < mostTierHits && slices.ContainsFunc(f.patterns, matchesLine) {
 		f.ownHits = append(f.ownHits, number)
 	}
-	f.extractor.see(number, line)
-	if isTelling {
-		f.rank(number, line)
+	if isForExtractor {
+		f.extractor.see(number, line)
 	}
-}
-
-func (f *errorFinder) rank(number int, line string) {
 	for i, t := range f.tiers {
-		if len(f.hits[i]) < mostTierHits && t.matches(line) {
+		if lists.has(i) && len(f.hits[i]) < mostTierHits && t.matches(line) {
 			f.hits[i] = append(f.hits[i], number)
 			return
 		}

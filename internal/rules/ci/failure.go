@@ -9,7 +9,8 @@ import (
 // Limits on what is kept of a log's failures.
 const (
 	mostFailures = 1000
-	longestText  = 400 // bytes of a name or a message
+	mostMentions = 10_000 // a log that repeats its failures more often than this is not parsed further
+	longestText  = 400    // bytes of a name or a message
 )
 
 // Failure is a failed test, or an error of a compiler or a linker.
@@ -47,8 +48,8 @@ func keep(text string) string {
 
 // extractorWords are in every line that the extractor must see outside a report.
 var extractorWords = []string{
-	"====", "___ ", "FAIL", "ERROR", "[ RUN", ": Failure", "***F", "***E", "***T", "***N",
-	"error", "fatal", "undefined reference",
+	"====", "=== ", "___ ", "FAIL", "ERROR", "[ RUN", ": Failure", "***F", "***E", "***T", "***N",
+	" error", "fatal", "undefined reference",
 }
 
 // reportStyle is whose account of a failure is being read.
@@ -66,10 +67,11 @@ const (
 // extractor lists a log's failures. A runner tells of each test twice, far apart: in a report,
 // which says why, and in a summary, which has its whole name. So they are kept apart, and joined at the end.
 type extractor struct {
-	named   []Failure
-	indexOf map[string]int // into named
-	reports []Failure      // under the short names of their headings; with no Cause while in doubt
-	isCut   bool
+	named    []Failure
+	indexOf  map[string]int // into named
+	reports  []Failure      // under the short names of their headings; with no Cause while in doubt
+	mentions int
+	isCut    bool
 
 	style     reportStyle
 	report    *Failure // the one being read, if any
@@ -79,6 +81,8 @@ type extractor struct {
 }
 
 func (e *extractor) isInReport() bool { return e.style != noReport || e.afterRule }
+
+func (e *extractor) isSpent() bool { return e.mentions >= mostMentions }
 
 func (e *extractor) see(number int, line string) {
 	line = strings.TrimPrefix(line, errorMark)
@@ -95,6 +99,8 @@ func (e *extractor) see(number int, line string) {
 
 // add records a failure once, and lets a later mention supply the message.
 func (e *extractor) add(failure Failure) {
+	e.mentions++
+	e.isCut = e.isCut || e.isSpent()
 	key := failure.Identity()
 	if at, isKnown := e.indexOf[key]; isKnown {
 		if known := &e.named[at]; known.Message == "" && failure.Message != "" {
@@ -123,6 +129,7 @@ func (e *extractor) addTest(number int, name, message string) {
 
 func (e *extractor) startReport(number int, name string) {
 	e.report = nil
+	e.mentions++
 	if len(e.reports) == mostFailures {
 		e.isCut = true
 		return

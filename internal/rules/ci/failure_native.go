@@ -12,7 +12,7 @@ var (
 	ctestListed  = lazyPattern(`^\s*\d+ - (.+?) \(([A-Z][\w ]*)\)`)
 	// gcc and clang write file:1:2, and MSVC and nvcc write file(1,2).
 	sourcePlace = lazyPattern(`^(.+?)(?::(\d+)(?::\d+)?| ?\((\d+)(?:, ?\d+)*\))$`)
-	errorWords  = lazyPattern(`^(?:fatal |catastrophic |internal compiler )?error(?: ([A-Z]+\d+|#[\w-]+))? ?(?:: +(.*)|$)`)
+	diagnostic  = lazyPattern(`^(?:fatal |catastrophic |internal compiler )?error(?: ([A-Z]+\d+|#[\w-]+))? ?(?:: +(.*)|$)`)
 	buildTool   = lazyPattern(`^(?:\S*[/\\-])?(?:ld(?:64)?(?:\.\w+)?|lld-link|cc1\w*|[gc]\+\+|g?cc|clang(?:\+\+|-cl)?)` +
 		`(?:-\d+)?(?:\.exe)?$`)
 	cudaToolError = lazyPattern(`^(nvcc|ptxas|nvlink)\b.*?(?:fatal|error) +: (.*)`)
@@ -124,7 +124,7 @@ func parseBuildError(line string) (Failure, bool) {
 	if _, symbol, ok := strings.Cut(line, "undefined reference to "); ok {
 		return Failure{Cause: BuildError, Name: "ld", Message: "undefined reference to " + symbol}, true
 	}
-	if !strings.Contains(line, "error") && !strings.Contains(line, "fatal") {
+	if !strings.Contains(line, " error") && !strings.Contains(line, "fatal") {
 		return Failure{}, false
 	}
 	line = withoutWorkerPrefix(strings.TrimSpace(line))
@@ -132,7 +132,7 @@ func parseBuildError(line string) (Failure, bool) {
 		return Failure{Cause: BuildError, Name: match[1], Message: match[2]}, true
 	}
 	origin, rest, _ := strings.Cut(line, ": ")
-	words := errorWords().FindStringSubmatch(rest)
+	words := diagnostic().FindStringSubmatch(rest)
 	if words == nil {
 		return Failure{}, false
 	}

@@ -81,7 +81,8 @@ func (e *extractor) seeExplanation(number int, text string) {
 }
 
 func parsePytestResult(line string) (name, message string, ok bool) {
-	if !strings.Contains(line, "FAILED") && !strings.Contains(line, "ERROR") {
+	hasResult := strings.Contains(line, "FAILED") || strings.Contains(line, "ERROR")
+	if !hasResult || (!strings.Contains(line, "::") && !strings.Contains(line, ".py")) {
 		return "", "", false
 	}
 	if match := pytestSummary().FindStringSubmatch(line); match != nil {
@@ -101,7 +102,7 @@ func (e *extractor) seeTraceback(number int, line string) {
 	isIndented := strings.HasPrefix(line, " ")
 	isFrame := strings.HasPrefix(line, `  File "`) || (!isIndented && strings.Contains(line, ".py:"))
 	switch {
-	case !isIndented && e.report.Cause != "" && exceptionLine().MatchString(line):
+	case !isIndented && e.report.Cause != "" && e.report.Message == "" && exceptionLine().MatchString(line):
 		e.explain(number, line)
 	case isFrame:
 		if place, ok := PlaceIn(line); ok && (!place.isInLibrary() || e.report.Place.Path == "") {

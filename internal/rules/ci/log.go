@@ -47,7 +47,10 @@ func LogLines(log io.Reader) iter.Seq2[LogLine, error] {
 
 func tidy(line string) string {
 	line = withoutBuildkiteStamps(strings.TrimPrefix(line, "\uFEFF"))
-	line = withoutTime(strings.TrimRight(line, "\r\n"))
+	for strings.HasSuffix(line, "\n") || strings.HasSuffix(line, "\r") {
+		line = line[:len(line)-1]
+	}
+	line = withoutTime(line)
 	// A progress bar redraws itself after each CR; only its last state was ever meant to be read.
 	return line[strings.LastIndexByte(line, '\r')+1:]
 }
@@ -55,6 +58,9 @@ func tidy(line string) string {
 // withoutBuildkiteStamps drops each ESC _ bk;t=MILLISECONDS BEL, which can be anywhere in a line.
 func withoutBuildkiteStamps(line string) string {
 	const opening, closing = "\x1b_bk;", "\a"
+	if strings.IndexByte(line, opening[0]) < 0 {
+		return line
+	}
 	var kept strings.Builder
 	for {
 		before, stamp, _ := strings.Cut(line, opening)

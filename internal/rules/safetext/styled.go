@@ -29,7 +29,7 @@ func Coloured(line string) iter.Seq2[Style, string] {
 			if rest == "" {
 				return
 			}
-			sequence := escapeSequence.FindString(rest)
+			sequence := leadingSequence(rest)
 			if parameters, ok := strings.CutPrefix(sequence, "\x1b["); ok && strings.HasSuffix(parameters, "m") {
 				look = look.apply(strings.Split(strings.TrimSuffix(parameters, "m"), ";"))
 			}
@@ -41,15 +41,34 @@ func Coloured(line string) iter.Seq2[Style, string] {
 // An unfinished sequence gives up only its ESC, so that it cannot swallow the text after it.
 var escapeSequence = regexp.MustCompile(`^\x1b(\[[0-?]*[ -/]*[@-~]|[\]P_^X][^\x07\x1b]*(\x07|\x1b\\)|[ -/]*[0-~]|)`)
 
+// leadingSequence gives the escape sequence that starts a text. Nearly all are colours, and a long log
+// has millions, so those do without the regular expression.
+func leadingSequence(text string) string {
+	if strings.HasPrefix(text, "\x1b[") {
+		end := len("\x1b[")
+		for end < len(text) && text[end] >= '0' && text[end] <= '?' {
+			end++
+		}
+		if end < len(text) && text[end] >= '@' && text[end] <= '~' {
+			return text[:end+1]
+		}
+	}
+	return escapeSequence.FindString(text)
+}
+
 // Uncoloured drops the escape sequences of one line.
 func Uncoloured(line string) string {
-	if !strings.Contains(line, "\x1b") {
+	at := strings.IndexByte(line, '\x1b')
+	if at < 0 {
 		return line
 	}
 	var out strings.Builder
-	for _, text := range Coloured(line) {
-		out.WriteString(text)
+	out.Grow(len(line))
+	for ; at >= 0; at = strings.IndexByte(line, '\x1b') {
+		out.WriteString(line[:at])
+		line = line[at+len(leadingSequence(line[at:])):]
 	}
+	out.WriteString(line)
 	return out.String()
 }
 
