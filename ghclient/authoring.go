@@ -3,6 +3,8 @@ package ghclient
 import (
 	"cmp"
 	"context"
+	"slices"
+	"time"
 
 	"revq/internal/rules/pr"
 )
@@ -25,6 +27,10 @@ func (n reactableNode) reactions() (reactions pr.Reactions) {
 	return reactions
 }
 
+type editableNode struct{ LastEditedAt time.Time }
+
+func (n editableNode) isEdited() bool { return !n.LastEditedAt.IsZero() }
+
 var postKinds = map[string]pr.PostKind{
 	"PullRequest":              pr.DescriptionPost,
 	"IssueComment":             pr.CommentPost,
@@ -37,6 +43,8 @@ func (c *Client) ReadPost(ctx context.Context, id pr.ID) (pr.Post, error) {
 	var data struct {
 		Node *struct {
 			reactableNode
+			editableNode
+			Comments        connection[editableNode]
 			Type            string `json:"__typename"`
 			Title, Body     string
 			ViewerDidAuthor bool
@@ -56,6 +64,7 @@ func (c *Client) ReadPost(ctx context.Context, id pr.ID) (pr.Post, error) {
 		Title:     node.Title,
 		Mine:      node.ViewerDidAuthor,
 		Reactions: node.reactions(),
+		IsEdited:  node.isEdited() || slices.ContainsFunc(node.Comments.Nodes, editableNode.isEdited),
 	}, nil
 }
 

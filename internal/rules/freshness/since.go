@@ -22,15 +22,7 @@ func Since(ctx context.Context, repo *changes.Reader, then, now *diff.Set) (*dif
 	if then.Cut || now.Cut {
 		return nil, changes.UnknowableError("the pull request has more files than GitHub will list")
 	}
-	r := &replay{
-		repo:     repo,
-		then:     withRenamesOf(now, then),
-		now:      now,
-		base:     map[string]diff.Entry{},
-		head:     map[string]diff.Entry{},
-		expected: map[string]expectation{},
-		blobs:    map[diff.OID]diff.Blob{},
-	}
+	r := newReplay(repo, withRenamesOf(now, then), now)
 	for _, step := range []func(context.Context) error{r.locate, r.followRenames, r.expect, r.dropLanded} {
 		if err := step(ctx); err != nil {
 			return nil, err
@@ -39,7 +31,7 @@ func Since(ctx context.Context, repo *changes.Reader, then, now *diff.Set) (*dif
 	return r.differences(ctx)
 }
 
-// replay is the work of one call to Since. Then is the reviewed change, and now the present one.
+// replay is the work of one call to Since or Conflicts. Then is the reviewed change, and now the present one.
 type replay struct {
 	repo       *changes.Reader
 	then, now  *diff.Set
@@ -47,6 +39,18 @@ type replay struct {
 	moved      map[string]string     // the reviewed files that the base renamed
 	expected   map[string]expectation
 	blobs      map[diff.OID]diff.Blob
+}
+
+func newReplay(repo *changes.Reader, then, now *diff.Set) *replay {
+	return &replay{
+		repo:     repo,
+		then:     then,
+		now:      now,
+		base:     map[string]diff.Entry{},
+		head:     map[string]diff.Entry{},
+		expected: map[string]expectation{},
+		blobs:    map[diff.OID]diff.Blob{},
+	}
 }
 
 // expectation is what a path would hold after a pure rebase.

@@ -27,6 +27,8 @@ type Post struct {
 	Title        string // of a description's pull request
 	Mine         bool
 	Reactions    Reactions
+	// IsEdited is known only for a post that was read by itself. For a review, it covers its last comment.
+	IsEdited bool
 }
 
 // Description is the pull request's own post.

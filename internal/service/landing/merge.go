@@ -44,6 +44,11 @@ func (o MergeOptions) methodFor(d *pr.Detail) pr.MergeMethod {
 	return cmp.Or(o.Method, cmp.Or(d.Methods...))
 }
 
+func (s *Service) refuseConflicts(ctx context.Context, d pr.Detail) error {
+	d.Conflicts, _ = s.analysis.Conflicts(ctx, &d)
+	return pr.Refuse("%s %s", d.Ref, d.ConflictNote())
+}
+
 func (s *Service) merging(options MergeOptions) planner {
 	return func(ctx context.Context, d *pr.Detail) (plan Plan, err error) {
 		if d, err = s.awaitMergeability(ctx, d); err != nil {
@@ -55,7 +60,7 @@ func (s *Service) merging(options MergeOptions) planner {
 		case d.Draft:
 			return plan, pr.Refuse("%s is a draft; mark it ready first", d.Ref)
 		case d.Merge == pr.MergeConflict:
-			return plan, pr.Refuse("%s conflicts with %s", d.Ref, d.Base)
+			return plan, s.refuseConflicts(ctx, *d)
 		case bot != nil:
 			err = s.mergeByBot(&plan, d, bot)
 		default:

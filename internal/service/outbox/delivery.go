@@ -3,6 +3,7 @@ package outbox
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -15,9 +16,10 @@ import (
 type delivery struct {
 	*Outbox
 	Action
-	credential string             // of the token that was confirmed
-	review     pr.ID              // once it is on GitHub
-	thread     ghclient.ThreadNow // of a reply or a resolve, as last read
+	credential     string             // of the token that was confirmed
+	review         pr.ID              // once it is on GitHub
+	publishedOlder bool               // a pending review of an earlier commit had to go first
+	thread         ghclient.ThreadNow // of a reply or a resolve, as last read
 }
 
 var (
@@ -39,6 +41,9 @@ func (d *delivery) run(ctx context.Context) Result {
 	}
 	if isTemporary(err) && !IsWaiting(err) {
 		err = &WaitingError{Cause: err}
+	}
+	if d.publishedOlder && PostedNothing(err) {
+		err = fmt.Errorf("%w: %w", errOlderPublished, err)
 	}
 	result := Result{d.Action, err}
 	// If this fails, what matters is on disk already: that the action may have left.
@@ -77,7 +82,7 @@ func (d *delivery) record(q *queue, err error) Result {
 		a.Problem = waiting.Cause.Error()
 		waiting.MayHaveArrived = a.State == store.Uncertain
 		return Result{q.put(a), err}
-	case a.Withdrawn != "":
+	case a.Withdrawn != "" && !errors.Is(err, errMayBeEdited):
 		return resultOf(q.endWithdrawn(a))
 	case errors.Is(err, errObsoleteMark):
 		return resultOf(q.end(a, store.Superseded, err.Error()))
@@ -140,6 +145,11 @@ func (d *delivery) settleDoubt(ctx context.Context) (arrived bool, err error) {
 				d.review = posted.Posts[at].ID
 			}
 			return true, nil
+		}
+		if !mayYetArrive {
+			if err := d.checkNoneEdited(ctx, posted.Posts); err != nil {
+				return false, err
+			}
 		}
 	}
 	if mayYetArrive {

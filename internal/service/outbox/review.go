@@ -63,7 +63,9 @@ func (d *delivery) clearOlder(ctx context.Context, pending *pr.PendingReview) er
 		return err
 	}
 	d.PriorPosts = append(d.PriorPosts, pending.ID)
-	return d.sendRecorded(func() error { return d.github.SubmitReview(ctx, pending.ID, pr.Commented, pending.Body) })
+	err := d.sendRecorded(func() error { return d.github.SubmitReview(ctx, pending.ID, pr.Commented, pending.Body) })
+	d.publishedOlder = err == nil
+	return err
 }
 
 // removeCopies takes out of a pending review what an earlier attempt put there, and the review

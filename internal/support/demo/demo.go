@@ -119,9 +119,10 @@ func tokenkit(hub *fakehub.Hub) {
 		Run(job{Workflow: "CI", Name: "test", State: "ACTION_REQUIRED"})
 
 	hub.Ago(7 * time.Hour)
-	repo.Open(pull{Number: 95, Title: "Cache the merge table between calls", Author: you, Body: cacheEvidence, Labels: []string{"performance"}},
+	own := repo.Open(pull{Number: 95, Title: "Cache the merge table between calls", Author: you, Body: cacheEvidence, Labels: []string{"performance"}},
 		files{"tokenkit/normalize.py": edit(normalize, "def merges", "@functools.cache\ndef merges")}).Pass("CI", unitTests...).
 		Review("amara-o", "CHANGES_REQUESTED", "`functools` is not imported.")
+	tend(hub, repo, own)
 }
 
 func kernels(hub *fakehub.Hub) {
@@ -174,6 +175,7 @@ func zoo(hub *fakehub.Hub) {
 
 	hub.Ago(15 * day)
 	repo.Open(pull{Number: 51, Title: "添加中文文档 (Chinese documentation)", Author: "mei-lin", Draft: true, Conflict: true, Labels: []string{"docs"}}, files{"README.zh.md": "# 模型库\n"})
+	translateOnMain(repo)
 }
 
 func runtime(hub *fakehub.Hub) {

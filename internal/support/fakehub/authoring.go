@@ -1,9 +1,12 @@
 package fakehub
 
 import (
+	"bytes"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 )
 
 // post is anything that someone wrote on a pull request.
@@ -58,9 +61,35 @@ func (p *Pull) postWith(text string) post {
 
 // Edit gives a new body to the first post that holds a text, as its author would in the browser.
 func (p *Pull) Edit(text, body string) *Pull {
-	p.postWith(text).setBody(body)
-	p.updated = p.repo.hub.now()
+	p.postWith(text).edit(body)
 	return p
+}
+
+func (found post) edit(body string) {
+	p := found.pull
+	found.setBody(body)
+	p.updated = p.repo.hub.now()
+	if p.editedAt == nil {
+		p.editedAt = map[string]time.Time{}
+	}
+	p.editedAt[found.id] = p.updated
+}
+
+// editable tells when a post was edited, and the same of its last comment if it is a review.
+func (p *Pull) editable(id string) object {
+	var comments []object
+	for _, thread := range p.threads {
+		for _, c := range thread.comments {
+			if c.review.id == id {
+				comments = append(comments, p.editable(c.id))
+			}
+		}
+	}
+	shape := object{"comments": nodes(comments[max(len(comments)-1, 0):]...)}
+	if at, ok := p.editedAt[id]; ok {
+		shape["lastEditedAt"] = at
+	}
+	return shape
 }
 
 // React adds reactions, such as THUMBS_UP, to the first post that holds a text.
@@ -125,7 +154,7 @@ func (h *Hub) answerPost(v variables) (object, *refusal) {
 	if !ok {
 		return nil, errNotFound
 	}
-	node := h.reactable(found.id).with(object{
+	node := h.reactable(found.id).with(found.pull.editable(found.id)).with(object{
 		"__typename": found.kind, "body": found.body,
 		"author": actor(found.author), "viewerDidAuthor": found.author == h.Viewer,
 	})
@@ -246,8 +275,7 @@ func editBody(found post, input map[string]string) (string, *refusal) {
 	if strings.TrimSpace(input["body"]) == "" {
 		return "", &refusal{message: "Body can't be blank"}
 	}
-	found.setBody(input["body"])
-	found.pull.updated = found.pull.repo.hub.now()
+	found.edit(input["body"])
 	return input["body"], nil
 }
 
@@ -278,4 +306,20 @@ func setReaction(present bool) postChange {
 		h.react(found.id, reaction{input["content"], h.Viewer}, present)
 		return input["content"], nil
 	}
+}
+
+// Advance adds a commit to a branch, and leaves the pull requests into it where they are.
+func (r *Repo) Advance(branch string, change Files) {
+	r.branches[branch] = r.hub.commit(r.branches[branch], change, "founder", "Move on")
+}
+
+// inputMessage is a commit's message. A dismissal's is a bare string, which onPost reads for itself.
+type inputMessage struct{ Headline, Body string }
+
+func (m *inputMessage) UnmarshalJSON(data []byte) error {
+	if bytes.HasPrefix(data, []byte(`"`)) {
+		return nil
+	}
+	type plain inputMessage
+	return json.Unmarshal(data, (*plain)(m))
 }

@@ -25,7 +25,7 @@ type input struct {
 	ID, PullRequestID, PullRequestReviewID, PullRequestReviewThreadID, PullRequestReviewCommentID, ThreadID string
 	Event                                                                                                   string
 	ExpectedHeadOid                                                                                         diff.OID
-	Message                                                                                                 struct{ Headline, Body string }
+	Message                                                                                                 inputMessage
 	FileChanges                                                                                             struct {
 		Additions []struct{ Path, Contents string }
 	}

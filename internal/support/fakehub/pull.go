@@ -28,8 +28,9 @@ type Pull struct {
 	events           []object
 	reviews          []*review
 	threads          []*Thread
-	stack            []*Pull           // GitHub's own, bottom first
-	viewed           map[string]string // path to the content that was marked
+	stack            []*Pull              // GitHub's own, bottom first
+	editedAt         map[string]time.Time // by the post's node id
+	viewed           map[string]string    // path to the content that was marked
 }
 
 // Open adds a pull request that makes a change.

@@ -80,7 +80,7 @@ func (a *Actions) offer(plan review.Plan) dialog.Offer {
 
 func explainFailure(err error, hadText bool) error {
 	switch {
-	case err == nil, outbox.IsWaiting(err), errors.Is(err, review.ErrOnlyInPart), errors.Is(err, outbox.ErrNotKnown):
+	case !outbox.PostedNothing(err), errors.Is(err, review.ErrOnlyInPart):
 		return err
 	case hadText:
 		return fmt.Errorf("nothing was posted, and your text is kept: %w", err)

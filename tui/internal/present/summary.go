@@ -39,6 +39,7 @@ func Summary(d *pr.Detail, login string, width int) []ui.Line {
 	if d.AutoMerge && d.State == pr.Open {
 		lines = append(lines, Labelled("Merge", []ui.Line{ui.Text(ui.Merged, d.AutoMergeNote())}, width)...)
 	}
+	lines = append(lines, Labelled("Conflict", conflicts(d), width)...)
 	if d.Association.IsNewcomer() {
 		newcomer := ui.Text(ui.Plain, d.Author+" is a ").Add(ui.Accent, "first-time contributor")
 		lines = append(lines, Labelled("Author", []ui.Line{newcomer}, width)...)
