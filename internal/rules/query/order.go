@@ -64,6 +64,7 @@ type Column string
 const (
 	ColumnPull   Column = "pr"
 	ColumnTitle  Column = "title"
+	ColumnTurn   Column = "turn"
 	ColumnAuthor Column = "author"
 	ColumnBase   Column = "base"
 	ColumnLabels Column = "labels"
@@ -76,13 +77,13 @@ const (
 
 // Columns lists every column.
 var Columns = []Column{
-	ColumnPull, ColumnTitle, ColumnAuthor, ColumnBase, ColumnLabels,
+	ColumnPull, ColumnTitle, ColumnTurn, ColumnAuthor, ColumnBase, ColumnLabels,
 	ColumnReview, ColumnCI, ColumnFlags, ColumnSize, ColumnAge,
 }
 
 // DefaultColumns are shown by a query that names none.
 var DefaultColumns = []Column{
-	ColumnPull, ColumnTitle, ColumnAuthor, ColumnReview, ColumnCI, ColumnFlags, ColumnSize, ColumnAge,
+	ColumnPull, ColumnTitle, ColumnTurn, ColumnAuthor, ColumnReview, ColumnCI, ColumnFlags, ColumnSize, ColumnAge,
 }
 
 // Defaults are the queries of a user who has saved none.

@@ -314,13 +314,14 @@ func (p *planner) backgroundWants(queries []query.Query, keys []string) []want {
 	turns := map[string]turnNeed{}
 	for _, q := range queries {
 		listed := p.listing(q)
-		if q.NeedsTalk() {
+		isEager := len(listed.Keys) <= eagerRows && !listed.SyncedAt.IsZero()
+		if isEager || q.NeedsTalk() {
 			for _, key := range listed.Keys {
 				turns[key] = wholeTurn
 			}
 		}
 		need := q.Needs()
-		if len(listed.Keys) <= eagerRows && !listed.SyncedAt.IsZero() {
+		if isEager {
 			need = max(need, query.NeedsDiffs)
 		}
 		if need < query.NeedsDiffs {

@@ -36,6 +36,7 @@ func (s *Service) addDerived(d *pr.Detail) {
 	rules := s.registry.For(d.Ref.Repo)
 	d.Release = rules.IsRelease(d.Base)
 	d.Trailer = rules.Trailer()
+	s.putUsualMethodFirst(d)
 	rules.MarkBots(d)
 	d.Entries = pr.Fold(d.Events, rules.Classify)
 	s.analysis.AddStored(&d.Pull)

@@ -10,6 +10,7 @@ import (
 
 	"revq/internal/rules/ci"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/turn"
 	"revq/internal/service/landing"
 	"revq/internal/service/outbox"
 	"revq/internal/service/review"
@@ -20,14 +21,16 @@ import (
 // Pulls gives the details that an action needs.
 type Pulls interface {
 	Login() string
+	Viewer() turn.Viewer
 	AsShown(ctx context.Context, row *pr.Pull, opened *pr.Detail) (*pr.Detail, error)
 	Refresh(context.Context, pr.Ref) (*pr.Detail, error)
 }
 
-// Marks knows what the user has seen, and what they watch.
+// Marks knows what the user has seen, what they watch, and what they are done with.
 type Marks interface {
 	Seen(pr.ID) (pr.Revision, error)
 	Watch(*pr.Pull) (bool, error)
+	MarkDone(pr.Brief, turn.Mark) error
 }
 
 // Actions runs them.

@@ -23,16 +23,20 @@ type part struct {
 type batch struct {
 	targets  []ui.Target
 	parts    []part
-	problems []error // why a part is left out, or has failed
+	problems []error // why a part is left out
+	failures []error // why one that was sent has failed
 }
 
 func (b batch) lines() []ui.Line {
 	lines := make([]ui.Line, len(b.parts))
 	for i, target := range b.targets {
 		name := target.Pull.Ref.String()
-		if err := b.problems[i]; err != nil {
-			lines[i] = ui.Text(ui.Warn, "− "+name).Add(ui.Plain, " left out: "+err.Error())
-		} else {
+		switch {
+		case b.problems[i] != nil:
+			lines[i] = ui.Text(ui.Warn, "− "+name).Add(ui.Plain, " left out: "+b.problems[i].Error())
+		case b.failures[i] != nil:
+			lines[i] = ui.Text(ui.Bad, "✗ "+name).Add(ui.Plain, " "+b.failures[i].Error())
+		default:
 			lines[i] = ui.Text(ui.Good, "✓ "+name).Add(ui.Plain, " "+b.parts[i].what)
 		}
 	}
@@ -60,7 +64,7 @@ func (b batch) send(ctx context.Context) (string, error) {
 			continue
 		}
 		if err := p.send(ctx); err != nil {
-			b.problems[i] = err
+			b.failures[i] = err
 			failures = append(failures, fmt.Sprintf("%s: %v", b.targets[i].Pull.Ref, err))
 			continue
 		}
@@ -80,7 +84,7 @@ func (a *Actions) several(title string, targets []ui.Target, prepare func(contex
 	dialog.Confirm(a.Host, dialog.Question{
 		Title: title + ": " + pr.Plural(len(targets), "pull request"),
 		Prepare: func(ctx context.Context, _ dialog.Options) (dialog.Offer, error) {
-			b := batch{targets: targets}
+			b := batch{targets: targets, failures: make([]error, len(targets))}
 			b.parts, b.problems = inParallel(targets, func(target ui.Target) (part, error) {
 				d, err := a.detail(ctx, target)
 				if err != nil {

@@ -3,6 +3,7 @@ package keys
 // The actions that came after the first release.
 const (
 	Condense Action = "condense"
+	MarkDone Action = "mark-done"
 
 	FocusTree    Action = "focus-tree"
 	FileOrder    Action = "file-order"
@@ -56,6 +57,7 @@ var added = []Binding{
 	{Files, CopyCode, Commits, []string{"Y"}, "copy code", "copy the line, or the selected ones"},
 	{Files, CopyPath, Commits, []string{"ctrl+y"}, "copy path", "copy the file's path"},
 
+	{AnyPull, MarkDone, Harmless, []string{"-"}, "done", "done until someone acts again, or take that back"},
 	{AnyPull, ShowThreads, Harmless, []string{"T"}, "threads", "the Threads tab"},
 	{AnyPull, PeopleOnly, Harmless, []string{"H"}, "people only", "hide what bots say, or show it"},
 	{Talk, React, Harmless, []string{"*"}, "react", "react to the comment, or take that back"},

@@ -6,12 +6,25 @@ import (
 	"revq/internal/rules/query"
 )
 
-const wideScreen = 110
+const (
+	wideScreen = 110
+	// From widestScreen on, a query of the user's turn gives each reason as a sentence.
+	widestScreen = 150
+	reasonWidth  = 38
+)
 
-// byRank is the order in which columns get room. A column that is not listed comes last.
+// byRank is the order in which columns get room, after the vital ones. One that is not listed comes last.
 var byRank = []query.Column{
-	query.ColumnPull, query.ColumnTitle, query.ColumnCI, query.ColumnReview, query.ColumnAuthor,
-	query.ColumnBase, query.ColumnLabels, query.ColumnAge, query.ColumnFlags, query.ColumnSize,
+	query.ColumnAuthor, query.ColumnReview, query.ColumnBase, query.ColumnLabels,
+	query.ColumnAge, query.ColumnTurn, query.ColumnFlags, query.ColumnSize,
+}
+
+// vitalColumns stay until the title is all but gone. In a query of the user's turn, the reason takes the review's rank.
+func vitalColumns(q query.Query) []query.Column {
+	if q.IsOfMyTurn() {
+		return []query.Column{query.ColumnPull, query.ColumnTurn, query.ColumnCI}
+	}
+	return []query.Column{query.ColumnPull, query.ColumnCI, query.ColumnReview}
 }
 
 // tableLayout is the columns that a screen has room for.
@@ -34,50 +47,49 @@ func fitColumns(q query.Query, width int) tableLayout {
 	if width >= wideScreen {
 		layout.gap = 2
 	}
-	hasTitle := slices.Contains(wanted, query.ColumnTitle)
 	left := width - gutter
-	var dropped []query.Column
-	for _, name := range ranked(wanted) {
-		if name == query.ColumnTitle {
-			continue
+	for _, name := range ranked(q, wanted) {
+		cells := columnWidth(q, name, width)
+		forTitle := 0
+		if slices.Contains(wanted, query.ColumnTitle) {
+			forTitle = titleRoomBeside(q, name, width)
 		}
-		cells := columns[name].narrow
-		if width >= wideScreen {
-			cells = columns[name].wide
+		if name != query.ColumnTitle && left-cells-layout.gap >= forTitle {
+			layout.widths[name] = cells
+			left -= cells + layout.gap
 		}
-		kept := 0
-		if hasTitle {
-			kept = titleRoomBeside(name, width)
-		}
-		if left-cells-layout.gap < kept {
-			dropped = append(dropped, name)
-			continue
-		}
-		layout.widths[name] = cells
-		left -= cells + layout.gap
 	}
 	layout.widths[query.ColumnTitle] = max(left, 0)
-	isDropped := func(name query.Column) bool { return slices.Contains(dropped, name) }
-	layout.names = slices.DeleteFunc(slices.Clone(wanted), isDropped)
+	for _, name := range wanted {
+		if _, hasRoom := layout.widths[name]; hasRoom {
+			layout.names = append(layout.names, name)
+		}
+	}
 	return layout
 }
 
-func ranked(names []query.Column) []query.Column {
-	rank := func(name query.Column) int {
-		if at := slices.Index(byRank, name); at >= 0 {
-			return at
-		}
-		return len(byRank)
+func ranked(q query.Query, names []query.Column) []query.Column {
+	order := slices.Concat(vitalColumns(q), byRank, names)
+	byOrder := func(a, b query.Column) int { return slices.Index(order, a) - slices.Index(order, b) }
+	return slices.SortedFunc(slices.Values(names), byOrder)
+}
+
+func columnWidth(q query.Query, name query.Column, width int) int {
+	switch {
+	case name == query.ColumnTurn && q.IsOfMyTurn() && width >= widestScreen:
+		return reasonWidth
+	case width >= wideScreen:
+		return columns[name].wide
 	}
-	return slices.SortedStableFunc(slices.Values(names), func(a, b query.Column) int { return rank(a) - rank(b) })
+	return columns[name].narrow
 }
 
 // titleRoomBeside is how much a column must leave to the title.
-func titleRoomBeside(name query.Column, width int) int {
-	switch name {
-	case query.ColumnPull:
+func titleRoomBeside(q query.Query, name query.Column, width int) int {
+	switch {
+	case name == query.ColumnPull:
 		return 0
-	case query.ColumnCI, query.ColumnReview:
+	case slices.Contains(vitalColumns(q), name):
 		return 18
 	}
 	return 12 + width/5 // 28 cells of 80, and 44 of 160

@@ -6,6 +6,7 @@ import (
 
 	"revq/internal/rules/pr"
 	"revq/internal/rules/query"
+	"revq/internal/rules/turn"
 	"revq/internal/service/inbox"
 	"revq/internal/service/marks"
 	"revq/internal/service/pulls"
@@ -30,6 +31,7 @@ type Pulls interface {
 	Login() string
 	Snapshot(pr.Ref) pulls.Snapshot
 	Row(pr.Ref) *pr.Pull
+	Viewer() turn.Viewer
 }
 
 // Options are the screen's services, and what it does with the user's choices.
@@ -52,6 +54,7 @@ type Screen struct {
 	typing       *ui.Input      // the filter, while it has the keyboard
 	chosen       map[pr.ID]bool // marked for an action on several
 	marks        marks.Set
+	viewer       turn.Viewer
 	cacheProblem error
 	preview      preview
 	looking      inbox.Focus

@@ -1,6 +1,7 @@
 package list
 
 import (
+	"slices"
 	"strconv"
 
 	"revq/internal/rules/pr"
@@ -16,6 +17,7 @@ type mark struct{ long, short ui.Line }
 // Each gives the zero mark where it has nothing to say.
 var rowMarks = []func(row) mark{
 	scanMark,
+	turnMark,
 	conflictMark,
 	threadsMark,
 	newcomerMark,
@@ -30,8 +32,23 @@ func scanMark(r row) mark {
 	return mark{long: present.FlagCell(r.Hidden)}
 }
 
+// turnMark stands in for its column, for the causes that no other cell tells.
+func turnMark(r row) mark {
+	isWords := slices.Contains([]pr.Cause{pr.CauseMention, pr.CauseAnswer, pr.CauseFeedback}, r.attention.Cause)
+	if r.layout.has(query.ColumnTurn) || (!isWords && r.attention.State != pr.Done) {
+		return mark{}
+	}
+	m := mark{long: present.TurnCell(r.attention)}
+	if r.attention.State == pr.Wanted {
+		m.short = ui.Text(ui.Accent, "@you")
+	}
+	return m
+}
+
 func conflictMark(r row) mark {
-	if r.Merge != pr.MergeConflict || r.State != pr.Open {
+	isWantedForIt := r.attention.State == pr.Wanted && r.attention.Cause == pr.CauseConflict
+	isTold := isWantedForIt && r.layout.has(query.ColumnTurn)
+	if r.Merge != pr.MergeConflict || r.State != pr.Open || isTold {
 		return mark{}
 	}
 	return mark{long: ui.Text(ui.Bad, "conflict")}

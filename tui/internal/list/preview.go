@@ -49,7 +49,9 @@ func (s *Screen) previewOf(row *pr.Pull) *pr.Detail {
 			}
 		})
 	}
-	return p.stored.Preview(row)
+	d := *p.stored.Preview(row)
+	d.Attention = s.viewer.Attention(row)
+	return &d
 }
 
 func (s *Screen) layOutPreview(width, height int) {

@@ -43,8 +43,10 @@ func (s *Screen) reload() {
 	}
 	s.host.Go(func(context.Context) func() {
 		start := time.Now()
+		viewer := s.Pulls.Viewer()
 		showFirst := read(at)
 		return func() {
+			s.viewer = viewer
 			showFirst()
 			s.host.Go(func(context.Context) func() { return s.reloadRest(read, len(tabs), at, start) })
 		}

@@ -35,7 +35,7 @@ func (s *Screen) applyFilter(t *tab) {
 	t.order.departed = ""
 	if t.filter != "" {
 		var matches []int
-		viewpoint := query.EvalContext{Login: s.Pulls.Login(), Now: time.Now()}
+		viewpoint := query.EvalContext{Login: s.Pulls.Login(), Now: time.Now(), Viewer: s.viewer}
 		matches, t.unjudged = query.ParseFilter(t.filter).Apply(t.view.Rows, t.haystacks, viewpoint)
 		t.shown = make([]*pr.Pull, len(matches))
 		for i, at := range matches {

@@ -21,13 +21,15 @@ type column struct {
 // row is what a cell is drawn from.
 type row struct {
 	*pr.Pull
-	login  string
-	layout tableLayout
+	login     string
+	attention pr.Attention
+	layout    tableLayout
 }
 
 var columns = map[query.Column]column{
 	query.ColumnPull:   {heading: "PULL REQUEST", narrow: 14, wide: 22, cell: refCell},
 	query.ColumnTitle:  {heading: "TITLE", cell: titleCell}, // takes what is left
+	query.ColumnTurn:   {heading: "YOUR TURN", narrow: 9, wide: 9, cell: turnCell},
 	query.ColumnAuthor: {heading: "AUTHOR", narrow: 10, wide: 14, cell: authorCell},
 	query.ColumnBase:   {heading: "BASE", narrow: 10, wide: 14, cell: baseCell},
 	query.ColumnLabels: {heading: "LABELS", narrow: 12, wide: 20, cell: labelsCell},
@@ -58,6 +60,13 @@ func titleCell(r row, width int) ui.Line {
 	}
 	title := ui.JoinWith(" ", state, ui.Text(ui.Plain, ui.Steady(r.Title)))
 	return withMarks(title, r, width)
+}
+
+func turnCell(r row, width int) ui.Line {
+	if width < reasonWidth || r.attention.State != pr.Wanted {
+		return present.TurnCell(r.attention)
+	}
+	return ui.Text(ui.Accent, r.attention.Reason)
 }
 
 func authorCell(r row, _ int) ui.Line {
@@ -120,7 +129,8 @@ func (s *Screen) drawTable(visible []ui.Position, width int) []ui.Line {
 	headings := draw(ui.Line{}, func(c column, _ int) ui.Line { return ui.Text(ui.Faint, c.heading) })
 	lines := []ui.Line{ui.Cursor(headings, false, width)}
 	for _, at := range visible {
-		r := row{Pull: t.shown[at.Item], login: login, layout: layout}
+		p := t.shown[at.Item]
+		r := row{Pull: p, login: login, attention: s.viewer.Attention(p), layout: layout}
 		line := draw(s.gutter(r.Pull), func(c column, width int) ui.Line { return c.cell(r, width) })
 		lines = append(lines, ui.Cursor(line, at == t.pager.Cursor, width))
 	}
