@@ -2,7 +2,6 @@ package filetree
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -56,7 +55,12 @@ func newPattern(written string) pattern {
 		return pattern{text: text}
 	}
 	text = strings.TrimSuffix(text, "/")
-	return pattern{text: strings.TrimPrefix(text, "/"), isGlob: true, isRooted: strings.Contains(text, "/")}
+	if !strings.Contains(text, "/") {
+		return pattern{text: text, isGlob: true}
+	}
+	const orAnythingInIt = "/**"
+	text = strings.TrimSuffix(text, orAnythingInIt) + orAnythingInIt
+	return pattern{text: strings.TrimPrefix(text, "/"), isGlob: true, isRooted: true}
 }
 
 func (f Filter) String() string { return f.text }
@@ -79,15 +83,13 @@ func (p pattern) matches(file string) bool {
 	if !p.isGlob {
 		return strings.Contains("/"+file, p.text)
 	}
-	for file != "" {
-		folder, name := path.Split(file)
-		if p.isRooted {
-			name = file
-		}
+	if p.isRooted {
+		return doublestar.MatchUnvalidated(p.text, file)
+	}
+	for name := range strings.SplitSeq(file, "/") {
 		if doublestar.MatchUnvalidated(p.text, name) {
 			return true
 		}
-		file = strings.TrimSuffix(folder, "/")
 	}
 	return false
 }

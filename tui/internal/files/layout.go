@@ -223,16 +223,35 @@ func (l *layout) addSection(file, index int32, s *section, attached map[lineKey]
 		}
 	}
 	l.rows = append(l.rows, row{kind: titleRow, file: file, section: index})
-	if l.splits(l.doc.files[file]) {
+	switch {
+	case l.splits(l.doc.files[file]):
 		for _, pair := range s.sideBySide() {
 			addCode(int32(pair.Old), int32(pair.New))
 		}
-	} else {
+	case len(attached) == 0:
+		l.addBareLines(file, index, len(s.lines))
+	default:
 		for i := range int32(len(s.lines)) {
 			addCode(i, i)
 		}
 	}
 	l.addRemarks(file, s.footer)
+}
+
+// addBareLines adds unified lines that have no notes. Nearly all rows are such, and filling them in
+// place takes a fraction of the time of appending each.
+func (l *layout) addBareLines(file, section int32, count int) {
+	start := len(l.rows)
+	l.rows = slices.Grow(l.rows, count)[:start+count]
+	added := l.rows[start:]
+	for i := range added {
+		r := &added[i]
+		r.kind = codeRow
+		r.file = file
+		r.section = section
+		r.left = int32(i)
+		r.right = int32(i)
+	}
 }
 
 func (l *layout) addRemarks(file int32, remarks []remark) {

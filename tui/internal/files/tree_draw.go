@@ -3,6 +3,7 @@ package files
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"revq/internal/rules/hidden"
 	"revq/tui/internal/present"
@@ -53,8 +54,15 @@ func folderAbove(row treeRow, width int) ui.Line {
 	return ui.Join(ui.Space(1), name.ClipMiddle(width-2)).Fit(width).On(theme.Panel)
 }
 
+// fitsIn measures the many tries at a short name. Most are ASCII but for their ellipses, and need only be counted.
 func fitsIn(width int) func(string) bool {
-	return func(text string) bool { return ui.Text(ui.Plain, text).Width() <= width }
+	isNotOneCell := func(r rune) bool { return (r < ' ' || r > '~') && r != '…' }
+	return func(text string) bool {
+		if !strings.ContainsFunc(text, isNotOneCell) {
+			return utf8.RuneCountInString(text) <= width
+		}
+		return ui.Text(ui.Plain, text).Width() <= width
+	}
 }
 
 func (r *renderer) treeRow(t *tree, row treeRow, width int) ui.Line {
