@@ -184,19 +184,25 @@ func (c *Client) Trees(ctx context.Context, repo string, folders []diff.Folder) 
 	return trees, nil
 }
 
-// Blobs reads files by id; one that GitHub no longer has is left out. GraphQL's text may be cut or
-// re-encoded, so whatever does not hash to its id is fetched again, raw.
-func (c *Client) Blobs(ctx context.Context, repo string, ids []diff.OID) (map[diff.OID]diff.Blob, error) {
-	const mostRawBytes = 4 * LargestBlob
+type blobNode struct {
+	ByteSize int64
+	IsBinary bool
+	Text     string
+}
+
+func (c *Client) blobNodes(ctx context.Context, repo string, ids []diff.OID) (map[string]*blobNode, error) {
 	expressions := make([]string, len(ids))
 	for i, id := range ids {
 		expressions[i] = string(id)
 	}
-	nodes, err := objects[struct {
-		ByteSize int64
-		IsBinary bool
-		Text     string
-	}](ctx, c, "Blobs", repo, blobObjects, expressions)
+	return objects[blobNode](ctx, c, "Blobs", repo, blobObjects, expressions)
+}
+
+// Blobs reads files by id; one that GitHub no longer has is left out. GraphQL's text may be cut or
+// re-encoded, so whatever does not hash to its id is fetched again, raw.
+func (c *Client) Blobs(ctx context.Context, repo string, ids []diff.OID) (map[diff.OID]diff.Blob, error) {
+	const mostRawBytes = 4 * LargestBlob
+	nodes, err := c.blobNodes(ctx, repo, ids)
 	if err != nil {
 		return nil, err
 	}

@@ -104,7 +104,7 @@ func (d *Diff) countFolds() {
 func (d *Diff) Reveal(mustShow func(path string, line diff.Line) bool) *Diff {
 	revealed := d
 	for path, f := range d.Files {
-		opened := f.reveal(func(line diff.Line) bool { return mustShow(path, line) })
+		opened := f.Reveal(func(line diff.Line) bool { return mustShow(path, line) })
 		if opened == f {
 			continue
 		}
@@ -120,8 +120,8 @@ func (d *Diff) Reveal(mustShow func(path string, line diff.Line) bool) *Diff {
 	return revealed
 }
 
-// reveal gives the same file if nothing changes.
-func (f *File) reveal(mustShow func(diff.Line) bool) *File {
+// Reveal is Diff.Reveal for one file. It gives the same file if nothing changes.
+func (f *File) Reveal(mustShow func(diff.Line) bool) *File {
 	isWanted := func(line *Line) bool { return line.IsFolded() && line.IsOwn() && mustShow(line.Line) }
 	groups := map[int32]bool{}
 	for line := range linesOf(f.Hunks) {

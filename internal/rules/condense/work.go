@@ -14,7 +14,7 @@ type work struct {
 	folds     []Fold
 	spreads   []spread
 	lastGroup int32
-	unparsed  int // changed lines whose patch is missing or unreadable
+	unparsed  int // changed lines that are not looked at
 }
 
 // file is a changed file, with the lines that the finders mark.
@@ -26,11 +26,16 @@ type file struct {
 	isClosed bool
 }
 
+// MostBytes is how much of a diff is looked at. The files past that are not folded.
+const MostBytes = 32 << 20
+
 func newWork(set *diff.Set, sources Sources) *work {
 	w := &work{sources: sources}
+	budget := MostBytes
 	for i := range set.Files {
 		source := &set.Files[i]
-		if !isText(source) {
+		budget -= len(source.Patch)
+		if !isText(source) || budget < 0 {
 			w.unparsed += source.Added + source.Deleted
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"revq/internal/rules/changes"
+	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
 	"revq/internal/rules/risk"
 	"revq/internal/service/content"
@@ -14,8 +15,9 @@ import (
 
 // Inspection is what one reading of a diff finds.
 type Inspection struct {
-	Hidden pr.Scan
-	Risks  risk.Report
+	Hidden  pr.Scan
+	Risks   risk.Report
+	Reading *diff.Reading // nil if the diff is cut, or could not be read
 }
 
 // inspectionTable holds the scan of the files only, since a title can change while the commits stay.
@@ -62,7 +64,7 @@ func (s *Service) inspectFiles(ctx context.Context, b pr.Brief) Inspection {
 		inspection.Hidden = pr.Scan{Status: pr.Partial, Gaps: gaps}
 		inspection.Risks = risk.Report{Checked: true, Rules: rules.Digest(), Gaps: gaps}
 	default:
-		inspection = Inspection{Hidden: pr.ScanFiles(set), Risks: rules.Find(set)}
+		inspection = Inspection{Hidden: pr.ScanFiles(set), Risks: rules.Find(set), Reading: quickReading(set)}
 	}
 	inspection.Hidden.Retry = isTemporary(err)
 	if !inspection.Hidden.Retry {

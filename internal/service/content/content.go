@@ -17,6 +17,8 @@ type Source interface {
 	changes.Source
 	// PullFiles lists more files than a comparison does, up to a limit of its own.
 	PullFiles(ctx context.Context, b pr.Brief) (files []diff.File, isAtLimit bool, err error)
+	Files(ctx context.Context, repo string, commit diff.OID) (diff.FileList, error)
+	SmallBlobs(ctx context.Context, repo string, ids []diff.OID) (map[diff.OID]diff.Blob, error)
 }
 
 // Service is safe for concurrent use. The diffs that it returns are shared: do not change them.

@@ -46,6 +46,7 @@ var routes = map[string]func(*call) *refusal{
 	"GET compare/{range...}":                    (*call).compare,
 	"GET pulls":                                 (*call).listPulls,
 	"GET pulls/{number}/files":                  (*call).files,
+	"GET git/trees/{id}":                        (*call).tree,
 	"GET git/blobs/{id}":                        (*call).blob,
 	"GET commits/{id}/{what}":                   (*call).history,
 	"GET check-runs/{id}/annotations":           (*call).annotations,

@@ -1,0 +1,141 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"revq/internal/rules/condense"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+	"revq/internal/store"
+)
+
+// viewedLifetime is how long revq remembers what was viewed.
+const viewedLifetime = 180 * 24 * time.Hour
+
+func viewedKey(b pr.Brief) string { return strings.ToLower(b.Ref.Repo) }
+
+func viewedID(pull pr.ID, path string) string { return string(pull) + " " + path }
+
+// RecordViewed notes which files are marked viewed at this head, so that a push does not undo the reading.
+// What was viewed at an earlier head stays, until the file is marked again.
+func (s *Service) RecordViewed(b pr.Brief, own *diff.Set, isViewed map[string]bool) error {
+	records, err := store.ViewedFiles.List(s.store, viewedKey(b))
+	if err != nil {
+		return err
+	}
+	isRecorded := viewedAtHead(records, b)
+	var changed []*diff.File
+	for i := range own.Files {
+		if f := &own.Files[i]; isViewed[f.Path] != isRecorded[f.Path] {
+			changed = append(changed, f)
+		}
+	}
+	if len(changed) == 0 {
+		return nil
+	}
+	return s.store.Write(func(tx *store.Tx) {
+		for _, f := range changed {
+			if !isViewed[f.Path] {
+				store.ViewedFiles.Delete(tx, viewedKey(b), viewedID(b.ID, f.Path))
+				continue
+			}
+			store.ViewedFiles.Put(tx, viewedKey(b), viewedID(b.ID, f.Path), store.ViewedFile{
+				Pull: b.ID, Number: b.Ref.Number, Head: b.Head,
+				Path: f.Path, Old: f.Old.ID, New: f.New.ID, Digest: condense.Digest(f),
+			})
+		}
+		store.ViewedFiles.DeleteBefore(tx, time.Now().Add(-viewedLifetime))
+	})
+}
+
+func viewedAtHead(records []store.ViewedFile, b pr.Brief) map[string]bool {
+	paths := map[string]bool{}
+	for _, record := range records {
+		if record.Pull == b.ID && record.Head == b.Head {
+			paths[record.Path] = true
+		}
+	}
+	return paths
+}
+
+// readBefore finds what the user has viewed of each file: at another head, or in another pull request.
+// With no record, nothing is folded.
+func (s *Service) readBefore(b pr.Brief, own *diff.Set) map[string]condense.Viewed {
+	records, _ := store.ViewedFiles.List(s.store, viewedKey(b))
+	byPath := map[string][]store.ViewedFile{}
+	for _, record := range records {
+		byPath[record.Path] = append(byPath[record.Path], record)
+	}
+	read := map[string]condense.Viewed{}
+	for i := range own.Files {
+		f := &own.Files[i]
+		if viewed, ok := bestRecord(byPath[f.Path], b, f); ok {
+			read[f.Path] = viewed
+		}
+	}
+	return read
+}
+
+// bestRecord prefers one that accounts for the whole of a file's change.
+func bestRecord(records []store.ViewedFile, b pr.Brief, f *diff.File) (best condense.Viewed, ok bool) {
+	for _, record := range records {
+		viewed := condense.Viewed{Where: "at " + record.Head.Short(), Old: record.Old, New: record.New, Base: f.Old.ID}
+		switch {
+		case record.Pull != b.ID:
+			viewed.Where = fmt.Sprintf("in #%d", record.Number)
+			viewed.IsCurrent = f.Patch != "" && record.Digest == condense.Digest(f)
+		case record.Head == b.Head: // the mark itself still stands
+			return best, false
+		default:
+			viewed.IsCurrent = record.Old == f.Old.ID && record.New == f.New.ID
+		}
+		if !best.IsCurrent && (viewed.IsCurrent || record.Pull == b.ID) {
+			best = viewed
+			ok = true
+		}
+	}
+	return best, ok
+}
+
+// Unviewed is the part of a pull request that has no viewed mark.
+type Unviewed struct {
+	Files, AllFiles int
+	Lines           int  // added and removed
+	IsKnown         bool // the diff could be read
+	IsCut           bool // there are more files than were counted
+}
+
+// Unviewed counts what an approval would cover unread. A mark counts even if it has yet to reach GitHub.
+func (s *Service) Unviewed(ctx context.Context, d *pr.Detail) Unviewed {
+	set, _ := s.content.AddedLines(ctx, d.Brief)
+	if set == nil {
+		return Unviewed{}
+	}
+	records, _ := store.ViewedFiles.List(s.store, viewedKey(d.Brief))
+	isMarkedHere := viewedAtHead(records, d.Brief)
+	count := Unviewed{AllFiles: len(set.Files), IsKnown: true, IsCut: set.Cut}
+	for _, f := range set.Files {
+		if !d.Viewed[f.Path] && !isMarkedHere[f.Path] {
+			count.Files++
+			count.Lines += f.Added + f.Deleted
+		}
+	}
+	return count
+}
+
+func (u Unviewed) String() string {
+	switch {
+	case !u.IsKnown:
+		return "what you have viewed is not known, since the diff could not be read"
+	case u.IsCut:
+		return fmt.Sprintf("not viewed: at least %s and %s",
+			condense.Count(u.Files, "file"), condense.Count(u.Lines, "line"))
+	case u.Files == 0:
+		return "you have viewed every file"
+	}
+	return fmt.Sprintf("not viewed: %d of %s, with %s",
+		u.Files, condense.Count(u.AllFiles, "file"), condense.Count(u.Lines, "changed line"))
+}
