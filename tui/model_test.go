@@ -30,6 +30,7 @@ func modelOn(t testing.TB, rig *testrig.Rig, start *pr.Ref) *model {
 	m, err := newModel(t.Context(), Options{
 		Inbox: rig.Inbox, Pulls: rig.Pulls, Reviews: rig.Reviews, Landing: rig.Landing, Outbox: rig.Outbox,
 		Content: rig.Content, Analysis: rig.Analysis, Marks: rig.Marks, Logs: rig.Logs, Start: start,
+		Related:   rig.Related,
 		Settings:  settings.Settings{Queries: []query.Query{rig.Query("", "fleet/*", "lumen-ml/*", "orbitnet/*", "tinyinfer/*")}, Refresh: time.Hour, Mode: settings.Dark},
 		SaveQuery: func(query.Saved) error { return errors.New("there is no file") },
 	}, io.Discard, termenv.TrueColor)

@@ -24,12 +24,14 @@ func (m *model) openRow(row *pr.Pull, press *keys.Press) {
 func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bool) *pull.Screen {
 	var screen *pull.Screen
 	board := m.newBoard()
+	panel := m.newPanel(func() *pull.Screen { return screen }, fromList)
 	filesTab := files.New(m, files.Options{
 		Pulls:     m.Pulls,
 		Content:   m.Content,
 		Analysis:  m.Analysis,
 		Marks:     m.Marks,
 		Reviews:   m.Reviews,
+		Related:   m.Related,
 		Board:     board,
 		ViewPrefs: &m.viewPrefs,
 		Pushed:    func() { screen.Act(keys.Press{Action: keys.Refresh}) },
@@ -39,6 +41,7 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 		pull.Conversation: conversation.New(m, conversation.Options{
 			Login:       m.Pulls.Login,
 			Board:       board,
+			Related:     panel.Summary,
 			OpenThreads: func() { screen.ShowTab(pull.Threads) },
 			OpenPull:    func(other pr.Ref) { m.openPull(other, nil, pull.Conversation, false) },
 			OpenCommit: func(commit pr.Event) {
@@ -76,6 +79,7 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 		}),
 	}}
 	options.Voices = board
+	options.Related = panel
 	if fromList {
 		options.Step = func(from pr.ID, by int, tab pull.TabName) {
 			next := m.list.StepFrom(from, by)

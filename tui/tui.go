@@ -29,6 +29,7 @@ import (
 	"revq/internal/service/marks"
 	"revq/internal/service/outbox"
 	"revq/internal/service/pulls"
+	"revq/internal/service/related"
 	"revq/internal/service/review"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/theme"
@@ -44,6 +45,7 @@ type Options struct {
 	Content  *content.Service
 	Analysis *analysis.Service
 	Marks    *marks.Service
+	Related  *related.Service
 	Logs     *joblog.Service
 
 	Settings   settings.Settings

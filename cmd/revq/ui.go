@@ -19,7 +19,7 @@ func (s *session) runUI(cmd *cobra.Command, args []string) error {
 	}
 	err = tui.Run(cmd.Context(), tui.Options{
 		Inbox: s.Inbox, Pulls: s.Pulls, Reviews: s.Reviews, Landing: s.Landing, Outbox: s.Outbox,
-		Content: s.Content, Analysis: s.Analysis, Marks: s.Marks, Logs: s.Logs,
+		Content: s.Content, Analysis: s.Analysis, Marks: s.Marks, Logs: s.Logs, Related: s.Related,
 		Settings: s.settings, Start: start, Reload: s.load, SaveQuery: s.file.SaveQuery,
 		ConfigFile: func() (string, error) {
 			if s.file.Exists() {

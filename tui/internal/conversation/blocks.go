@@ -21,6 +21,9 @@ func (t *Tab) summary() block { return block{key: "summary", draw: t.drawSummary
 func (t *Tab) drawSummary(width int) []ui.Line {
 	d := t.detail
 	lines := present.Summary(d, t.Login(), width)
+	if t.Related != nil {
+		lines = append(lines, t.Related(width)...)
+	}
 	field := func(label string, values ...string) {
 		if text := strings.Join(values, ", "); text != "" {
 			lines = append(lines, present.Labelled(label, []ui.Line{ui.Text(ui.Plain, text)}, width)...)

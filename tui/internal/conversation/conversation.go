@@ -17,6 +17,8 @@ type Options struct {
 	OpenPull    func(pr.Ref)
 	OpenCommit  func(pr.Event)
 	OpenThreads func()
+	// Related, if set, adds lines to the summary.
+	Related func(width int) []ui.Line
 }
 
 // Tab is the Conversation tab.

@@ -79,6 +79,7 @@ type Options struct {
 	Analysis  Analysis
 	Marks     Marks
 	Reviews   Reviews
+	Related   Related
 	ViewPrefs *ViewPrefs
 	// Board is shared with the other tabs. With none, the tab makes its own.
 	Board *comments.Board

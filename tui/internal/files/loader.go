@@ -55,6 +55,8 @@ func (o Options) readDocument(ctx context.Context, detail *pr.Detail, s span, hi
 	switch {
 	case s.kind == someCommits:
 		shown, err = o.Content.Commit(ctx, detail.Ref.Repo, s.asOneCommit())
+	case s.kind == againstAnother:
+		shown, err = o.Related.Against(ctx, detail.Brief, s.other)
 	case s.isSince():
 		shown, err = o.Analysis.Since(ctx, detail.Brief, s.from)
 	}

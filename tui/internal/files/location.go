@@ -62,7 +62,7 @@ func (t *Tab) locate(f *file, side pr.Side) (location ui.Location, isInCommit bo
 		return at(detail.Head, f.Path, f.New), true
 	case side == pr.Right:
 		return at(doc.to, f.Path, f.New), true
-	case !span.isSince():
+	case !span.isReplayed():
 		return at(doc.from, f.OldPath, f.Old), true
 	case f.New.Exists():
 		return at(detail.Head, f.Path, f.New), false

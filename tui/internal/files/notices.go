@@ -17,10 +17,10 @@ func (l *loader) banner() []ui.Line {
 		wayBack := ui.Text(ui.Faint, " · "+l.host.Key(keys.ShowFiles)+" shows all changes")
 		lines = append(lines, ui.Join(l.spanTitle(), wayBack))
 	}
-	if l.span.isSince() {
+	if l.span.isReplayed() {
 		if alarms := l.doc.scan.Alarms(); len(alarms) > 0 {
 			style := present.LevelStyle(l.doc.scan.Level())
-			lines = append(lines, ui.Text(style, " ⚠ Hidden character added since: "+alarms[0].String()))
+			lines = append(lines, ui.Text(style, " ⚠ Hidden character added "+l.span.whereAdded()+": "+alarms[0].String()))
 		}
 	}
 	if l.doc.isCut {
@@ -33,10 +33,20 @@ func (l *loader) banner() []ui.Line {
 	return lines
 }
 
+func (s span) whereAdded() string {
+	if s.isSince() {
+		return "since"
+	}
+	return "here alone"
+}
+
 func (l *loader) spanTitle() ui.Line {
 	s := l.span
 	if s.kind == someCommits {
 		return s.commitsTitle(l.discussion.commits)
+	}
+	if s.kind == againstAnother {
+		return l.againstTitle()
 	}
 	title := ui.Text(ui.Accent, " Since "+s.start()+" ("+s.from.Head.Short()+"): ")
 	return title.Add(ui.Plain, pr.Plural(len(l.doc.all), "file")+" changed")
@@ -59,6 +69,8 @@ func (l *loader) emptyNotice() notice {
 		return notice{ui.Faint, title + " is loading…", pr.FirstLine(s.commits[0].Text)}
 	case l.isLoading:
 		return notice{ui.Faint, "Loading the diff…", ""}
+	case s.kind == againstAnother:
+		return l.againstNotice()
 	case l.err != nil && s.isSince():
 		return notice{ui.Warn, "What changed since " + s.start() + " is unknown: " + l.err.Error() + ".", wayBack}
 	case l.err != nil:

@@ -43,6 +43,7 @@ func openFiles(t *testing.T, arrangements ...func(*Scene)) reader {
 func optionsOf(s *Scene) files.Options {
 	return files.Options{
 		Pulls: s.Pulls, Content: s.Content, Analysis: s.Analysis, Marks: s.Marks, Reviews: s.Reviews,
+		Related:   s.Related,
 		ViewPrefs: &files.ViewPrefs{}, Pushed: func() {},
 	}
 }

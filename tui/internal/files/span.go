@@ -15,6 +15,7 @@ const (
 	sinceLastOpened
 	sinceOthersReview
 	someCommits
+	againstAnother
 )
 
 // span is the part of a pull request's history that is shown. The zero value is all of it.
@@ -22,12 +23,16 @@ type span struct {
 	kind     spanKind
 	from     pr.Revision // for the kinds that are since something
 	reviewer string      // for sinceOthersReview
+	other    pr.Brief    // for againstAnother
 	commits  []pr.Event  // for someCommits, oldest first; none while the user has yet to choose them
 }
 
 func (s span) isAll() bool { return s.kind == allChanges }
 
-func (s span) isSince() bool { return s.kind != allChanges && s.kind != someCommits }
+// isReplayed is true where the old side is the result of a replay, and so is in no commit.
+func (s span) isReplayed() bool { return s.kind != allChanges && s.kind != someCommits }
+
+func (s span) isSince() bool { return s.isReplayed() && s.kind != againstAnother }
 
 func (s span) needsCommits() bool { return s.kind == someCommits && len(s.commits) == 0 }
 
@@ -47,6 +52,8 @@ func (s span) menuItem() dialog.Item {
 	switch {
 	case s.isAll():
 		return dialog.Item{Text: "All changes"}
+	case s.kind == againstAnother:
+		return dialog.Item{Text: "Against " + s.otherName(), Detail: s.other.Title}
 	case s.needsCommits():
 		return dialog.Item{Text: "A range of commits…"}
 	case s.kind == someCommits:
@@ -59,6 +66,9 @@ func (s span) menuItem() dialog.Item {
 // spansOf lists what the user can choose from. It reads the disk.
 func (o Options) spansOf(detail *pr.Detail) []span {
 	spans := []span{{kind: allChanges}}
+	for _, original := range o.Related.Stored(&detail.Pull).Originals {
+		spans = append(spans, spanAgainst(original.Brief))
+	}
 	if from, err := o.Analysis.MyLastReview(detail); err == nil {
 		spans = append(spans, span{kind: sinceMyReview, from: from})
 	}

@@ -112,6 +112,7 @@ func (s *Screen) layOutTabs(width int) ui.Line {
 	if s.refreshing {
 		notes = notes.Add(ui.Faint, " refreshing… ")
 	}
+	notes = s.withBadge(notes, width-line.Width())
 	return ui.Join(line, ui.Rule(ui.Line{}, width-line.Width()-notes.Width()), notes)
 }
 

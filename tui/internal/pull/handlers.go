@@ -51,6 +51,7 @@ func (s *Screen) Handlers() ui.Handlers {
 		s.inFiles(keys.ChooseRange),
 		s.inFiles(keys.NextHidden),
 	}
+	handlers = append(handlers, s.Related.Handlers()...)
 	switch {
 	case s.isDetour:
 		return slices.Concat(handlers, s.Tabs[s.at].Handlers(), ui.Handlers{ui.On(keys.Back, func() { s.at = Threads })})

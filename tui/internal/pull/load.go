@@ -41,10 +41,14 @@ func (s *Screen) onRefreshed(d *pr.Detail, err error) {
 			return s.reread
 		})
 	}
+	if !s.closed {
+		s.Related.Refreshed(err)
+	}
 }
 
 // Changed implements ui.Watcher.
 func (s *Screen) Changed(change inbox.Change) {
+	s.Related.Changed(change)
 	if change.Has(s.ref) {
 		s.reread()
 	}
@@ -75,6 +79,7 @@ func (s *Screen) show(next pulls.Snapshot) {
 	if !isNew || !s.hasDetails() {
 		return
 	}
+	s.Related.Show(next.Detail)
 	for _, tab := range s.Tabs {
 		tab.Show(next.Detail)
 	}

@@ -64,11 +64,12 @@ const (
 
 // Options are the screen's services and tabs.
 type Options struct {
-	Pulls  Pulls
-	Marks  Marks
-	Tabs   [tabCount]Tab
-	Voices Voices
-	Start  TabName
+	Pulls   Pulls
+	Marks   Marks
+	Tabs    [tabCount]Tab
+	Voices  Voices
+	Related Related
+	Start   TabName
 	// Step replaces the screen with that of the next or the previous pull request.
 	Step func(from pr.ID, by int, tab TabName)
 	// SetFocus says that this pull request is on screen.

@@ -198,9 +198,6 @@ func (p *Panel) openRivals() []related.Rival {
 	return slices.DeleteFunc(slices.Clone(p.relations.Rivals), isGone)
 }
 
-// Originals are what the pull request says that it backports.
-func (p *Panel) Originals() []related.Original { return p.relations.Originals }
-
 // Handlers are the actions that the panel adds to the pull request's screen.
 func (p *Panel) Handlers() ui.Handlers {
 	return ui.Handlers{

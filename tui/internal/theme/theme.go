@@ -129,7 +129,7 @@ var asciiGlyphs = strings.NewReplacer(
 	"✓", "+", "✗", "x", "●", "*", "○", "o", "…", "~", "│", "|", "┃", "|",
 	"─", "-", "▌", ">", "↻", "=", "⚠", "!", "←", "<", "→", ">", "−", "-",
 	"·", ".", "▸", ">", "▾", "v", "•", "*", "◆", "#",
-	"┼", "+", "⇥", ">", "↪", ">", "⊘", "/",
+	"┌", "/", "├", "|", "└", `\`, "┼", "+", "⇥", ">", "↪", ">", "⊘", "/",
 )
 
 // Glyphs swaps revq's own symbols for ASCII ones of the same width, if the config or the locale asks for that.
