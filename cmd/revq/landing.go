@@ -42,7 +42,7 @@ func rerunCommand(s *session) *cobra.Command {
 				}
 				chosen = append(chosen, each(jobs, ci.Job.Key)...)
 			}
-			plan, did, err := s.Landing.RerunUnattended(cmd.Context(), d, chosen)
+			plan, did, err := s.Landing.RerunUnattended(cmd.Context(), d, chosen, s.notePlan)
 			s.report(ref, plan, did)
 			return err
 		}),
@@ -62,7 +62,8 @@ func mergeCommand(s *session) *cobra.Command {
 				return usageError{errors.New("--method must be squash, merge or rebase")}
 			}
 			head := diff.OID(guards.head)
-			plan, did, err := s.Landing.MergeUnattended(cmd.Context(), ref, head, guards.allowHidden, options)
+			ctx := cmd.Context()
+			plan, did, err := s.Landing.MergeUnattended(ctx, ref, head, guards.allowHidden, options, s.notePlan)
 			s.report(ref, plan, did)
 			return err
 		}),
@@ -73,6 +74,7 @@ func mergeCommand(s *session) *cobra.Command {
 	flags.StringVarP(&options.Message, "message", "m", "", "the commit's message; its first line is the title")
 	flags.BoolVar(&options.DeleteBranch, "delete-branch", false,
 		"delete the branch afterwards, unless another open pull request uses it")
+	flags.BoolVar(&options.Stack, "stack", false, "in a stack of GitHub's own, also merge the open layers below")
 	flags.BoolVar(&options.Auto, "auto", false, "if it is blocked, enable auto-merge")
 	return cmd
 }

@@ -70,6 +70,7 @@ func verdictCommand(s *session, name, short string, verdict pr.Verdict) *cobra.C
 				Head:        diff.OID(f.head),
 				AllowHidden: f.allowHidden,
 				WithDrafts:  f.withDrafts,
+				Show:        func(plan review.Plan) { s.noteRisks(plan.Pull.Ref, plan.Risks) },
 			}
 			plan, err := s.Reviews.Post(cmd.Context(), order)
 			if plan.Command != "" && outbox.IsWaiting(err) {

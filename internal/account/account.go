@@ -74,7 +74,7 @@ func Open(options Options) (*Account, error) {
 		Pulls: a.Pulls, Content: a.Content, Analysis: a.Analysis, Marks: a.Marks,
 	})
 	a.Landing = landing.New(landing.Deps{
-		GitHub: github, Store: st, Conventions: options.Conventions, Outbox: a.Outbox,
+		GitHub: github, Store: st, Conventions: options.Conventions, Outbox: a.Outbox, Related: a.Related,
 		Pulls: a.Pulls, Content: a.Content, Analysis: a.Analysis, Marks: a.Marks,
 	})
 	return a, nil

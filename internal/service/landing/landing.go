@@ -15,11 +15,13 @@ import (
 	"revq/internal/rules/conventions"
 	"revq/internal/rules/hidden"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/risk"
 	"revq/internal/service/analysis"
 	"revq/internal/service/content"
 	"revq/internal/service/marks"
 	"revq/internal/service/outbox"
 	"revq/internal/service/pulls"
+	"revq/internal/service/related"
 	"revq/internal/store"
 )
 
@@ -31,6 +33,7 @@ type Service struct {
 	content  *content.Service
 	analysis *analysis.Service
 	marks    *marks.Service
+	related  *related.Service
 	outbox   *outbox.Outbox
 	registry *conventions.Registry
 }
@@ -45,6 +48,7 @@ type Deps struct {
 	Content     *content.Service
 	Analysis    *analysis.Service
 	Marks       *marks.Service
+	Related     *related.Service
 }
 
 // New makes a Service.
@@ -58,6 +62,7 @@ func New(deps Deps) *Service {
 		content:  deps.Content,
 		analysis: deps.Analysis,
 		marks:    deps.Marks,
+		related:  deps.Related,
 	}
 }
 
@@ -67,8 +72,10 @@ type Plan struct {
 	Steps      []Step
 	Notes      []string // what is left out, and why
 	Warnings   []string
-	Scan       *pr.Scan // where a stranger's code would be run or merged
-	NeedsForce bool     // hard to undo
+	Scan       *pr.Scan    // where a stranger's code would be run or merged
+	Risks      risk.Report // likewise
+	Below      []Layer     // the rest of a stack that lands too, bottom first
+	NeedsForce bool        // hard to undo
 
 	again planner
 }
@@ -132,18 +139,28 @@ func (s *Service) Run(ctx context.Context, shown Plan) (did []string, err error)
 // checkAsShown refuses a plan that has a step, or a reason for care, that the user was not shown.
 func checkAsShown(plan, shown Plan) error {
 	ref := plan.Pull.Ref
+	if err := checkLayersAsShown(plan, shown); err != nil {
+		return err
+	}
 	for _, warning := range plan.Warnings {
 		if plan.NeedsForce && !slices.Contains(shown.Warnings, warning) {
 			return pr.Refuse("%s has changed since this was shown: %s; look again", ref, warning)
 		}
 	}
-	if err := checkScanAsShown(plan, shown); err != nil {
+	if err := checkScanAsShown(ref, plan.Scan, shown.Scan); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(plan.Steps, func(step Step) bool { return !shown.has(step) }) {
 		return pr.Refuse("%s has changed since this was shown; look again", ref)
 	}
 	return nil
+}
+
+// inspect adds what should be known of a stranger's code before it is run or merged.
+func (s *Service) inspect(ctx context.Context, plan *Plan, d *pr.Detail) {
+	found := s.analysis.Inspect(ctx, d.Brief)
+	plan.Scan = &found.Hidden
+	plan.Risks = found.Risks
 }
 
 func (p *Plan) note(format string, args ...any) {
@@ -155,22 +172,22 @@ func (p Plan) has(step Step) bool {
 }
 
 // checkScanAsShown matters though the head is the same, since a title can be edited.
-func checkScanAsShown(plan, shown Plan) error {
-	if plan.Scan == nil {
+func checkScanAsShown(ref pr.Ref, scan, shown *pr.Scan) error {
+	if scan == nil {
 		return nil
 	}
 	var accepted pr.Scan
-	if shown.Scan != nil {
-		accepted = *shown.Scan
+	if shown != nil {
+		accepted = *shown
 	}
-	for _, finding := range plan.Scan.Alarms() {
+	for _, finding := range scan.Alarms() {
 		if finding.Level == hidden.Danger && !slices.Contains(accepted.Findings, finding) {
 			const text = "%s has changed since this was shown: hidden Unicode at %s; look again"
-			return pr.Refuse(text, plan.Pull.Ref, finding)
+			return pr.Refuse(text, ref, finding)
 		}
 	}
-	if accepted.Status == pr.Complete && plan.Scan.Status != pr.Complete {
-		return pr.Refuse("%s could not be scanned for hidden Unicode again; try again", plan.Pull.Ref)
+	if accepted.Status == pr.Complete && scan.Status != pr.Complete {
+		return pr.Refuse("%s could not be scanned for hidden Unicode again; try again", ref)
 	}
 	return nil
 }

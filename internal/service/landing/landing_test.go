@@ -46,8 +46,8 @@ func TestReruns(t *testing.T) {
 		rig, _, p := open(t, c.repo)
 		p.Run(c.job)
 		rig.Hub.Ago(0)
-		_, _, _ = rig.Landing.RerunUnattended(t.Context(), rig.Read(c.repo, 1), nil)
-		_, _, err := rig.Landing.RerunUnattended(t.Context(), rig.Read(c.repo, 1), nil)
+		_, _, _ = rig.Landing.RerunUnattended(t.Context(), rig.Read(c.repo, 1), nil, showNothing)
+		_, _, err := rig.Landing.RerunUnattended(t.Context(), rig.Read(c.repo, 1), nil, showNothing)
 		if Says(t, err, c.again); wrote(rig) != c.want {
 			t.Errorf("%s: got %q, want %q", c.repo, wrote(rig), c.want)
 		}
@@ -93,7 +93,7 @@ func TestMerges(t *testing.T) {
 		if c.arrange != nil {
 			c.arrange(repo, p)
 		}
-		_, _, err := rig.Landing.MergeUnattended(t.Context(), pr.Ref{Repo: c.repo, Number: 1}, "", false, c.options)
+		_, _, err := rig.Landing.MergeUnattended(t.Context(), pr.Ref{Repo: c.repo, Number: 1}, "", false, c.options, showNothing)
 		if wrote(rig) != c.want || (err == nil) != (c.says == "") || err != nil && !strings.Contains(err.Error(), c.says) {
 			t.Errorf("%s: got %q and %v", name, wrote(rig), err)
 		}
@@ -104,7 +104,7 @@ func TestAMergeNeverWaitsAndIsNeverResent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		rig, _, _ := open(t, "any/repo")
 		merge := func() error {
-			_, _, err := rig.Landing.MergeUnattended(t.Context(), pr.Ref{Repo: "any/repo", Number: 1}, "", false, landing.MergeOptions{})
+			_, _, err := rig.Landing.MergeUnattended(t.Context(), pr.Ref{Repo: "any/repo", Number: 1}, "", false, landing.MergeOptions{}, showNothing)
 			return err
 		}
 		rig.Network.Break(On("PUT", 1, Answer(502, "")))
@@ -133,7 +133,7 @@ func TestABotIsAskedToMergeOnce(t *testing.T) {
 	rig, _, _ := open(t, "pytorch/pytorch")
 	rig.Hub.Ago(0)
 	merge := func() error {
-		_, _, err := rig.Landing.MergeUnattended(t.Context(), pr.Ref{Repo: "pytorch/pytorch", Number: 1}, "", false, landing.MergeOptions{})
+		_, _, err := rig.Landing.MergeUnattended(t.Context(), pr.Ref{Repo: "pytorch/pytorch", Number: 1}, "", false, landing.MergeOptions{}, showNothing)
 		return err
 	}
 	Must(t, merge())

@@ -19,6 +19,7 @@ type MergeOptions struct {
 	Message      string         // "" for GitHub's; a title with no blank line after it keeps GitHub's body
 	Auto         bool           // if it is blocked, have GitHub merge once it is not
 	DeleteBranch bool
+	Stack        bool // in a stack of GitHub's own, the open layers below may land too
 	TryPastRule  bool // if only a rule that revq cannot judge blocks it, let GitHub decide
 }
 
@@ -54,25 +55,37 @@ func (s *Service) merging(options MergeOptions) planner {
 		if d, err = s.awaitMergeability(ctx, d); err != nil {
 			return plan, err
 		}
+		if err := s.checkCanLand(ctx, d); err != nil {
+			return plan, err
+		}
 		switch bot := s.registry.For(d.Ref.Repo).MergeBot(&d.Pull); {
-		case d.State != pr.Open:
-			return plan, mustBeOpen(d)
-		case d.Draft:
-			return plan, pr.Refuse("%s is a draft; mark it ready first", d.Ref)
-		case d.Merge == pr.MergeConflict:
-			return plan, s.refuseConflicts(ctx, *d)
 		case bot != nil:
 			err = s.mergeByBot(&plan, d, bot)
+		case d.StackTarget != "":
+			err = s.mergeStack(ctx, &plan, d, options)
 		default:
 			err = s.mergeByAPI(ctx, &plan, d, options)
 		}
 		if err == nil {
-			plan.Scan = new(s.analysis.Scan(ctx, d.Brief))
+			s.inspect(ctx, &plan, d)
 			plan.NeedsForce = true
-			plan.Warnings = append(plan.Warnings, mergeWarnings(d)...)
+			plan.Warnings = slices.Concat(plan.Warnings, s.stackWarnings(ctx, plan, d), mergeWarnings(d))
 		}
 		return plan, err
 	}
+}
+
+// checkCanLand refuses what no way of merging would take.
+func (s *Service) checkCanLand(ctx context.Context, d *pr.Detail) error {
+	switch {
+	case d.State != pr.Open:
+		return mustBeOpen(d)
+	case d.Draft:
+		return pr.Refuse("%s is a draft; mark it ready first", d.Ref)
+	case d.Merge == pr.MergeConflict:
+		return s.refuseConflicts(ctx, *d)
+	}
+	return nil
 }
 
 // awaitMergeability asks again while GitHub is still working it out.
@@ -233,7 +246,7 @@ func (s *Service) MergeChoices(d *pr.Detail) (names []string, choices []MergeOpt
 		choices = append(choices, MergeOptions{Method: method, TryPastRule: true})
 	}
 	for _, method := range methods {
-		if d.CanAutoMerge && !d.AutoMerge && d.Merge != pr.MergeReady {
+		if d.CanAutoMerge && !d.AutoMerge && d.StackTarget == "" && d.Merge != pr.MergeReady {
 			names = append(names, "auto-"+string(method))
 			choices = append(choices, MergeOptions{Method: method, Auto: true})
 		}

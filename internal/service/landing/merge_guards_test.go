@@ -19,7 +19,7 @@ const (
 )
 
 func mergeNow(t *testing.T, s *Scene, head diff.OID, options landing.MergeOptions) (landing.Plan, error) {
-	plan, _, err := s.Landing.MergeUnattended(t.Context(), s.Ref, head, false, options)
+	plan, _, err := s.Landing.MergeUnattended(t.Context(), s.Ref, head, false, options, showNothing)
 	return plan, err
 }
 
@@ -122,10 +122,10 @@ func TestAMergeIsOfTheHeadThatWasNamedOrSeen(t *testing.T) {
 	s.Refused(err, "changed from main to stable")
 
 	s.PushHidden()
-	_, _, err = s.Landing.MergeUnattended(t.Context(), s.Ref, "", true, landing.MergeOptions{})
+	_, _, err = s.Landing.MergeUnattended(t.Context(), s.Ref, "", true, landing.MergeOptions{}, showNothing)
 	s.Refused(err, "moved from")
 
-	_, _, err = s.Landing.MergeUnattended(t.Context(), s.Ref, s.Pull.Head.ID[:7], true, landing.MergeOptions{})
+	_, _, err = s.Landing.MergeUnattended(t.Context(), s.Ref, s.Pull.Head.ID[:7], true, landing.MergeOptions{}, showNothing)
 	Must(t, err)
 	s.Wrote("merge")
 }

@@ -26,7 +26,7 @@ func rerunNamed(t *testing.T, s *Scene, names ...string) (landing.Plan, error) {
 		Must(t, err)
 		chosen = append(chosen, jobs[0].Key())
 	}
-	plan, _, err := s.Landing.RerunUnattended(t.Context(), d, chosen)
+	plan, _, err := s.Landing.RerunUnattended(t.Context(), d, chosen, showNothing)
 	return plan, err
 }
 

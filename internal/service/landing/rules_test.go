@@ -26,7 +26,7 @@ func TestARuleThatRestrictsUpdatesIsTriedOnlyFromAConfirmation(t *testing.T) {
 	repo.Rules = []string{"UPDATE"}
 	p.Pass("CI", "test").Review("amy", "APPROVED", "")
 	d := rig.Read("any/repo", 1)
-	_, _, err := rig.Landing.MergeUnattended(t.Context(), d.Ref, "", false, landing.MergeOptions{})
+	_, _, err := rig.Landing.MergeUnattended(t.Context(), d.Ref, "", false, landing.MergeOptions{}, showNothing)
 	Says(t, err, "restrict updates")
 
 	_, choices := rig.Landing.MergeChoices(d)
@@ -118,7 +118,7 @@ func TestTheAPITakesOverWhereABotWouldNotHelp(t *testing.T) {
 		rig, _, p := open(t, c.repo)
 		p.Author = c.author
 		p.Run(fakehub.Job{Workflow: c.workflow, Name: c.job, State: "FAILURE"})
-		_, _, err := rig.Landing.RerunUnattended(t.Context(), rig.Read(c.repo, 1), nil)
+		_, _, err := rig.Landing.RerunUnattended(t.Context(), rig.Read(c.repo, 1), nil, showNothing)
 		if err != nil || wrote(rig) != c.want {
 			t.Errorf("%s: GitHub has %q after %v, want %q", c.repo, wrote(rig), err, c.want)
 		}
@@ -133,7 +133,7 @@ func TestAMergeBotIsAskedOnlyForItsOwnBases(t *testing.T) {
 	} {
 		rig, repo, _ := open(t, "pytorch/pytorch")
 		repo.Open(fakehub.Pull{Number: 2, Author: "dev", Base: base}, fakehub.Files{"b.py": "x\n"})
-		_, _, err := rig.Landing.MergeUnattended(t.Context(), pr.Ref{Repo: repo.Name, Number: 2}, "", false, landing.MergeOptions{})
+		_, _, err := rig.Landing.MergeUnattended(t.Context(), pr.Ref{Repo: repo.Name, Number: 2}, "", false, landing.MergeOptions{}, showNothing)
 		if err != nil || wrote(rig) != want {
 			t.Errorf("into %s: GitHub has %q after %v", base, wrote(rig), err)
 		}

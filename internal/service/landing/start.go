@@ -63,7 +63,7 @@ func (s *Service) startHeld(plan *Plan, d *pr.Detail, job ci.Job) {
 }
 
 func (s *Service) warnOfCode(ctx context.Context, d *pr.Detail, plan *Plan) {
-	plan.Scan = new(s.analysis.Scan(ctx, d.Brief))
+	s.inspect(ctx, plan, d)
 	plan.NeedsForce = !plan.Scan.Safe()
 	plan.Warnings = append(plan.Warnings, "this runs code by "+d.Author+" on the repository's machines")
 	changes, _ := s.content.Changes(ctx, d.Brief) // the scan tells of any failure

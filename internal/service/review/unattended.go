@@ -20,6 +20,7 @@ type Order struct {
 	Message                 string
 	Head                    diff.OID // else the head that the user saw, if any
 	AllowHidden, WithDrafts bool
+	Show                    func(Plan) // if set, it is given the plan before anything is sent
 }
 
 // Post carries out an order. If it is refused, its message is kept as a draft.
@@ -29,6 +30,9 @@ func (s *Service) Post(ctx context.Context, order Order) (Plan, error) {
 		return Plan{}, s.keep(s.draftKey(order.Ref), pr.MessageDraft, order.Message, err)
 	}
 	plan, err := s.Prepare(ctx, d, order.Verdict)
+	if err == nil && order.Show != nil {
+		order.Show(plan)
+	}
 	if err = cmp.Or(err, order.guard(plan)); err != nil {
 		return plan, s.keep(string(d.ID), pr.MessageDraft, order.Message, err)
 	}
