@@ -31,26 +31,40 @@ func ShortNames(names []string, width int) []string {
 	}
 	short := make([]string, len(names))
 	for i, name := range names {
-		var alike, parting []int
+		isParting := make([]bool, len(words[i]))
 		offset := 0
 		for at, word := range words[i] {
-			if len(followers[name[:offset]]) > 1 {
-				parting = append(parting, at)
-			} else {
-				alike = append(alike, at)
-			}
+			isParting[at] = len(followers[name[:offset]]) > 1
 			offset += len(word)
 		}
-		slices.SortFunc(alike, func(a, b int) int {
-			return cmp.Or(cmp.Compare(uses[words[i][b]], uses[words[i][a]]), cmp.Compare(b, a))
-		})
-		// The first word says what kind of job it is, so of the words that are alike it stays longest.
-		if at := slices.Index(alike, 0); at >= 0 {
-			alike = append(slices.Delete(alike, at, at+1), 0)
-		}
-		short[i] = dropWords(words[i], append(alike, parting...), width)
+		short[i] = dropWords(words[i], dropOrder(words[i], isParting, uses), width)
 	}
 	return short
+}
+
+// dropOrder lists a name's words from the least telling. Of those that are as common as each other,
+// the ones beside a word that differs say what it is, and so stay longest.
+func dropOrder(words []string, isParting []bool, uses map[string]int) []int {
+	var alike, first, parting []int
+	for at := range words {
+		switch {
+		case isParting[at]:
+			parting = append(parting, at)
+		case at == 0: // it says what kind of job this is
+			first = []int{at}
+		default:
+			alike = append(alike, at)
+		}
+	}
+	focus := 0
+	if len(parting) > 0 {
+		focus = parting[len(parting)-1]
+	}
+	distance := func(at int) int { return max(at-focus, focus-at) }
+	slices.SortFunc(alike, func(a, b int) int {
+		return cmp.Or(uses[words[b]]-uses[words[a]], distance(b)-distance(a), b-a)
+	})
+	return slices.Concat(alike, first, parting)
 }
 
 // dropWords takes words out in an order until the rest fit, and marks each gap. It keeps at least one.

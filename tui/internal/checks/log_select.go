@@ -15,10 +15,10 @@ import (
 const (
 	noAnchor = -1
 	// largestCopy is about what terminals take into the clipboard; past it, most drop the text with no word.
-	largestCopy = 64 << 10
+	largestCopy = 512 << 10
 )
 
-var errLargeCopy = errors.New("that is over 64 KiB, more than a terminal will copy; `revq logs --all` prints it")
+var errLargeCopy = errors.New("that is over 512 KiB, more than a terminal will copy; `revq logs --all` prints it")
 
 func (s *logScreen) toggleSelection() {
 	if s.anchor == noAnchor {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"revq/internal/rules/ci"
+	"revq/tui/internal/ui"
 )
 
 // mostShownAlike is how many jobs that fail alike are listed before they fold to one example.
@@ -73,7 +74,11 @@ func (t *Tab) arrange() {
 	t.names = nil
 	t.pager.Count = len(t.rows)
 	if at := slices.IndexFunc(t.rows, was.isSame); had && at >= 0 {
+		wasAtTop := t.pager.Top == ui.Position{}
 		t.pager.Follow(at)
+		if wasAtTop { // a new cause comes into view, and not above it
+			t.pager.Top = ui.Position{}
+		}
 	} else if !had && len(t.rows) > 1 && t.rows[0].isHeading() {
 		t.pager.Cursor.Item = 1
 	}
