@@ -95,6 +95,9 @@ func (s *session) printDetail(d *pr.Detail, relations related.Relations, login s
 	field("your turn", when(d.Attention.State == pr.Wanted, d.Attention.Reason))
 	field("next", d.Next(login).String())
 	field("merge", d.AutoMergeNote())
+	for _, line := range conflictLines(d) {
+		field("conflict", line)
+	}
 	for _, relation := range relations.List(d.Ref) {
 		field("related", describeRelation(relation))
 	}
