@@ -41,6 +41,7 @@ func (s *Service) addDerived(d *pr.Detail) {
 	d.Entries = pr.Fold(d.Events, rules.Classify)
 	s.analysis.AddStored(&d.Pull)
 	d.Owners = s.analysis.StoredOwners(d.Brief)
+	d.Conflicts = s.analysis.StoredConflicts(d)
 	s.addStoredPlainReview(&d.Pull)
 	d.Attention = s.Attention(&d.Pull)
 	for i := range d.Reviews {
@@ -138,17 +139,20 @@ func (s *Service) Prefetch(ctx context.Context, row *pr.Pull, evenIfUnchanged bo
 func (s *Service) analyzeBeside(ctx context.Context, d *pr.Detail, readJobs func() *pr.Detail) *pr.Detail {
 	var analyzed *pr.Pull
 	var ownership owners.Ownership
+	var conflicts pr.Conflicts
 	var group conc.WaitGroup
 	group.Go(func() { analyzed = s.Analyze(ctx, &d.Pull) })
 	group.Go(func() { ownership, _ = s.readOwners(ctx, &d.Pull, d.BaseTip) }) // its Gaps tell of a failure
 	if turn.AsksATeam(&d.Pull) {
 		group.Go(func() { _ = s.ReadTeams(ctx) }) // without them, whose turn it is stays unknown
 	}
+	group.Go(func() { conflicts = s.readConflicts(ctx, d) })
 	enriched := *readJobs()
 	group.Wait()
 	enriched.Hidden = analyzed.Hidden
 	enriched.Risks = analyzed.Risks
 	enriched.Owners = ownership
+	enriched.Conflicts = conflicts
 	enriched.Reviews = analyzed.Reviews
 	enriched.Talk = analyzed.Talk
 	enriched.Attention = s.Attention(&enriched.Pull)
