@@ -44,11 +44,15 @@ func (t *Tab) bindHandlers() {
 		ui.On(keys.Search, t.askToSearch),
 		on(keys.FilterFiles, t.lister.askForFilter, t.checkHasFiles),
 		on(keys.MyFiles, t.lister.toggleOnlyMine, t.checkHasFiles, t.lister.checkMine),
-		on(keys.NextCommit, func() { t.stepCommit(forward) }, t.checkShown, t.checkCommitStep(forward)),
-		on(keys.PrevCommit, func() { t.stepCommit(backward) }, t.checkShown, t.checkCommitStep(backward)),
+		t.commitHandler(keys.NextCommit, forward),
+		t.commitHandler(keys.PrevCommit, backward),
 	}
 	t.onRows = slices.Concat(t.moveHandlers(), t.viewHandlers(), t.commentHandlers(), t.Board.Handlers(t.commenter.subjects))
 	t.inTree = t.treeHandlers()
+}
+
+func (t *Tab) commitHandler(action keys.Action, direction int) ui.Handler {
+	return on(action, func() { t.stepCommit(direction) }, t.checkShown, t.checkCommitStep(direction))
 }
 
 func (t *Tab) moveHandlers() ui.Handlers {

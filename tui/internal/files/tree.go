@@ -180,7 +180,8 @@ func (t *tree) stepOut() {
 		t.setFolded(r, true)
 		return
 	}
-	if parent := slices.IndexFunc(t.rows, func(other treeRow) bool { return other.node == r.node.Parent }); parent >= 0 {
+	parent := slices.IndexFunc(t.rows, func(other treeRow) bool { return other.node == r.node.Parent })
+	if parent >= 0 {
 		t.pager.Cursor.Item = parent
 		t.lead()
 	}

@@ -57,20 +57,20 @@ func (v *viewedMarks) toggle() {
 const mostMarks = 300
 
 // toggleAll marks those of the files that lack a mark. If none does, it takes the marks off.
+// It passes over those that cannot be marked, unless that is all of them.
 func (v *viewedMarks) toggleAll(files []*file) (viewed bool, err error) {
-	changed := slices.DeleteFunc(slices.Clone(files), v.has)
+	markable := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return checkMarkable(f) != nil })
+	if len(markable) == 0 {
+		return false, checkMarkable(files[0])
+	}
+	changed := slices.DeleteFunc(slices.Clone(markable), v.has)
 	viewed = len(changed) > 0
 	if !viewed {
-		changed = files
+		changed = markable
 	}
 	if len(changed) > mostMarks {
 		return false, pr.Refuse("that is %d files, and GitHub takes a request for each; "+
 			"choose a folder or a filter with at most %d", len(changed), mostMarks)
-	}
-	for _, f := range changed {
-		if err := checkMarkable(f); err != nil {
-			return false, err
-		}
 	}
 	v.set(changed, viewed)
 	if len(files) > 1 && viewed {
