@@ -7,18 +7,19 @@ import (
 	"revq/internal/rules/diff"
 	"revq/internal/rules/filetree"
 	"revq/internal/rules/hidden"
+	"revq/internal/rules/risk"
 )
 
 // file is one changed file, and how it is shown.
 type file struct {
 	*diff.File
-	level    hidden.Level // of its worst hidden character
-	bulk     string       // why it is seldom worth reading, such as being generated
-	group    filetree.Group
-	isPickle bool
-	lfsTag   string
-	problem  string // why its lines are missing, or not in their usual view
-	isInOwn  bool   // the pull request's own diff has this path
+	level   hidden.Level // of its worst hidden character
+	bulk    string       // why it is seldom worth reading, such as being generated
+	group   filetree.Group
+	risks   []risk.Place
+	lfsTag  string
+	problem string // why its lines are missing, or not in their usual view
+	isInOwn bool   // the pull request's own diff has this path
 	// These are the sides on which line numbers mean what they mean in the pull request's own diff.
 	isOwnOld, isOwnNew bool
 
@@ -36,14 +37,13 @@ type file struct {
 
 func newFile(source *diff.File, hideSpace bool) *file {
 	f := &file{
-		File:     source,
-		bulk:     source.Bulk(),
-		group:    filetree.GroupOf(source),
-		isPickle: source.IsPickle(),
-		lfsTag:   lfsTag(source),
-		problem:  source.Gap,
-		text:     textView{patch: source.Patch},
-		rich:     richViewOf(source),
+		File:    source,
+		bulk:    source.Bulk(),
+		group:   filetree.GroupOf(source),
+		lfsTag:  lfsTag(source),
+		problem: source.Gap,
+		text:    textView{patch: source.Patch},
+		rich:    richViewOf(source),
 	}
 	// A suggestion shows the lines that it replaces in any view, so the patch is read even behind a
 	// rich one. A long patch waits until its text is shown.
@@ -112,9 +112,7 @@ func (f *file) remarks() []remark {
 		const text = "The author resolved a conflict with the base here. What the two sides had is shown as removed."
 		remarks = append(remarks, remark{text: text})
 	}
-	if f.isPickle {
-		remarks = append(remarks, remark{text: "A pickle-based file: loading it runs code.", isWarning: true})
-	}
+	remarks = append(remarks, f.riskRemarks()...)
 	if f.Binary && f.IsSource() {
 		const text = "A NUL byte makes this source file pass for binary, so it is neither shown nor scanned."
 		remarks = append(remarks, remark{text: text, isWarning: true})

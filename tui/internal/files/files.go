@@ -20,6 +20,7 @@ import (
 
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/risk"
 	"revq/internal/service/marks"
 	"revq/internal/service/review"
 	"revq/tui/internal/comments"
@@ -44,6 +45,7 @@ type Content interface {
 type Analysis interface {
 	Since(context.Context, pr.Brief, pr.Revision) (*diff.Set, error)
 	MyFiles(context.Context, pr.Brief) ([]string, error)
+	RiskRules(repo string) *risk.Rules
 	MyLastReview(*pr.Detail) (pr.Revision, error)
 }
 

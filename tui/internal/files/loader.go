@@ -64,6 +64,7 @@ func (o Options) readDocument(ctx context.Context, detail *pr.Detail, s span, hi
 		return &document{}, err
 	}
 	doc := newDocument(shown, own, hideSpace)
+	doc.markRisks(o.Analysis.RiskRules(detail.Ref.Repo), shown)
 	doc.messages = messageLines(s.commits)
 	if s.isAll() {
 		doc.isOwn = true

@@ -61,9 +61,7 @@ func (r *renderer) headerMarks(f *file) []ui.Line {
 	if f.level >= hidden.Warning {
 		marks = append(marks, ui.Text(present.LevelStyle(f.level), "⚠ hidden Unicode"))
 	}
-	if f.isPickle {
-		marks = append(marks, ui.Text(ui.Warn, "⚠ pickle"))
-	}
+	marks = append(marks, f.riskMarks()...)
 	if f.Gap != "" {
 		marks = append(marks, ui.Text(ui.Warn, "? not read"))
 	}
