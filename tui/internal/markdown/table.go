@@ -11,7 +11,6 @@ import (
 
 const (
 	narrowestGrid = 20 // screen columns; in less room, a table is stacked
-	narrowestText = 16 // a column of prose is not squeezed further
 	columnGap     = len(" | ")
 	mostPlaces    = 20_000 // rows times columns, in one text's tables together
 )
@@ -221,7 +220,9 @@ func (t table) column(x int, style ui.Style, room int) column {
 			}
 		}
 	}
-	c.least = min(max(longestWord, narrowestText), c.natural, room/2)
+	const narrowest, mostRows, readable = 10, 4, 24
+	forProse := min(max(c.natural/mostRows, narrowest), readable) // or a sentence would be a word to a row
+	c.least = min(max(longestWord, forProse), c.natural, room/2)
 	return c
 }
 
