@@ -6,6 +6,7 @@ repos: []
 # A tab for each. `search` is GitHub's search text, plus revq's own qualifiers:
 #   hidden:danger|warning   stale:any|mine|rebased|changed   waiting:>3d
 #   ci:failing|running|waiting|passing|none|flaky   merge:ready|conflict|blocked
+#   turn:me|done   newcomer:yes
 # Dates can be relative (updated:>-7d). A query may have its own repos, sort and columns.
 queries: []
 

@@ -46,7 +46,8 @@ func (s *Service) PrepareBump(ctx context.Context, d *pr.Detail) (Plan, error) {
 func (s *Service) personWhoCommitted(d *pr.Detail) string {
 	rules := s.registry.For(d.Ref.Repo)
 	for _, commit := range d.Commits() {
-		if !rules.IsBot(commit.Actor) && !strings.EqualFold(commit.Actor, s.pulls.Login()) {
+		isBot := rules.IsBot(commit.Actor) || commit.Actor+"[bot]" == d.Author // GraphQL may leave the suffix off
+		if !isBot && !strings.EqualFold(commit.Actor, s.pulls.Login()) {
 			return commit.Actor
 		}
 	}

@@ -25,7 +25,8 @@ type pullAction struct {
 // Handlers are the actions on these pull requests.
 func (a *Actions) Handlers(targets []ui.Target) ui.Handlers {
 	watch := ui.On(keys.Watch, func() { a.watch(targets) })
-	handlers := ui.Handlers{watch.OffIf(len(targets) == 0, NoTarget)}
+	done := ui.On(keys.MarkDone, func() { a.toggleDone(targets) })
+	handlers := ui.Handlers{watch.OffIf(len(targets) == 0, NoTarget), done.OffIf(len(targets) == 0, NoTarget)}
 	for _, action := range a.pullActions() {
 		handlers = append(handlers, ui.Handler{
 			Action:   action.action,
@@ -53,11 +54,11 @@ func (a *Actions) pullActions() []pullAction {
 	labelAll := func(targets []ui.Target) { a.edit(landing.Labels, targets) }
 	rerunOne := func(target ui.Target) { a.rerun([]ui.Target{target}) }
 	return []pullAction{
-		{action: keys.Approve, may: mayReview, one: reviewAs(pr.Approved), many: a.approveRebased},
+		{action: keys.Approve, may: mayReview, one: reviewAs(pr.Approved), many: a.approveSeveral},
 		{action: keys.Reject, may: mayReview, one: reviewAs(pr.ChangesRequested)},
 		{action: keys.SendDrafts, one: reviewAs(pr.Commented)},
 		{action: keys.Comment, one: a.comment},
-		{action: keys.Merge, may: a.Landing.MayMerge, one: a.merge},
+		{action: keys.Merge, may: a.Landing.MayMerge, one: a.merge, many: a.mergeBumps},
 		{action: keys.Rerun, may: a.Landing.MayRunCI, one: rerunOne, many: a.rerun},
 		{action: keys.StartCI, may: a.Landing.MayRunCI, one: a.Start},
 		{action: keys.UpdateBranch, may: landing.MayUpdateBranch,
@@ -79,7 +80,7 @@ func (p pullAction) whyOff(targets []ui.Target) error {
 	case len(targets) == 0:
 		return errors.New(NoTarget)
 	case len(targets) > 1 && p.many == nil:
-		return errors.New("several pull requests can be approved again, re-run or labelled at once; " +
+		return errors.New("several pull requests can be approved, merged, re-run or labelled at once; " +
 			"for this, clear the selection")
 	case targets[0].Selected: // the confirmation judges each one
 		return nil

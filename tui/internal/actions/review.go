@@ -155,18 +155,3 @@ func (a *Actions) comment(target ui.Target) {
 		}
 	})
 }
-
-func (a *Actions) approveRebased(targets []ui.Target) {
-	a.several("Approve again where only rebased", targets, func(ctx context.Context, d *pr.Detail) (part, error) {
-		plan, err := a.Reviews.PrepareAgain(ctx, d)
-		what := "approve " + d.Head.Short() + "; " + d.CI.State.Sentence()
-		if d.AutoMerge {
-			what += "; auto-merge is on"
-		}
-		if plan.Command != "" {
-			what += "; then comment: " + plan.Command
-		}
-		send := func(ctx context.Context) error { return a.Reviews.Send(ctx, plan, "") }
-		return part{what: what, needsForce: plan.Risky(), send: send}, err
-	})
-}

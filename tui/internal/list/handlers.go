@@ -3,6 +3,7 @@ package list
 import (
 	"slices"
 
+	"revq/internal/rules/pr"
 	"revq/internal/rules/query"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
@@ -24,15 +25,33 @@ func (s *Screen) Hints() []ui.Hint {
 	case s.typing != nil:
 		return ui.Hints(keys.Accept, keys.Dismiss)
 	case len(s.chosen) > 0:
-		approve := ui.Hint{Action: keys.Approve, Word: "approve the rebased"}
-		return []ui.Hint{approve, {Action: keys.Rerun}, {Action: keys.Labels}, back}
+		return append(s.selectionHints(), back)
 	case t.filter != "" || t.unsaved:
 		return append(ui.Hints(keys.Open, keys.SaveQuery, keys.Approve), back, filter)
 	case len(t.shown) == 0:
 		return ui.Hints(keys.NextTab, keys.Refresh, keys.NewSearch, keys.Quit)
 	}
-	hints := append(ui.Hints(keys.Open, keys.Approve, keys.Reject, keys.Comment), filter)
+	hints := ui.Hints(keys.Open, keys.Approve, keys.Reject, keys.Comment)
+	hints = slices.Insert(hints, 1, s.doneHints()...)
+	hints = append(hints, filter)
 	return append(hints, ui.Hints(keys.Rerun, keys.Merge, keys.SinceReview, keys.Sort, keys.Quit)...)
+}
+
+func (s *Screen) selectionHints() []ui.Hint {
+	merge := ui.Hint{Action: keys.Merge, Word: "approve and merge bumps"}
+	return slices.Insert(ui.Hints(keys.Approve, keys.Rerun, keys.Labels, keys.MarkDone), 1, merge)
+}
+
+// doneHints offers the key where it is what the tab is for, and on a row that it has put aside.
+func (s *Screen) doneHints() []ui.Hint {
+	t := s.tab()
+	switch state := s.viewer.Attention(t.selected()).State; {
+	case state == pr.Done:
+		return []ui.Hint{{Action: keys.MarkDone, Word: "not done"}}
+	case state == pr.Wanted && t.query.IsOfMyTurn():
+		return ui.Hints(keys.MarkDone)
+	}
+	return nil
 }
 
 // Handlers implements ui.Screen.

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"revq/internal/rules/hidden"
 	"revq/internal/rules/pr"
 	"revq/internal/rules/query"
 	"revq/tui/internal/ui"
@@ -46,12 +45,11 @@ func TestMarksShortenButNeverHideWhatIsNotClean(t *testing.T) {
 			t.Errorf("in %d cells: %q", width, got)
 		}
 	}
-	danger := pr.Finding{}
-	danger.Level = hidden.Danger
+	danger := pr.Scan{Status: pr.Complete}.WithNames(pr.Brief{Title: "a\u202eb"})
 	for want, scan := range map[string]pr.Scan{
 		"?":         {},
 		"? partial": {Status: pr.Partial},
-		"⚠":         {Status: pr.Complete, Findings: []pr.Finding{danger}},
+		"⚠":         danger,
 	} {
 		p.Hidden = scan
 		if got := withMarks(title, row{Pull: p}, 18).String(); !strings.Contains(got, want) {

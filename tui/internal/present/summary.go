@@ -19,9 +19,10 @@ func Branches(d *pr.Detail) ui.Line {
 	return line.Add(ui.Faint, " ← ").Add(ui.Plain, d.Branch)
 }
 
+const labelWidth = 10
+
 // Labelled sets lines beside a label.
 func Labelled(label string, lines []ui.Line, width int) (out []ui.Line) {
-	const labelWidth = 10
 	for _, line := range lines {
 		out, label = append(out, ui.Hang(ui.Text(ui.Faint, label).Fit(labelWidth), line, width)...), ""
 	}
@@ -30,12 +31,7 @@ func Labelled(label string, lines []ui.Line, width int) (out []ui.Line) {
 
 // Summary is the next step and the three signals, in full.
 func Summary(d *pr.Detail, login string, width int) []ui.Line {
-	step := d.Next(login)
-	next := ui.Text(ui.Plain, step.String())
-	if turn, what, _ := strings.Cut(step.String(), ":"); step.Turn == pr.YourTurn {
-		next = ui.Text(ui.Title, turn).Add(ui.Plain, ":"+what)
-	}
-	lines := Labelled("Next", []ui.Line{next}, width)
+	lines := turnAndNext(d, login, width)
 	if d.AutoMerge && d.State == pr.Open {
 		lines = append(lines, Labelled("Merge", []ui.Line{ui.Text(ui.Merged, d.AutoMergeNote())}, width)...)
 	}

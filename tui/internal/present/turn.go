@@ -8,8 +8,6 @@ import (
 	"revq/tui/internal/ui"
 )
 
-const labelWidth = 10
-
 // TurnCell is why it is the user's turn, in a word. It is empty unless it is, or would be but for their mark.
 func TurnCell(a pr.Attention) ui.Line {
 	switch a.State {
