@@ -71,6 +71,7 @@ func newModel(ctx context.Context, options Options, terminal io.Writer, profile 
 	}
 	m.actions = &actions.Actions{
 		Host: m, Pulls: m.Pulls, Marks: m.Marks, Reviews: m.Reviews, Landing: m.Landing, Outbox: m.Outbox,
+		Related: m.Related,
 	}
 	m.keyboard.escapeReadsAsAlt = runtime.GOOS != "windows"
 	m.refresher = m.Inbox.NewRefresher(nil, options.Settings.Refresh)
@@ -96,7 +97,10 @@ func (m *model) use(s settings.Settings) error {
 func (m *model) start(send func(tea.Msg)) {
 	m.send = send
 	if s := m.Settings; m.Start == nil {
-		options := list.Options{Inbox: m.refresher, Pulls: m.Pulls, Open: m.openRow, Save: m.saveQuery}
+		options := list.Options{
+			Inbox: m.refresher, Pulls: m.Pulls, Related: m.Related,
+			Open: m.openRow, OpenItem: m.openItem, Save: m.saveQuery,
+		}
 		front := m.Inbox.CachedTop(s.Queries[0])
 		m.list = list.New(m, options, s.Queries, s.Repos, s.Refresh, front)
 		m.Push(m.list)

@@ -70,7 +70,7 @@ func TestRivalsAreClosedOneByOne(t *testing.T) {
 	d.types("e").shows(t, "Your message to each(?s).*in favour").types(" Sorry.\x13").shows(t, "Sorry.(?s).*y send")
 	refuse := testrig.Answer(422, `{"message": "Not now"}`)
 	rig.Network.Break(testrig.On("PATCH /repos/acme/lib/pulls/2", 1, refuse))
-	d.types("y").shows(t, "#2 left out: .*Not now(?s).*✓ acme/lib#3")
+	d.types("y").shows(t, "✗ acme/lib#2 .*Not now(?s).*✓ acme/lib#3")
 
 	d.types("\x1b").shows(t, "#3 +closed").types("\x18").shows(t, "has the message already(?s).*Sorry")
 	d.types("y").shows(t, "Done for 1 of 1")

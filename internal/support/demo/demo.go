@@ -13,7 +13,8 @@ import (
 const APIURL = "https://github.example"
 
 // Config is the demo's own.
-const Config = `repos: [lumen-ml/trainer, lumen-ml/tokenkit, orbitnet/kernels, orbitnet/zoo, tinyinfer/runtime]
+const Config = `repos: [lumen-ml/trainer, lumen-ml/tokenkit, lumen-ml/datasets,
+  orbitnet/kernels, orbitnet/zoo, tinyinfer/runtime]
 conventions:
   - repo: orbitnet/kernels
     actions:
@@ -44,7 +45,7 @@ type (
 // New builds the demo's GitHub.
 func New() *fakehub.Hub {
 	hub := fakehub.New(you)
-	for _, build := range []func(*fakehub.Hub){trainer, tokenkit, kernels, zoo, runtime} {
+	for _, build := range []func(*fakehub.Hub){trainer, tokenkit, relatives, kernels, zoo, runtime} {
 		hub.Ago(90 * day)
 		build(hub)
 	}

@@ -38,6 +38,7 @@ type Actions struct {
 	Host    ui.Host
 	Pulls   Pulls
 	Marks   Marks
+	Related Related
 	Reviews *review.Service
 	Landing *landing.Service
 	Outbox  *outbox.Outbox

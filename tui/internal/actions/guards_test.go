@@ -39,6 +39,7 @@ func (u user) selected(numbers ...int) (targets []ui.Target) {
 
 func (u user) act(action keys.Action, targets ...ui.Target) {
 	a := actions.Actions{Host: u.Host, Pulls: u.Pulls, Marks: u.Marks, Reviews: u.Reviews, Landing: u.Landing, Outbox: u.Outbox}
+	a.Related = u.Related
 	if !a.Handlers(targets).Dispatch(u.Host, keys.Press{Action: action}) {
 		u.t.Fatalf("%s is not an action on pull requests", action)
 	}

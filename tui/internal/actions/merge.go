@@ -75,6 +75,9 @@ func (a *Actions) offerMerge(
 	}
 	offer := a.offerPlan(plan)
 	offer.NoTypeAhead = err != nil || !plan.Scan.Safe() || len(plan.Warnings) > 0 || options.Message != ""
+	if err == nil {
+		offer = a.withOriginals(ctx, d, offer)
+	}
 	offer.Choices = names
 	offer.NoMessage = !takesMessage
 	offer.Message = strings.TrimSpace(options.Message)

@@ -79,20 +79,40 @@ func (b batch) send(ctx context.Context) (string, error) {
 
 // several confirms once, and guards and reports each pull request by itself.
 func (a *Actions) several(title string, targets []ui.Target, prepare func(context.Context, *pr.Detail) (part, error)) {
+	dialog.Confirm(a.Host, a.reportingEach(title, targets, func(ctx context.Context) (batch, string, error) {
+		return a.prepareEach(ctx, targets, prepare), "", nil
+	}))
+}
+
+func (a *Actions) prepareEach(
+	ctx context.Context, targets []ui.Target, prepare func(context.Context, *pr.Detail) (part, error),
+) batch {
+	b := batch{targets: targets, failures: make([]error, len(targets))}
+	b.parts, b.problems = inParallel(targets, func(target ui.Target) (part, error) {
+		d, err := a.detail(ctx, target)
+		if err != nil {
+			return part{}, err
+		}
+		return prepare(ctx, d)
+	})
+	return b
+}
+
+// reportingEach is the question for a batch, and for the message that goes with each of its parts.
+func (a *Actions) reportingEach(
+	title string, targets []ui.Target, prepare func(context.Context) (b batch, message string, err error),
+) dialog.Question {
 	var outcomes []ui.Line // filled by Send, and shown once it has ended
 	shown := []ui.Line{ui.Text(ui.Faint, "Sending…")}
-	dialog.Confirm(a.Host, dialog.Question{
+	return dialog.Question{
 		Title: title + ": " + pr.Plural(len(targets), "pull request"),
 		Prepare: func(ctx context.Context, _ dialog.Options) (dialog.Offer, error) {
-			b := batch{targets: targets, failures: make([]error, len(targets))}
-			b.parts, b.problems = inParallel(targets, func(target ui.Target) (part, error) {
-				d, err := a.detail(ctx, target)
-				if err != nil {
-					return part{}, err
-				}
-				return prepare(ctx, d)
-			})
+			b, message, err := prepare(ctx)
+			if err != nil {
+				return dialog.Offer{}, err
+			}
 			offer := b.offer()
+			offer.Message = message
 			offer.Send = func(ctx context.Context, _ string) (string, error) {
 				said, err := b.send(ctx)
 				outcomes = b.lines()
@@ -112,5 +132,5 @@ func (a *Actions) several(title string, targets []ui.Target, prepare func(contex
 			shown = outcomes
 			a.report(targets...)(said, err)
 		},
-	})
+	}
 }

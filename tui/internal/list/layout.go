@@ -31,6 +31,7 @@ func (s *Screen) Layout(width, height int) {
 	}
 	t.pager.Layout(s.tableRows)
 	s.look(t.pager.Shown())
+	s.proveVisible(t.pager.Shown())
 	if rest := height - tableTop - s.tableRows; rest > 0 {
 		s.layOutPreview(width, rest)
 	}

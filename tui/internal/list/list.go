@@ -6,6 +6,7 @@ import (
 
 	"revq/internal/rules/pr"
 	"revq/internal/rules/query"
+	"revq/internal/rules/related"
 	"revq/internal/rules/turn"
 	"revq/internal/service/inbox"
 	"revq/internal/service/marks"
@@ -36,11 +37,14 @@ type Pulls interface {
 
 // Options are the screen's services, and what it does with the user's choices.
 type Options struct {
-	Inbox Inbox
-	Pulls Pulls
+	Inbox   Inbox
+	Pulls   Pulls
+	Related Related
 	// Open shows a pull request, and passes it a key that was meant for it.
 	Open func(*pr.Pull, *keys.Press)
-	Save func(query.Saved)
+	// OpenItem shows what a typed reference names.
+	OpenItem func(related.Item)
+	Save     func(query.Saved)
 }
 
 // Screen is the inbox.
@@ -55,6 +59,8 @@ type Screen struct {
 	chosen       map[pr.ID]bool // marked for an action on several
 	marks        marks.Set
 	viewer       turn.Viewer
+	related      related.Marks
+	prover       prover
 	cacheProblem error
 	preview      preview
 	looking      inbox.Focus

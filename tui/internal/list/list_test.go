@@ -54,10 +54,11 @@ func openInbox(t *testing.T) *user {
 	u := &user{Host: uitest.New(t)}
 	u.refresher = &refresher{Refresher: rig.Inbox.NewRefresher(nil, time.Hour), host: u.Host}
 	options := list.Options{
-		Inbox: u.refresher,
-		Pulls: rig.Pulls,
-		Open:  func(row *pr.Pull, _ *keys.Press) { u.opened = append(u.opened, row.Title) },
-		Save:  func(saved query.Saved) { u.saved = append(u.saved, saved) },
+		Inbox:   u.refresher,
+		Pulls:   rig.Pulls,
+		Related: rig.Related,
+		Open:    func(row *pr.Pull, _ *keys.Press) { u.opened = append(u.opened, row.Title) },
+		Save:    func(saved query.Saved) { u.saved = append(u.saved, saved) },
 	}
 	u.screen = list.New(u.Host, options, queries, nil, time.Hour, rig.Inbox.CachedTop(queries[0]))
 	u.Push(u.screen)

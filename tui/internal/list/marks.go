@@ -18,8 +18,11 @@ type mark struct{ long, short ui.Line }
 var rowMarks = []func(row) mark{
 	scanMark,
 	turnMark,
+	backportMark,
 	conflictMark,
+	rivalsMark,
 	threadsMark,
+	layerMark,
 	newcomerMark,
 }
 

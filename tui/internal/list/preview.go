@@ -64,6 +64,7 @@ func (s *Screen) layOutPreview(width, height int) {
 		ui.Text(ui.Faint, strings.Join(d.Labels, ", ")),
 	)
 	body := append([]ui.Line{byline}, present.Summary(d, s.Pulls.Login(), width-2)...)
+	body = append(body, s.relatedLines(s.tab().selected(), width-2)...)
 	body = append(body, ui.Line{})
 	description := present.Document(s.host, ui.Document{Text: d.Body, URL: d.URL}, width-2)
 	body = append(body, description.Lines...)

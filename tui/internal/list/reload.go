@@ -7,6 +7,7 @@ import (
 
 	"revq/internal/rules/pr"
 	"revq/internal/rules/query"
+	"revq/internal/rules/related"
 	"revq/internal/service/inbox"
 )
 
@@ -28,8 +29,10 @@ func (s *Screen) reload() {
 	queries := s.queries()
 	at := s.at
 	selected := s.tab().selected()
+	var everyRow []*pr.Pull // of the tabs that have been read
 	read := func(i int) func() {
 		view := s.Inbox.View(queries[i])
+		everyRow = append(everyRow, view.Rows...)
 		texts := haystacks(view.Rows)
 		var latest *pr.Pull
 		if i == at && selected != nil {
@@ -48,12 +51,12 @@ func (s *Screen) reload() {
 		return func() {
 			s.viewer = viewer
 			showFirst()
-			s.host.Go(func(context.Context) func() { return s.reloadRest(read, len(tabs), at, start) })
+			s.host.Go(func(context.Context) func() { return s.reloadRest(read, &everyRow, len(tabs), at, start) })
 		}
 	})
 }
 
-func (s *Screen) reloadRest(read func(int) func(), count, done int, start time.Time) func() {
+func (s *Screen) reloadRest(read func(int) func(), everyRow *[]*pr.Pull, count, done int, start time.Time) func() {
 	var shows []func()
 	for i := range count {
 		if i != done {
@@ -61,6 +64,7 @@ func (s *Screen) reloadRest(read func(int) func(), count, done int, start time.T
 		}
 	}
 	marks, _ := s.Inbox.Marks() // a state file that cannot be read is reported by whatever needs it
+	relatedMarks := s.Related.Marks(*everyRow)
 	cacheProblem := s.Inbox.CacheProblem()
 	rest := min(time.Since(start), time.Second)
 	return func() {
@@ -68,6 +72,7 @@ func (s *Screen) reloadRest(read func(int) func(), count, done int, start time.T
 			show()
 		}
 		s.marks = marks
+		s.related = relatedMarks
 		s.cacheProblem = cacheProblem
 		s.host.Go(func(context.Context) func() {
 			time.Sleep(rest)
@@ -87,6 +92,7 @@ func (s *Screen) show(t *tab, view inbox.View, texts []string, latest *pr.Pull) 
 	following := t.shown[min(t.pager.Cursor.Item+1, len(t.shown)):]
 	t.view = view
 	t.haystacks = texts
+	t.stacks = related.StacksAmong(view.Rows)
 	if len(t.order.placed) > 0 {
 		t.arrange()
 	}

@@ -42,6 +42,7 @@ func (s *Screen) applyFilter(t *tab) {
 			t.shown[i] = t.view.Rows[at]
 		}
 	}
+	t.shown = t.stacks.Gather(t.shown)
 	t.pager.Count = len(t.shown)
 }
 
@@ -65,6 +66,9 @@ func (s *Screen) acceptFilter() {
 // askSearch asks for the text of a search, and starts on the one that it has.
 func (s *Screen) askSearch(saved query.Saved) {
 	dialog.Ask(s.host, "Search GitHub:", saved.Search, func(text string) {
+		if s.openTyped(text) {
+			return
+		}
 		saved.Search = text
 		s.search(saved)
 	})

@@ -6,6 +6,7 @@ import (
 
 	"revq/internal/rules/pr"
 	"revq/internal/rules/query"
+	"revq/internal/rules/related"
 	"revq/internal/service/inbox"
 	"revq/tui/internal/ui"
 )
@@ -16,6 +17,7 @@ type tab struct {
 	unsaved   bool
 	view      inbox.View
 	haystacks []string
+	stacks    related.RowStacks // among the view's rows
 	shown     []*pr.Pull
 	unjudged  int // by the filter
 	pager     ui.Pager
