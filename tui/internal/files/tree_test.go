@@ -260,4 +260,6 @@ func TestKeysMoveOnWhileTheNotebookThatWasAskedForIsRead(t *testing.T) {
 	r.tab.ShowLine("c.ipynb", pr.Right, 1)
 	r.PressAhead(keys.Top)
 	r.IsOn("a.py")
+	r.Press(keys.NextFile, keys.NextFile)
+	r.IsOn("c.ipynb")
 }
