@@ -10,48 +10,48 @@ import (
 const page = "https://github.com/acme/tools/pull/7"
 
 func TestPlainIsWhatAReaderSees(t *testing.T) {
-	for text, want := range map[string]string{
-		"above<br>below\r\nnext":                                                    "above\nbelow\nnext",
-		"<div>a</div><div>b\n  c</div><p>d<p>e":                                     "a\nb c\nd\ne",
-		"`a &lt; b` ``\\* ` #\u200b1`` <code>&lt;</code>":                           "a &lt; b \\* ` #\u200b1 <",
-		`\&amp; &amp;lt; \$ \" \~ \a &copy; &nope;`:                                 `&amp; &lt; $ " ~ \a © &nope;`,
-		"Vec<String> and Box<B>, <note>kept</note>":                                 "Vec<String> and Box<B>, kept",
-		"a <script>b</script> <!-- c --> d":                                         "a <script>b</script> d",
-		"<div>a <b":                                                                 "a <b",
-		"2<sup>10</sup> H<sub>2</sub>O x<sub>i</sub> e<sup>a+b</sup> <sub>12</sub>": "2¹⁰ H₂O x_i e^(a+b) 12",
-		"<kbd>Ctrl</kbd><kbd>C</kbd>":                                               "[Ctrl][C]",
-		"![a *plot*](p.png) <img src='https://a.bc/d.png'>":                         "[image: a plot] [image: d.png]",
-		"<video src='https://a.bc/run.mp4'></video>":                                "[video: run.mp4]",
-		"<video><source src='https://a.bc/b.mp4'></video>":                          "[video: b.mp4]",
-		"#&#8203;12 <code>@\u200bamy</code> a\u200bb":                               "#12 @amy a\u200bb",
-		":tada::+1: `:x:` std::x::y 1:100:2 :nope:":                                 "🎉👍 :x: std::x::y 1:100:2 :nope:",
-		"a[^1]\n\n[^1]: b\n\n    [^2]: c d":                                         "a[1]\nb\n[^2]: c d",
+	for _, test := range []struct{ text, want string }{
+		{"above<br>below\r\nnext", "above\nbelow\nnext"},
+		{"<div>a</div><div>b\n  c</div><p>d<p>e", "a\nb c\nd\ne"},
+		{"`a &lt; b` ``\\* ` #\u200b1`` <code>&lt;</code>", "a &lt; b \\* ` #\u200b1 <"},
+		{`\&amp; &amp;lt; \$ \" \~ \a &copy; &nope;`, `&amp; &lt; $ " ~ \a © &nope;`},
+		{"Vec<String> and Box<B>, <note>kept</note>", "Vec<String> and Box<B>, kept"},
+		{"a <script>b</script> <!-- c --> d", "a <script>b</script> d"},
+		{"<div>a <b", "a <b"},
+		{"2<sup>10</sup> H<sub>2</sub>O x<sub>i</sub> e<sup>a+b</sup> <sub>12</sub>", "2¹⁰ H₂O x_i e^(a+b) 12"},
+		{"<kbd>Ctrl</kbd><kbd>C</kbd>", "[Ctrl][C]"},
+		{"![a *plot*](p.png) <img src='https://a.bc/d.png'>", "[image: a plot] [image: d.png]"},
+		{"<video src='https://a.bc/run.mp4'></video>", "[video: run.mp4]"},
+		{"<video><source src='https://a.bc/b.mp4'></video>", "[video: b.mp4]"},
+		{"#&#8203;12 <code>@\u200bamy</code> a\u200bb", "#12 @amy a\u200bb"},
+		{":tada::+1: `:x:` std::x::y 1:100:2 :nope:", "🎉👍 :x: std::x::y 1:100:2 :nope:"},
+		{"a[^1]\n\n[^1]: b\n\n    [^2]: c d", "a[1]\nb\n[^2]: c d"},
 	} {
-		if got := strings.TrimSuffix(Plain(text), "\n"); got != want {
-			t.Errorf("%q reads %q, not %q", text, got, want)
+		if got := strings.TrimSuffix(Plain(test.text), "\n"); got != test.want {
+			t.Errorf("%q reads %q, not %q", test.text, got, test.want)
 		}
 	}
 }
 
 func TestALinkShowsItsHostWhereItsTextCouldMislead(t *testing.T) {
-	for text, want := range map[string]string{
-		"[the docs](https://example.com/a)":                                        "the docs",
-		"[example.com/a.py](https://www.example.com/a.py)":                         "example.com/a.py",
-		"https://example.com:8080/a.py":                                            "https://example.com:8080/a.py",
-		"[setup.py](https://github.com/a/b)":                                       "setup.py",
-		"[#12](https://redirect.github.com/a/b/pull/12)":                           "#12",
-		"[https://github.com/a](https://evil.example/a)":                           "https://github.com/a (evil.example)",
-		"<a href='//x' ></a><a href=http://evil.example>on git<b>hub.com</b></a>!": "on github.com (evil.example)!",
-		"[a/b.py, torch.nn.Linear](https://example.com)":                           "a/b.py, torch.nn.Linear",
-		"[docs.rs/a](https://github.com/a)":                                        "docs.rs/a (github.com)",
-		"[#12](https://evil.example)":                                              "#12 (evil.example)",
-		"[https://pypi.org](https://github.com/a)":                                 "https://pypi.org (github.com)",
-		"<https://github.com@evil.example/>":                                       "https://github.com@evil.example/ (evil.example)",
-		"<https://github.com:a@evil.example/>":                                     "https://github.com:a@evil.example/ (evil.example)",
-		"[g\u0456thub.com](https://g\u0456thub.com)":                               "g\u0456thub.com (xn--gthub-n2e.com)",
+	for _, test := range []struct{ text, want string }{
+		{"[the docs](https://example.com/a)", "the docs"},
+		{"[example.com/a.py](https://www.example.com/a.py)", "example.com/a.py"},
+		{"https://example.com:8080/a.py", "https://example.com:8080/a.py"},
+		{"[setup.py](https://github.com/a/b)", "setup.py"},
+		{"[#12](https://redirect.github.com/a/b/pull/12)", "#12"},
+		{"[https://github.com/a](https://evil.example/a)", "https://github.com/a (evil.example)"},
+		{"<a href='//x' ></a><a href=http://evil.example>on git<b>hub.com</b></a>!", "on github.com (evil.example)!"},
+		{"[a/b.py, torch.nn.Linear](https://example.com)", "a/b.py, torch.nn.Linear"},
+		{"[docs.rs/a](https://github.com/a)", "docs.rs/a (github.com)"},
+		{"[#12](https://evil.example)", "#12 (evil.example)"},
+		{"[https://pypi.org](https://github.com/a)", "https://pypi.org (github.com)"},
+		{"<https://github.com@evil.example/>", "https://github.com@evil.example/ (evil.example)"},
+		{"<https://github.com:a@evil.example/>", "https://github.com:a@evil.example/ (evil.example)"},
+		{"[g\u0456thub.com](https://g\u0456thub.com)", "g\u0456thub.com (xn--gthub-n2e.com)"},
 	} {
-		if got := strings.TrimSpace(Plain(text)); got != want {
-			t.Errorf("%q reads %q, not %q", text, got, want)
+		if got := strings.TrimSpace(Plain(test.text)); got != test.want {
+			t.Errorf("%q reads %q, not %q", test.text, got, test.want)
 		}
 	}
 }
@@ -68,21 +68,21 @@ func linksOf(text string, options Options) (links []string) {
 }
 
 func TestWhereLinksLead(t *testing.T) {
-	for text, want := range map[string]string{
-		"#12":                                  "https://github.com/acme/tools/issues/12",
-		"(a/b.js#3)":                           "https://github.com/a/b.js/issues/3",
-		"@amy.":                                "https://github.com/amy",
-		"@acme/core":                           "https://github.com/orgs/acme/teams/core",
-		"[a](/b/c)":                            "https://github.com/b/c",
-		`[a](<http://a.bc/d e\)?f&amp;g>)`:     "http://a.bc/d%20e)?f&g",
-		"www.a.bc":                             "http://www.a.bc",
-		"[![b](http://a.bc/i)](http://a.bc/l)": "http://a.bc/l",
-		"a#1 `#2` #\u200b3 @\u200bamy a@b.cd":  "",
-		"[a](javascript:b) <a href=file:///c>d</a> [e](http://a.bc/?&#27;)":     "",
-		"<a href=http://a.bc/" + strings.Repeat("d", longestAddress) + ">e</a>": "",
+	for _, test := range []struct{ text, want string }{
+		{"#12", "https://github.com/acme/tools/issues/12"},
+		{"(a/b.js#3)", "https://github.com/a/b.js/issues/3"},
+		{"@amy.", "https://github.com/amy"},
+		{"@acme/core", "https://github.com/orgs/acme/teams/core"},
+		{"[a](/b/c)", "https://github.com/b/c"},
+		{`[a](<http://a.bc/d e\)?f&amp;g>)`, "http://a.bc/d%20e)?f&g"},
+		{"www.a.bc", "http://www.a.bc"},
+		{"[![b](http://a.bc/i)](http://a.bc/l)", "http://a.bc/l"},
+		{"a#1 `#2` #\u200b3 @\u200bamy a@b.cd", ""},
+		{"[a](javascript:b) <a href=file:///c>d</a> [e](http://a.bc/?&#27;)", ""},
+		{"<a href=http://a.bc/" + strings.Repeat("d", longestAddress) + ">e</a>", ""},
 	} {
-		if got := strings.Join(linksOf(text, Options{URL: page}), " "); got != want {
-			t.Errorf("%.60q leads to %q, not %q", text, got, want)
+		if got := strings.Join(linksOf(test.text, Options{URL: page}), " "); got != test.want {
+			t.Errorf("%.60q leads to %q, not %q", test.text, got, test.want)
 		}
 	}
 }

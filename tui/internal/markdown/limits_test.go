@@ -160,7 +160,8 @@ func TestNoDescriptionAllocatesOver50MB(t *testing.T) {
 		if strings.HasPrefix(text, fence) && strings.Count(text, "\n") > 1 {
 			continue // how far colouring gets depends on the machine
 		}
-		if allocated := allocatedBy(func() { Render(ui.Document{Text: text, Open: true, URL: pageURL}, 110) }); allocated > 50e6 {
+		doc := ui.Document{Text: text, Open: true, URL: pageURL}
+		if allocated := allocatedBy(func() { Render(doc, 110) }); allocated > 50e6 {
 			t.Errorf("%s: %d MB", name, allocated/1e6)
 		}
 	}

@@ -174,13 +174,16 @@ var (
 func FuzzOnlyColoursAndLinksComeOut(f *testing.F) {
 	f.Add("# a &#27;[5m `&#x202e;` <b>&amp;#7;</b>\n```\n\x1b[8m&#155;\n```\n[x](http://a/&#27;]0;)")
 	f.Add("<a href='http://a/?&#7;'>x</a> <img alt=&#27; src=file:///a> [y](javascript:a) http://a.bc/\u202e")
-	f.Add("<details><summary>a</summary><table><tr><th>b<td rowspan=2><pre>c</table>\n\n> [!TIP]\n> - [x] d[^1]\n\n[^1]: e")
+	f.Add("<details><summary>a</summary><table><tr><th>b<td rowspan=2><pre>c</table>")
+	f.Add("> [!TIP]\n> - [x] d[^1]\n\n[^1]: e")
 	f.Add("|a|b|\n|-|-:|\n|x<sup>2</sup>|:+1: #1|\n\n~~~suggestion\na b\n~~~")
 	f.Add(strings.Repeat("> ", 500) + "deep")
 	f.Fuzz(func(t *testing.T, text string) {
 		frame := painted(ui.Document{Text: text, Open: true, URL: pageURL, Replaced: []string{"a c"}}, 40)
 		rest := hyperlink.ReplaceAllString(colour.ReplaceAllString(frame, ""), "")
-		obeyed := func(r rune) bool { return (unicode.IsControl(r) && r != '\n') || unicode.Is(unicode.Bidi_Control, r) }
+		obeyed := func(r rune) bool {
+			return (unicode.IsControl(r) && r != '\n') || unicode.Is(unicode.Bidi_Control, r)
+		}
 		if strings.ContainsFunc(rest, obeyed) || concealed.MatchString(frame) {
 			t.Fatalf("%q came out as %q", text, frame)
 		}

@@ -72,7 +72,7 @@ func (p *issuePage) Layout(width, height int) {
 			p.lines = append(p.lines, ui.Line{}, ui.Text(ui.Warn, text))
 		}
 		p.lines = append(p.lines, ui.Line{}, ui.Text(ui.Bold, post.Author).Add(ui.Faint, " · "+present.Ago(post.At)))
-		body := p.host.Markdown(post.Body, min(width-4, present.Prose))
+		body := present.Document(p.host, ui.Document{Text: post.Body, Open: true, URL: p.issue.URL}, width-4).Lines
 		p.lines = append(p.lines, ui.Prefix(ui.Text(ui.Border, "│ "), body)...)
 	}
 	p.pager.Count = max(len(p.lines)-(height-titleRows), 0) + 1
