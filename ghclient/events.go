@@ -28,7 +28,6 @@ type eventNode struct {
 	minimizable
 	reactableNode
 	ViewerDidAuthor                                            bool
-	URL                                                        string
 	Type                                                       string `json:"__typename"`
 	ID                                                         pr.ID
 	CreatedAt, SubmittedAt                                     time.Time
@@ -93,7 +92,6 @@ func (n *eventNode) event() pr.Event {
 	who := cmp.Or(n.Actor, n.Author)
 	e := pr.Event{Actor: who.name(), Bot: who.Type == "Bot", At: n.CreatedAt}
 	e.Minimized = n.whyMinimized()
-	e.URL = n.URL
 	e.Mine = n.ViewerDidAuthor
 	e.Reactions = n.reactions()
 	switch n.Type {

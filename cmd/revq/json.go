@@ -36,6 +36,7 @@ type pullJSON struct {
 	Body        *string         `json:"body,omitempty"`
 	Next        string          `json:"next,omitempty"`
 	Timeline    []entryJSON     `json:"timeline,omitzero"`
+	Threads     []threadJSON    `json:"threads,omitzero"`
 	Risks       []riskJSON      `json:"risks,omitzero"`
 	Related     []relatedJSON   `json:"related,omitzero"`
 	RelatedGaps []string        `json:"related_gaps,omitzero"`
@@ -158,6 +159,7 @@ func detailJSON(d *pr.Detail, relations related.Relations, login string) pullJSO
 	out.Related = each(relations.List(d.Ref), newRelatedJSON)
 	out.RelatedGaps = orEmpty(relations.Gaps)
 	out.Timeline = each(d.Entries, newEntryJSON)
+	out.Threads = each(d.Threads, newThreadJSON)
 	out.Risks = each(d.Risks.Places, newRiskJSON)
 	out.RiskGaps = orEmpty(d.Risks.Gaps)
 	out.Owned = new(ownedJSON(d.Owners))

@@ -20,6 +20,8 @@ type Trace struct {
 	Lines []Line
 	// Omitted counts the changed lines beside them that are not in Lines.
 	Omitted int
+	// Elsewhere counts the changed lines in the rest of the file.
+	Elsewhere int
 	// Now is the line of the later version that stands in their place. It is 0 if that version is empty.
 	Now int
 }
@@ -39,6 +41,11 @@ func TraceLines(before, after string, first, last int) (Trace, bool) {
 	nearStart := max(start-Context, 0)
 	nearEnd := min(end+Context, len(all))
 	wholeStart, wholeEnd := widenToChanges(all, nearStart, nearEnd)
+	if wholeEnd-wholeStart <= mostTracedAdditions {
+		nearStart = wholeStart
+		nearEnd = wholeEnd
+	}
+	trace.Elsewhere = countChanges(all[:wholeStart]) + countChanges(all[wholeEnd:])
 	additions := 0
 	for i := wholeStart; i < wholeEnd; i++ {
 		isNear := i >= nearStart && i < nearEnd
@@ -54,6 +61,11 @@ func TraceLines(before, after string, first, last int) (Trace, bool) {
 		}
 	}
 	return trace, true
+}
+
+func countChanges(lines []Line) int {
+	added, deleted := Count([]Hunk{{Lines: lines}})
+	return added + deleted
 }
 
 // widenToChanges moves each end of a range out of any run of changes that it cuts.

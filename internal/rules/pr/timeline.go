@@ -51,7 +51,6 @@ type Event struct {
 	Dismissed  bool      `json:",omitempty"`
 	ByReader   bool      `json:",omitempty"` // the reviewer cannot push to the repository
 	Minimized  string    `json:",omitempty"` // why a maintainer hid it
-	URL        string    `json:",omitempty"` // of a comment or a review
 	ID         ID        `json:",omitempty"` // of a comment
 	Mine       bool      `json:",omitempty"` // the user wrote the comment or the review
 	Reactions  Reactions `json:",omitempty"`

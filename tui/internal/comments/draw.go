@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"revq/internal/rules/turn"
+
 	"revq/internal/rules/pr"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
@@ -23,9 +25,10 @@ const (
 
 // Setting is what the place of a message adds to how it is drawn.
 type Setting struct {
-	Extent   Extent
-	Marks    ui.Line  // to follow the byline
-	Replaced []string // the lines that a suggestion in it would replace, if they are at hand
+	Extent      Extent
+	FindingRows int      // that a bot's finding may take while it is Quiet; two, if this is fewer
+	Marks       ui.Line  // to follow the byline
+	Replaced    []string // the lines that a suggestion in it would replace, if they are at hand
 }
 
 // Comment draws a comment of a thread: its byline, and what it says.
@@ -54,10 +57,10 @@ func (b *Board) Body(m *Message, setting Setting, width int) []ui.Line {
 	if b.folds.opened[m.ID] {
 		setting.Extent = Everything
 	}
-	lines, isCut := b.finding(m, setting.Extent, width)
-	hasMore := isCut
-	if !isCut {
-		doc := ui.Document{Text: m.Body, Open: setting.Extent == Everything, Replaced: setting.Replaced, URL: b.detail.URL}
+	lines, hasMore := b.finding(m, setting, width)
+	if !hasMore {
+		isOpen := setting.Extent == Everything
+		doc := ui.Document{Text: m.Body, Open: isOpen, Replaced: setting.Replaced, URL: b.detail.URL}
 		drawn := present.Document(b.host, doc, width)
 		lines = drawn.Lines
 		hasMore = drawn.HasDetails
@@ -70,9 +73,9 @@ func (b *Board) Body(m *Message, setting Setting, width int) []ui.Line {
 }
 
 // finding draws a bot's finding in a line or two. It reports false if the message is to be drawn whole.
-func (b *Board) finding(m *Message, extent Extent, width int) (lines []ui.Line, isCut bool) {
-	const most = 2
-	if extent != Quiet || !m.isFinding() || strings.TrimSpace(m.Body) == "" {
+func (b *Board) finding(m *Message, setting Setting, width int) (lines []ui.Line, isCut bool) {
+	most := max(setting.FindingRows, 2)
+	if setting.Extent != Quiet || !m.isFinding() || strings.TrimSpace(m.Body) == "" {
 		return nil, false
 	}
 	width = min(width, present.Prose)
@@ -136,20 +139,20 @@ func (b *Board) HasNews(thread *pr.Thread) bool {
 }
 
 // Tally counts threads by what they ask of the user.
-func Tally(threads []pr.RankedThread) ui.Line {
-	counts := map[pr.ThreadRank]int{}
+func Tally(threads []turn.RankedThread) ui.Line {
+	counts := map[turn.ThreadRank]int{}
 	for _, thread := range threads {
 		counts[thread.Rank]++
 	}
 	var parts []ui.Line
-	add := func(rank pr.ThreadRank, style ui.Style, words string) {
+	add := func(rank turn.ThreadRank, style ui.Style, words string) {
 		if counts[rank] > 0 {
 			parts = append(parts, ui.Text(style, fmt.Sprint(counts[rank], " ", words)))
 		}
 	}
-	add(pr.WaitsForMe, ui.Title, "for you")
-	add(pr.OfPeople, ui.Plain, "open")
-	add(pr.OfBots, ui.Plain, "from bots")
-	add(pr.Settled, ui.Faint, "resolved")
+	add(turn.WaitsForMe, ui.Title, "for you")
+	add(turn.OfPeople, ui.Plain, "open")
+	add(turn.OfBots, ui.Plain, "from bots")
+	add(turn.Settled, ui.Faint, "resolved")
 	return ui.JoinWith(" · ", parts...)
 }

@@ -87,7 +87,7 @@ func (b *Board) Hints(s Subject) []ui.Hint {
 		if s.Thread.Resolved {
 			resolve.Word = "reopen"
 		}
-		hints = append(hints, ui.Hint{Action: keys.Message, Word: "reply"}, resolve)
+		hints = append(hints, ui.Hint{Action: keys.Comment, Word: "reply"}, resolve)
 	}
 	if s.Message != nil && s.Message.CheckEditable() == nil {
 		hints = append(hints, ui.Hint{Action: keys.EditOwn})

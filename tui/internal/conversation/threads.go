@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"revq/internal/rules/turn"
+
 	"revq/internal/rules/pr"
 	"revq/tui/internal/comments"
 	"revq/tui/internal/keys"
@@ -124,17 +126,17 @@ func (t *Tab) threadSummary() (block, bool) {
 	if t.detail.Unresolved() == 0 {
 		return block{}, false
 	}
-	ranked := t.detail.RankThreads(t.Login())
+	ranked := turn.RankThreads(t.detail, t.Login())
 	draw := func(width int) []ui.Line { return t.drawThreadSummary(ranked, width) }
 	return block{key: "threads", open: t.OpenThreads, hint: "threads", draw: draw}, true
 }
 
-func (t *Tab) drawThreadSummary(ranked []pr.RankedThread, width int) []ui.Line {
+func (t *Tab) drawThreadSummary(ranked []turn.RankedThread, width int) []ui.Line {
 	const mostQuoted, labelWidth = 2, 10
 	var quoted []ui.Line
 	for _, thread := range ranked {
 		last := comments.OfComment(thread.Comments[len(thread.Comments)-1])
-		if thread.Rank == pr.WaitsForMe && !last.Mine && len(quoted) < mostQuoted {
+		if thread.Rank == turn.WaitsForMe && !last.Mine && len(quoted) < mostQuoted {
 			words := ui.Text(ui.Bold, last.Author).Add(ui.Plain, ": "+t.Board.Gist(last))
 			quoted = append(quoted, words.Clip(min(width-labelWidth, present.Prose)))
 		}

@@ -35,6 +35,8 @@ type timeline struct {
 	hasReplies map[pr.ID]bool // by review
 
 	listed      []block
+	lastSeen    int     // the index of the last event that the user has seen, commits aside
+	early       []block // new commits that are listed before that event, by their dates
 	hasNewsLine bool
 	hidden      int // what bots said, and is left out
 }
@@ -42,6 +44,12 @@ type timeline struct {
 func (t *Tab) listBlocks() []block {
 	l := &timeline{Tab: t, look: t.Board.Look(), begunIn: map[pr.ID][]*pr.Thread{}, hasReplies: map[pr.ID]bool{}}
 	l.isNew = t.detail.NewEvents(l.look, t.Login())
+	l.lastSeen = -1
+	for i, e := range t.detail.Events {
+		if e.Kind != pr.Committed && !e.At.After(l.look.At) {
+			l.lastSeen = i
+		}
+	}
 	for i := range t.detail.Threads {
 		thread := &t.detail.Threads[i]
 		l.begunIn[thread.Review] = append(l.begunIn[thread.Review], thread)
@@ -58,7 +66,7 @@ func (t *Tab) listBlocks() []block {
 		l.addEntry(entry)
 	}
 	l.addStrayThreads()
-	if len(l.newReplies()) > 0 {
+	if len(l.early) > 0 || len(l.newReplies()) > 0 {
 		l.markNews()
 	}
 	if l.hidden > 0 {
@@ -81,7 +89,12 @@ func (l *timeline) addEntry(entry pr.Entry) {
 	} else {
 		blocks = l.event(entry.First)
 	}
-	if len(blocks) > 0 && !isNoise && slices.Contains(l.isNew[entry.First:][:entry.Count], true) {
+	isNew := len(blocks) > 0 && !isNoise && slices.Contains(l.isNew[entry.First:][:entry.Count], true)
+	if isNew && entry.Kind == pr.Committed && entry.First < l.lastSeen {
+		l.early = append(l.early, blocks...)
+		return
+	}
+	if isNew {
 		l.markNews()
 	}
 	l.listed = append(l.listed, blocks...)
@@ -160,7 +173,7 @@ func (l *timeline) markNews() {
 		return
 	}
 	l.hasNewsLine = true
-	l.listed = append(l.listed, newsLine())
+	l.listed = slices.Concat(l.listed, []block{newsLine()}, l.early)
 	for _, reply := range l.newReplies() {
 		l.listed = append(l.listed, l.reply(reply.thread, reply.comment))
 	}

@@ -32,16 +32,6 @@ func ThreadState(thread pr.Thread) string {
 	return strings.Join(words, ", ")
 }
 
-// FoldedThread is a thread in one line.
-func FoldedThread(thread pr.Thread) ui.Line {
-	first := thread.Comments[0]
-	text := pr.Plural(len(thread.Comments), "comment") + " · " + first.Author + ": " + Gist(first.Body)
-	if state := ThreadState(thread); state != "" {
-		text = state + " · " + text
-	}
-	return ui.Text(ui.Faint, "▸ "+text)
-}
-
 // Byline says who wrote a comment, and when.
 func Byline(comment pr.Comment) ui.Line {
 	line := ui.Text(ui.Bold, comment.Author).Add(ui.Faint, " · "+Ago(comment.At))

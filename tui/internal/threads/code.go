@@ -18,6 +18,7 @@ import (
 
 const (
 	longestLine   = 1000 // bytes; the rest of one is left to the Files tab
+	gutterMarks   = 4    // columns, beside the number
 	colouringTime = 200 * time.Millisecond
 )
 
@@ -27,6 +28,7 @@ type code struct {
 	rows      []codeRow
 	omitted   int       // changed lines next to the rows, that are not among them
 	now       pr.Anchor // what stands at the head in the place of the lines, if they were followed
+	isTrace   bool      // the rows are what changed since the comment, and not the pull request's own diff
 	hasFailed bool
 }
 
@@ -82,7 +84,7 @@ func (c *code) measure() {
 	}
 }
 
-// draw fits the code in some rows, and reports whether it left out any but unchanged lines.
+// draw fits the code in some rows, and reports whether more rows would show more of a change.
 func (c *code) draw(width, height int, wraps bool) (lines []ui.Line, isCut bool) {
 	if c.caption.Width() > 0 {
 		lines = c.caption.Wrap(width)
@@ -92,13 +94,12 @@ func (c *code) draw(width, height int, wraps bool) (lines []ui.Line, isCut bool)
 	for _, row := range kept {
 		digits = max(digits, len(strconv.Itoa(row.number())))
 	}
-	isCut = omitted > c.omitted
+	isCut = c.isTrace && omitted > c.omitted
 	for _, row := range kept {
-		drawn := row.draw(digits, width, wraps)
-		isCut = isCut || row.text.Width() > width-digits-4
-		lines = append(lines, drawn...)
+		isCut = isCut || row.text.Width() > width-digits-gutterMarks
+		lines = append(lines, row.draw(digits, width, wraps)...)
 	}
-	if omitted > 0 && len(lines) > len(kept) { // only a trace, which has a caption, is about its changes
+	if omitted > 0 && c.isTrace {
 		lines = append(lines, ui.Text(ui.Faint, "  … "+pr.Plural(omitted, "more changed line")))
 	}
 	return lines, isCut

@@ -86,10 +86,9 @@ func (r codeReader) read(ctx context.Context) *code {
 		read = r.coloured(caption, thread.Excerpt(), thread.Anchor)
 	case err != nil:
 		read = r.present(ctx, ui.Line{})
-	case trace.Fate == diff.Untouched && !thread.Outdated:
-		read = r.present(ctx, r.caption(trace))
 	default:
 		read = r.coloured(r.caption(trace), trace.Lines, inEarlierVersion(thread.Original))
+		read.isTrace = true
 		read.omitted = trace.Omitted
 		read.now = pr.Anchor{Path: trace.Path, Line: trace.Now}
 	}
@@ -139,6 +138,9 @@ func (r codeReader) caption(trace content.Trace) ui.Line {
 	rest := fmt.Sprintf(" since the comment (%s → %s)", r.thread.Commit.Short(), r.brief.Head.Short())
 	if trace.Path != "" && trace.Path != r.thread.Original.Path {
 		rest += ", and now in " + trace.Path
+	}
+	if trace.Fate == diff.Untouched && trace.Elsewhere > 0 {
+		rest += "; " + pr.Plural(trace.Elsewhere, "line") + " changed elsewhere in the file"
 	}
 	return ui.Text(ui.Bold, fate).Add(ui.Faint, rest)
 }

@@ -4,16 +4,17 @@ import (
 	"fmt"
 	"path"
 
-	"revq/internal/rules/pr"
+	"revq/internal/rules/turn"
+
 	"revq/tui/internal/comments"
 	"revq/tui/internal/ui"
 )
 
-var rankGlyphs = map[pr.ThreadRank]ui.Line{
-	pr.WaitsForMe: ui.Text(ui.Title, "● "),
-	pr.OfPeople:   ui.Text(ui.Plain, "○ "),
-	pr.OfBots:     ui.Text(ui.Faint, "· "),
-	pr.Settled:    ui.Text(ui.Good, "✓ "),
+var rankGlyphs = map[turn.ThreadRank]ui.Line{
+	turn.WaitsForMe: ui.Text(ui.Title, "● "),
+	turn.OfPeople:   ui.Text(ui.Plain, "○ "),
+	turn.OfBots:     ui.Text(ui.Faint, "· "),
+	turn.Settled:    ui.Text(ui.Good, "✓ "),
 }
 
 func (t *Tab) layOutList() (lines []ui.Line) {
@@ -45,19 +46,19 @@ func (t *Tab) withCursor(line ui.Line, isSelected bool) ui.Line {
 	return ui.Cursor(line, isSelected, t.frame.listWidth)
 }
 
-func (t *Tab) flatRow(row pr.RankedThread, placeWidth, width int) ui.Line {
+func (t *Tab) flatRow(row turn.RankedThread, placeWidth, width int) ui.Line {
 	where := place(row).ClipMiddle(placeWidth).Fit(placeWidth)
 	left := ui.Join(rankGlyphs[row.Rank], where, ui.Space(2), t.opening(row))
 	return ui.Spread(left, ui.Join(ui.Space(2), t.state(row)), width)
 }
 
-func (t *Tab) tallRow(row pr.RankedThread, width int) []ui.Line {
+func (t *Tab) tallRow(row turn.RankedThread, width int) []ui.Line {
 	state := ui.Join(ui.Space(2), t.state(row))
 	where := ui.Join(rankGlyphs[row.Rank], place(row).ClipMiddle(width-state.Width()-2))
 	return []ui.Line{ui.Spread(where, state, width), ui.Join(ui.Space(2), t.opening(row)).Clip(width)}
 }
 
-func place(row pr.RankedThread) ui.Line {
+func place(row turn.RankedThread) ui.Line {
 	style := ui.Accent
 	if row.Resolved {
 		style = ui.Faint
@@ -66,7 +67,7 @@ func place(row pr.RankedThread) ui.Line {
 }
 
 // opening is how a thread began. A bot's name is left to the pane, so that its finding has the room.
-func (t *Tab) opening(row pr.RankedThread) ui.Line {
+func (t *Tab) opening(row turn.RankedThread) ui.Line {
 	first := comments.OfComment(row.Comments[0])
 	style := ui.Plain
 	if row.Resolved {
@@ -83,14 +84,14 @@ func (t *Tab) opening(row pr.RankedThread) ui.Line {
 }
 
 // state is the one thing most worth knowing about a thread, after its count of replies.
-func (t *Tab) state(row pr.RankedThread) ui.Line {
+func (t *Tab) state(row turn.RankedThread) ui.Line {
 	var word ui.Line
 	switch {
 	case len(t.Board.Replies(row.Thread)) > 0:
 		word = ui.Text(ui.Warn, "draft")
 	case row.Resolved:
 		word = ui.Text(ui.Faint, "resolved")
-	case row.Rank == pr.WaitsForMe:
+	case row.Rank == turn.WaitsForMe:
 		word = ui.Text(ui.Title, "for you")
 	case t.Board.HasNews(row.Thread):
 		word = ui.Text(ui.Accent, "new")

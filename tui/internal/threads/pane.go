@@ -96,11 +96,7 @@ func (p *pane) lines(item int) []ui.Line {
 	case at < 0:
 		lines = p.drawCode(width)
 	case at < len(p.thread.Comments):
-		setting := comments.Setting{Extent: comments.AllProse, Replaced: p.thread.Replaced()}
-		if p.isWhole {
-			setting.Extent = comments.Everything
-		}
-		lines = board.Comment(p.thread.Comments[at], setting, width)
+		lines = board.Comment(p.thread.Comments[at], p.setting(), width)
 	default:
 		lines = board.DraftReply(p.drafts[at-len(p.thread.Comments)], p.thread.Replaced(), width)
 	}
@@ -111,7 +107,18 @@ func (p *pane) lines(item int) []ui.Line {
 	return lines
 }
 
-// isRoomy reports whether there are rows to spare for gaps between comments.
+func (p *pane) setting() comments.Setting {
+	setting := comments.Setting{FindingRows: p.height / 3, Replaced: p.thread.Replaced()}
+	switch {
+	case p.isWhole:
+		setting.Extent = comments.Everything
+	case p.isRoomy():
+		setting.Extent = comments.AllProse
+	}
+	return setting
+}
+
+// isRoomy reports whether there are rows to spare for gaps between comments, and for all that a bot says.
 func (p *pane) isRoomy() bool { return p.height >= 20 }
 
 // drawCode gives the code the rows that the talk leaves, and at least enough to show a change.

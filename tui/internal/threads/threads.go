@@ -6,6 +6,8 @@ import (
 	"context"
 	"slices"
 
+	"revq/internal/rules/turn"
+
 	"revq/internal/rules/ci"
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
@@ -35,7 +37,7 @@ type Tab struct {
 	Options
 	host   ui.Host
 	detail *pr.Detail
-	rows   []pr.RankedThread
+	rows   []turn.RankedThread
 	at     int  // the selected row
 	isSeen bool // the rows have been on screen since they were sorted, so they keep their order
 	needle string
@@ -84,23 +86,23 @@ func (t *Tab) relist() {
 }
 
 // sorted lists the threads that are shown. If all were among some earlier rows, it keeps their order.
-func (t *Tab) sorted(earlier []pr.RankedThread) []pr.RankedThread {
-	rows := slices.DeleteFunc(t.detail.RankThreads(t.Login()), func(row pr.RankedThread) bool {
+func (t *Tab) sorted(earlier []turn.RankedThread) []turn.RankedThread {
+	rows := slices.DeleteFunc(turn.RankThreads(t.detail, t.Login()), func(row turn.RankedThread) bool {
 		return t.Board.Hides(row.Thread)
 	})
 	places := map[pr.ID]int{}
 	for i, row := range earlier {
 		places[row.ID] = i + 1
 	}
-	if !slices.ContainsFunc(rows, func(row pr.RankedThread) bool { return places[row.ID] == 0 }) {
-		slices.SortFunc(rows, func(a, b pr.RankedThread) int { return cmp.Compare(places[a.ID], places[b.ID]) })
+	if !slices.ContainsFunc(rows, func(row turn.RankedThread) bool { return places[row.ID] == 0 }) {
+		slices.SortFunc(rows, func(a, b turn.RankedThread) int { return cmp.Compare(places[a.ID], places[b.ID]) })
 	}
 	return rows
 }
 
 // selectAgain stays on the thread that was selected, or near it if that has gone.
 func (t *Tab) selectAgain() {
-	at := slices.IndexFunc(t.rows, func(row pr.RankedThread) bool { return row.ID == t.pane.id })
+	at := slices.IndexFunc(t.rows, func(row turn.RankedThread) bool { return row.ID == t.pane.id })
 	if at < 0 {
 		at = t.at
 	}
