@@ -104,6 +104,8 @@ func trainer(hub *fakehub.Hub) {
 	hub.Ago(3 * time.Hour)
 	eval.Rebase(files{"README.md": "# trainer\n\nTrains models.\n"}, files{"trainer/evaluate.py": edit(evaluate, `split="validation"`, `split="train"`)}).
 		Comment("jonas-w", "Only a rebase, no changes.").Pass("CI", "lint", "docs").Run(job{Workflow: "CI", Name: "test (3.11)", State: "PENDING"}).MentionedIn(warmup)
+
+	secondRound(hub, repo)
 }
 
 func tokenkit(hub *fakehub.Hub) {

@@ -102,6 +102,7 @@ func (a *Actions) summary(plan review.Plan) (lines []ui.Line) {
 	if plan.Verdict == pr.Approved {
 		lines = append(lines, present.Scan(plan.Scan, listedFindings)...)
 		lines = append(lines, ciLine(d.CI))
+		lines = append(lines, myOpenThreads(d)...)
 		if d.Permission.Lacks(pr.Write) {
 			lines = append(lines, ui.Text(ui.Faint, "• you cannot write here, so GitHub will not count it"))
 		}
