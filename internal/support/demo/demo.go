@@ -182,9 +182,10 @@ func zoo(hub *fakehub.Hub) {
 }
 
 func runtime(hub *fakehub.Hub) {
-	repo := newRepo(hub, "tinyinfer/runtime", files{"src/arena.rs": arena})
+	repo := newRepo(hub, "tinyinfer/runtime", runtimeSources)
 	repo.NeedsApproval = true
 	repo.Readers = []string{"passer-by"}
+	poolAllocator(hub, repo)
 
 	hub.Ago(30 * time.Hour)
 	repo.Open(pull{Number: 1140, Title: "Align arena allocations to 64 bytes", Author: "jonas-w", Branch: "align-64", Assignees: []string{"jonas-w"}, Labels: []string{"ready"},
