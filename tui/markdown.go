@@ -43,11 +43,6 @@ type markdownCache struct {
 	rendering int
 }
 
-// Markdown implements ui.Host.
-func (m *model) Markdown(text string, width int) []ui.Line {
-	return m.Document(ui.Document{Text: text}, width).Lines
-}
-
 // Document implements ui.Host.
 func (m *model) Document(doc ui.Document, width int) ui.Drawn {
 	if strings.TrimSpace(doc.Text) == "" {

@@ -54,7 +54,8 @@ func TestBlocks(t *testing.T) {
 		},
 		"bands": {
 			"|id|latency_old|latency_new|\n|-|-|-|\n|m|1|2|",
-			rows("id │ latency_old", "───┼────────────", "m  │ 1", "", "id │ latency_new", "───┼────────────", "m  │ 2"),
+			rows("id │ latency_old", "───┼────────────", "m  │ 1", "",
+				"id │ latency_new", "───┼────────────", "m  │ 2"),
 		},
 		"blocks in cells": {
 			"<table><tr><th>id<th>code<tr><td>1<td>\n\n```\nx\n```\n\n</table>",

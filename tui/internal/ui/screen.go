@@ -106,8 +106,6 @@ type Host interface {
 	Key(keys.Action) string
 	// Document draws Markdown, at first without what is slow. It starts work, so it is not for Draw.
 	Document(doc Document, width int) Drawn
-	// Markdown is Document for a text alone, with its details shut.
-	Markdown(text string, width int) []Line
 }
 
 // Load reads something, and hands it to done on the UI's goroutine.

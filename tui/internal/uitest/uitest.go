@@ -194,11 +194,6 @@ func (h *Host) Exec(func(ui.Terminal) error, func(error)) { h.t.Fatal("there is 
 // Key implements ui.Host, with the action's name for its key.
 func (h *Host) Key(action keys.Action) string { return string(action) }
 
-// Markdown implements ui.Host.
-func (h *Host) Markdown(text string, width int) []ui.Line {
-	return h.Document(ui.Document{Text: text}, width).Lines
-}
-
 // Document implements ui.Host, and renders the text at once.
 func (h *Host) Document(doc ui.Document, width int) ui.Drawn {
 	h.NotInDraw("Document")
