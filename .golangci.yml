@@ -36,7 +36,7 @@ linters:
           deny: [{pkg: revq/internal/service}]
         reading:
           list-mode: lax
-          files: ['**/internal/service/{inbox,pulls,analysis,content,marks,joblog,outbox}/*.go', '!$test']
+          files: ['**/internal/service/{inbox,related,pulls,analysis,content,marks,joblog,outbox}/*.go', '!$test']
           deny: [{pkg: revq/internal/service/review}, {pkg: revq/internal/service/landing}]
         below-the-ui:
           list-mode: lax

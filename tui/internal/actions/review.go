@@ -34,7 +34,10 @@ func (a *Actions) review(target ui.Target, verdict pr.Verdict) {
 				return dialog.Offer{}, err
 			}
 			plan, err := a.Reviews.Prepare(ctx, d, verdict)
-			return a.offer(plan), err
+			if err != nil || verdict != pr.Approved {
+				return a.offer(plan), err
+			}
+			return a.withOriginals(ctx, d, a.offer(plan)), nil
 		},
 	})
 }

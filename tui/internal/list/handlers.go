@@ -57,6 +57,7 @@ func (s *Screen) doneHints() []ui.Hint {
 // Handlers implements ui.Screen.
 func (s *Screen) Handlers() ui.Handlers {
 	handlers := slices.Concat(s.viewHandlers(), s.rowHandlers(), s.queryHandlers(), s.tab().pager.Handlers())
+	handlers = append(handlers, s.relatedHandlers()...)
 	for i, handler := range handlers {
 		handlers[i].Run = func(press keys.Press) { s.interact(func() { handler.Run(press) }) }
 	}
