@@ -47,7 +47,7 @@ const (
 	CauseRequest   Cause = "requested"
 
 	// These are only of the user's own pull requests.
-	CauseObjection Cause = "changes"
+	CauseObjection Cause = "objection"
 	CauseFeedback  Cause = "feedback"
 	CauseApproval  Cause = "approved"
 	CauseRedCI     Cause = "CI fails"

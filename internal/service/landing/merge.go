@@ -154,6 +154,7 @@ func (s *Service) mergeByAPI(ctx context.Context, plan *Plan, d *pr.Detail, opti
 		plan.Warnings = append(plan.Warnings, "GitHub says that it is blocked by "+d.BlockingRule()+
 			". This merges if you may bypass that rule, and fails if not")
 	}
+	step.then = func() { s.pulls.RememberMethod(d, method) }
 	plan.Steps = []Step{step}
 	if options.DeleteBranch {
 		s.planDeletion(ctx, plan, d, d.Merge == pr.MergeReady || isAttempt)

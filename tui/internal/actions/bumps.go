@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"revq/internal/rules/pr"
+	"revq/internal/rules/risk"
 	"revq/internal/service/review"
+	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
 
@@ -24,7 +26,7 @@ func (a *Actions) approveSeveral(targets []ui.Target) {
 			return again, err
 		}
 		plan, err := a.Reviews.PrepareBump(ctx, d)
-		return a.approval(plan), err
+		return a.approval(plan).withRisks(plan.Risks), err
 	})
 }
 
@@ -32,7 +34,7 @@ func (a *Actions) isBump(target ui.Target) bool { return a.Reviews.IsBump(target
 
 func (a *Actions) approveAgain(ctx context.Context, d *pr.Detail) (part, error) {
 	plan, err := a.Reviews.PrepareAgain(ctx, d)
-	return a.approval(plan), err
+	return a.approval(plan).withRisks(plan.Risks), err
 }
 
 func (a *Actions) approval(plan review.Plan) part {
@@ -46,6 +48,14 @@ func (a *Actions) approval(plan review.Plan) part {
 	}
 	send := func(ctx context.Context) error { return a.Reviews.Send(ctx, plan, "") }
 	return part{what: what, needsForce: plan.Risky(), send: send}
+}
+
+// withRisks adds what the pull request can run.
+func (p part) withRisks(report risk.Report) part {
+	if lines := present.Risks(report); len(lines) > 0 {
+		p.what += "; can run: " + ui.JoinWith("; ", lines...).String()
+	}
+	return p
 }
 
 // mergeBumps approves and merges dependency bumps, one after another.
@@ -92,5 +102,5 @@ func (a *Actions) mergeBump(ctx context.Context, d *pr.Detail) (part, error) {
 		return nil
 	}
 	what = slices.Concat(what, merge.Warnings, merge.Notes)
-	return part{what: strings.Join(what, "; "), needsForce: true, send: send}, nil
+	return part{what: strings.Join(what, "; "), needsForce: true, send: send}.withRisks(merge.Risks), nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"revq/internal/rules/pr"
 	"revq/internal/support/fakehub"
 	. "revq/internal/support/testrig"
 	"revq/tui/internal/keys"
@@ -37,9 +38,10 @@ func (u user) wroteTo(want ...string) {
 func TestOpenedBumpsAreApprovedAndMergedTogether(t *testing.T) {
 	u := newUser(t)
 	u.bump(2)
-	u.bump(3).Review("me", "APPROVED", "")
+	u.bump(3).Push("Raise", fakehub.Files{"setup.py": "2\n"}).Pass("CI", "test").Review("me", "APPROVED", "")
 	u.open(2, 3)
 	u.act(keys.Merge, u.selected(2, 3)...)
+	u.Shows("can run: ⚠ install setup.py")
 	u.Press(keys.Yes)
 	u.wroteTo()
 	u.Press(keys.ForceYes)
@@ -105,6 +107,26 @@ func TestABumpThatMovesAfterItWasShownStopsNoOther(t *testing.T) {
 	u.Press(keys.ForceYes)
 	u.Shows("✗ a/b#2 not merged")
 	u.wroteTo("APPROVED #3", "merge #3")
+}
+
+func TestARepositorysMergeMethodIsRememberedWhereItIsAllowed(t *testing.T) {
+	u := newUser(t)
+	u.bump(2)
+	u.Repo.NeedsApproval = false
+	u.Hub.Repo("a/other", nil).Open(fakehub.Pull{Number: 1, Author: "dev"}, fakehub.Files{"a.py": "1\n"})
+	u.act(keys.Merge, u.row())
+	u.Press(keys.NextChoice)
+	u.Shows("into main (merge)")
+	u.Press(keys.ForceYes)
+	u.Rig = u.Again()
+	usual := func(repo string, number int) pr.MergeMethod { return u.Read(repo, number).Methods[0] }
+	if here, elsewhere := usual("a/b", 2), usual("a/other", 1); here != pr.MergeCommit || elsewhere != pr.Squash {
+		t.Errorf("it offers %s here and %s elsewhere", here, elsewhere)
+	}
+	u.Repo.RuleMethods = []string{"REBASE"}
+	if got := usual("a/b", 2); got != pr.Rebase {
+		t.Errorf("it offers %s where only a rebase is allowed", got)
+	}
 }
 
 func TestDoneIsTakenBackByTheSameKey(t *testing.T) {

@@ -42,7 +42,7 @@ func (a *Actions) saveDone(targets []ui.Target, undoKey string) (said string, er
 	}
 	switch wanted, done := byState[pr.Wanted], byState[pr.Done]; {
 	case len(wanted) > 0:
-		said = fmt.Sprintf("✓ Done with %s until someone acts again. %s takes it back.", nameOrCount(wanted), undoKey)
+		said = fmt.Sprintf("✓ Done with %s. %s takes it back.", nameOrCount(wanted), undoKey)
 		return said, markAll(wanted, viewer.MarkOf)
 	case len(done) > 0:
 		noMark := func(*pr.Pull) turn.Mark { return turn.Mark{} }

@@ -64,6 +64,9 @@ func titleCell(r row, width int) ui.Line {
 }
 
 func turnCell(r row, width int) ui.Line {
+	if r.attention.State == pr.AttentionUnknown {
+		return ui.Text(ui.Faint, "·") // quieter than a signal's ?, since it is read after them
+	}
 	if width < reasonWidth || r.attention.State != pr.Wanted {
 		return present.TurnCell(r.attention)
 	}
