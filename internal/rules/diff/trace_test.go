@@ -30,7 +30,8 @@ func TestATraceTellsWhatBecameOfALine(t *testing.T) {
 	} {
 		trace, ok := TraceLines(before, strings.Replace(before, c.from, c.to, 1), 15, 15)
 		if !ok || trace.Fate != c.fate || trace.Now != c.now {
-			t.Errorf("%q to %q: got fate %d at line %d, want %d at %d", c.from, c.to, trace.Fate, trace.Now, c.fate, c.now)
+			t.Errorf("%q to %q: got fate %d at line %d, want %d at %d",
+				c.from, c.to, trace.Fate, trace.Now, c.fate, c.now)
 		}
 	}
 }

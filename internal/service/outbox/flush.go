@@ -114,7 +114,8 @@ func (r *round) admit(a Action) (admitted Action, result Result, mayGo bool) {
 		case q.index(a.Follows) >= 0:
 			q.hold(stored, "the "+leaderOf(stored)+" that it follows is held")
 		default:
-			q.hold(stored, "the "+leaderOf(stored)+" that it follows is not known to be on GitHub; release it if that is")
+			q.hold(stored, "the "+leaderOf(stored)+" that it follows is not known to be on GitHub; "+
+				"release it if that is")
 		}
 		result = q.storedResult(a)
 		return nil

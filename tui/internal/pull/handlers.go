@@ -54,7 +54,8 @@ func (s *Screen) Handlers() ui.Handlers {
 	handlers = append(handlers, s.Related.Handlers()...)
 	switch {
 	case s.isDetour:
-		return slices.Concat(handlers, s.Tabs[s.at].Handlers(), ui.Handlers{ui.On(keys.Back, func() { s.at = Threads })})
+		back := ui.On(keys.Back, func() { s.at = Threads })
+		return slices.Concat(handlers, s.Tabs[s.at].Handlers(), ui.Handlers{back})
 	case s.hasDetails():
 		return append(handlers, s.Tabs[s.at].Handlers()...)
 	case s.at == Files, s.at == Threads: // a comment here is for a line, and must not go to the conversation

@@ -96,8 +96,9 @@ func (c *code) draw(width, height int, wraps bool) (lines []ui.Line, isCut bool)
 	}
 	isCut = c.isTrace && omitted > c.omitted
 	for _, row := range kept {
-		isCut = isCut || row.text.Width() > width-digits-gutterMarks
-		lines = append(lines, row.draw(digits, width, wraps)...)
+		isTheChange := c.isTrace && row.Op != diff.Keep && row.distance == 0
+		isCut = isCut || (!isTheChange && row.text.Width() > width-digits-gutterMarks)
+		lines = append(lines, row.draw(digits, width, wraps || isTheChange)...)
 	}
 	if omitted > 0 && c.isTrace {
 		lines = append(lines, ui.Text(ui.Faint, "  … "+pr.Plural(omitted, "more changed line")))

@@ -2,7 +2,6 @@ package threads
 
 import (
 	"context"
-	"fmt"
 	"maps"
 
 	"revq/internal/rules/diff"
@@ -135,12 +134,12 @@ func (r codeReader) caption(trace content.Trace) ui.Line {
 	if trace.Path == "" {
 		fate = "The file is gone from this path"
 	}
-	rest := fmt.Sprintf(" since the comment (%s → %s)", r.thread.Commit.Short(), r.brief.Head.Short())
+	rest := " since the comment at " + r.thread.Commit.Short()
 	if trace.Path != "" && trace.Path != r.thread.Original.Path {
 		rest += ", and now in " + trace.Path
 	}
 	if trace.Fate == diff.Untouched && trace.Elsewhere > 0 {
-		rest += "; " + pr.Plural(trace.Elsewhere, "line") + " changed elsewhere in the file"
+		rest += "; " + pr.Plural(trace.Elsewhere, "line") + " changed elsewhere"
 	}
 	return ui.Text(ui.Bold, fate).Add(ui.Faint, rest)
 }

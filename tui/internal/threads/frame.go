@@ -95,7 +95,8 @@ func (t *Tab) drawEmpty(width, height int) []ui.Line {
 		return ui.Notice(ui.Faint, "Only bots have begun threads here.", next, width, height)
 	case len(t.detail.Omissions) > 0:
 		next := t.host.Key(keys.Refresh) + " tries again."
-		return ui.Notice(ui.Warn, "No thread is known, but not all of this pull request could be read.", next, width, height)
+		const unknown = "No thread is known, but not all of this pull request could be read."
+		return ui.Notice(ui.Warn, unknown, next, width, height)
 	}
 	next := fmt.Sprintf("To begin one, press %s for the files, then %s on a line.",
 		t.host.Key(keys.ShowFiles), t.host.Key(keys.Comment))
