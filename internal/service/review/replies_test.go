@@ -59,14 +59,15 @@ func (a *asked) reconnect() {
 	Must(a.t, err)
 }
 
-func (a *asked) keeps(unsent int, drafts ...pr.Draft) {
+// keeps fails unless the outbox is empty, and just these drafts are stored.
+func (a *asked) keeps(drafts ...pr.Draft) {
 	a.t.Helper()
 	actions, err := a.Outbox.List()
 	Must(a.t, err)
 	stored, err := a.Reviews.Drafts(a.t.Context(), a.detail.Brief)
 	Must(a.t, err)
-	if len(actions) != unsent || len(stored) != len(drafts) || (len(drafts) > 0 && stored[0] != drafts[0]) {
-		a.t.Errorf("%d actions and the drafts %v are kept, want %d and %v", len(actions), stored, unsent, drafts)
+	if len(actions) > 0 || len(stored) != len(drafts) || (len(drafts) > 0 && stored[0] != drafts[0]) {
+		a.t.Errorf("%d actions and the drafts %v are kept, want none and %v", len(actions), stored, drafts)
 	}
 }
 
@@ -75,7 +76,7 @@ func TestAReplyGoesByItselfAndLeavesOtherDrafts(t *testing.T) {
 	other := a.typeReply(1, "Done.")
 	Must(t, a.reply())
 	a.Wrote("reply Done.")
-	a.keeps(0, other)
+	a.keeps(other)
 }
 
 func TestTheSameWordsInTwoThreadsAreTwoReplies(t *testing.T) {
@@ -92,7 +93,7 @@ func TestAReplyWhoseAnswerIsLostIsPostedOnceAndThenResolved(t *testing.T) {
 	a.Network.Break(OnWrites(LoseReply))
 	Must(t, a.replyAndResolve())
 	a.Wrote("reply Done.", "Resolve")
-	a.keeps(0)
+	a.keeps()
 }
 
 func TestAnEarlierReplyOfTheSameWordsIsNoProofOfArrival(t *testing.T) {
@@ -125,7 +126,7 @@ func TestARefusedReplyIsADraftAgainAndResolvesNothing(t *testing.T) {
 	a.Network.Break(On("/pulls/1/comments", 1, Answer(http.StatusUnprocessableEntity, `{"message": "locked"}`)))
 	Says(t, a.replyAndResolve(), "locked")
 	a.Wrote()
-	a.keeps(0, a.draft)
+	a.keeps(a.draft)
 }
 
 func TestCancellingAReplyTakesBackItsResolve(t *testing.T) {
@@ -137,7 +138,7 @@ func TestCancellingAReplyTakesBackItsResolve(t *testing.T) {
 	Must(t, err)
 	a.reconnect()
 	a.Wrote()
-	a.keeps(0, a.draft)
+	a.keeps(a.draft)
 }
 
 func TestAThreadWithAnUnreadAnswerIsNotResolved(t *testing.T) {
@@ -147,14 +148,14 @@ func TestAThreadWithAnUnreadAnswerIsNotResolved(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	a.Wrote("reply Done.")
-	a.keeps(0)
+	a.keeps()
 }
 
 func TestNoReplyIsSentIntoAPendingReview(t *testing.T) {
 	a := newAsked(t)
 	a.Pull.Review("me", "PENDING", "", fakehub.Place{Path: "a.py", Line: 1, Body: "unfinished"})
 	a.Refused(a.reply(), "you have a pending review")
-	a.keeps(0, a.draft)
+	a.keeps(a.draft)
 }
 
 func TestAReplyToADeletedThreadIsRefused(t *testing.T) {
