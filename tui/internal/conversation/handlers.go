@@ -16,13 +16,15 @@ func (t *Tab) Handlers() ui.Handlers {
 	toggle, _ := t.toggler(b)
 	handlers := slices.Concat(t.pager.Handlers(), t.Board.Handlers(t.subjects), ui.Handlers{
 		ui.On(keys.Open, open).OffIf(open == nil, "there is nothing to open or fold on this line"),
-		ui.On(keys.Select, toggle).OffIf(toggle == nil, "there is nothing to fold or unfold on this line"),
 		ui.On(keys.Search, func() { dialog.Ask(t.host, "Search:", "", t.searchFor) }),
 		ui.On(keys.NextMatch, func() { t.searchOn(forward) }),
 		ui.On(keys.PrevMatch, func() { t.searchOn(backward) }),
 		ui.On(keys.NextThread, func() { t.jumpToThread(forward) }),
 		ui.On(keys.PrevThread, func() { t.jumpToThread(backward) }),
 	})
+	if toggle != nil {
+		handlers = append(handlers, ui.On(keys.Select, toggle))
+	}
 	if b.subject.Thread == nil { // the key is left to comment on the pull request
 		return handlers
 	}
