@@ -42,6 +42,7 @@ type pullJSON struct {
 	RelatedGaps []string        `json:"related_gaps,omitzero"`
 	RiskGaps    []string        `json:"risk_gaps,omitzero"`
 	Owned       *[]string       `json:"owned,omitempty"`
+	Conflicts   *conflictsJSON  `json:"conflicts,omitempty"`
 	Owners      ownersJSON      `json:"owners,omitzero"`
 }
 
@@ -164,6 +165,7 @@ func detailJSON(d *pr.Detail, relations related.Relations, login string) pullJSO
 	out.RiskGaps = orEmpty(d.Risks.Gaps)
 	out.Owned = new(ownedJSON(d.Owners))
 	out.Owners = newOwnersJSON(d)
+	out.Conflicts = newConflictsJSON(d)
 	out.CI.Jobs = each(d.Jobs, newJobJSON)
 	return out
 }

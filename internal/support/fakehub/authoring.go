@@ -211,7 +211,8 @@ func (r *Repo) mentionable(v variables) object {
 func (p *Pull) numberAndTitle() object { return object{"number": p.Number, "title": p.Title} }
 
 func (r *Repo) recentNumbers(variables) object {
-	recent := slices.SortedStableFunc(slices.Values(r.pulls), func(a, b *Pull) int { return b.updated.Compare(a.updated) })
+	newestFirst := func(a, b *Pull) int { return b.updated.Compare(a.updated) }
+	recent := slices.SortedStableFunc(slices.Values(r.pulls), newestFirst)
 	return object{"issues": nodes(), "pullRequests": page(recent, "", 50, (*Pull).numberAndTitle)}
 }
 
