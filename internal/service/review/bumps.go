@@ -25,13 +25,11 @@ func (s *Service) PrepareBump(ctx context.Context, d *pr.Detail) (Plan, error) {
 	if err != nil {
 		return plan, err
 	}
-	switch person := s.personWhoCommitted(d); {
+	switch {
 	case seen.Head == "":
 		return plan, pr.Refuse("you have not opened it; look at it first")
 	case plan.Unseen != nil:
 		return plan, plan.Unseen
-	case person != "":
-		return plan, pr.Refuse("%s has added commits to it; take it by itself", person)
 	case !plan.Scan.Safe():
 		return plan, pr.Refuse("it has hidden Unicode, or could not be scanned; take it by itself")
 	case len(plan.Drafts) > 0 || d.Pending != nil:
@@ -42,8 +40,8 @@ func (s *Service) PrepareBump(ctx context.Context, d *pr.Detail) (Plan, error) {
 	return plan, nil
 }
 
-// personWhoCommitted names someone, other than the user, who wrote one of the commits.
-func (s *Service) personWhoCommitted(d *pr.Detail) string {
+// PersonWhoCommitted names a person, other than the user, who wrote one of the commits. It is "" if none did.
+func (s *Service) PersonWhoCommitted(d *pr.Detail) string {
 	rules := s.registry.For(d.Ref.Repo)
 	for _, commit := range d.Commits() {
 		isBot := rules.IsBot(commit.Actor) || commit.Actor+"[bot]" == d.Author // GraphQL may leave the suffix off

@@ -26,7 +26,7 @@ func (a *Actions) approveSeveral(targets []ui.Target) {
 			return again, err
 		}
 		plan, err := a.Reviews.PrepareBump(ctx, d)
-		return a.approval(plan).withRisks(plan.Risks), err
+		return a.withStrangers(a.approval(plan), d).withRisks(plan.Risks), err
 	})
 }
 
@@ -48,6 +48,15 @@ func (a *Actions) approval(plan review.Plan) part {
 	}
 	send := func(ctx context.Context) error { return a.Reviews.Send(ctx, plan, "") }
 	return part{what: what, needsForce: plan.Risky(), send: send}
+}
+
+// withStrangers says if a bump is not the bot's work alone.
+func (a *Actions) withStrangers(p part, d *pr.Detail) part {
+	if person := a.Reviews.PersonWhoCommitted(d); person != "" {
+		p.what += "; it has commits by " + person
+		p.needsForce = true
+	}
+	return p
 }
 
 // withRisks adds what the pull request can run.
@@ -102,5 +111,6 @@ func (a *Actions) mergeBump(ctx context.Context, d *pr.Detail) (part, error) {
 		return nil
 	}
 	what = slices.Concat(what, merge.Warnings, merge.Notes)
-	return part{what: strings.Join(what, "; "), needsForce: true, send: send}.withRisks(merge.Risks), nil
+	both := part{what: strings.Join(what, "; "), needsForce: true, send: send}
+	return a.withStrangers(both, d).withRisks(merge.Risks), nil
 }

@@ -59,6 +59,16 @@ func TestOpenedBumpsCanBeOnlyApproved(t *testing.T) {
 	u.wroteTo("APPROVED #2")
 }
 
+func TestAPersonsCommitInABumpIsNamedAndNeedsForce(t *testing.T) {
+	u := newUser(t)
+	u.bump(2).PushAs("dev", "Mend", fakehub.Files{"more.py": "more\n"}).Pass("CI", "test")
+	u.open(2)
+	u.act(keys.Approve, u.selected(2)...)
+	u.Shows("it has commits by dev")
+	u.Press(keys.Yes)
+	u.wroteTo()
+}
+
 func TestEachBumpHasItsOwnGuards(t *testing.T) {
 	more := fakehub.Files{"more.py": "more\n"}
 	thenOpen := func(change func(*fakehub.Pull)) func(user, *fakehub.Pull) {
@@ -73,8 +83,7 @@ func TestEachBumpHasItsOwnGuards(t *testing.T) {
 			u.open(3)
 			p.Push("Again", more).Pass("CI", "test")
 		},
-		"it is not a bot's":     thenOpen(func(p *fakehub.Pull) { p.Author = "dependabot" }),
-		"dev has added commits": thenOpen(func(p *fakehub.Pull) { p.PushAs("dev", "Mend", more).Pass("CI", "test") }),
+		"it is not a bot's": thenOpen(func(p *fakehub.Pull) { p.Author = "dependabot" }),
 		"it has hidden Unicode": thenOpen(func(p *fakehub.Pull) {
 			p.Push("Hide", fakehub.Files{"hidden.py": "a\u202eb\n"}).Pass("CI", "test")
 		}),
