@@ -37,10 +37,8 @@ func FootprintOf(change *diff.Set) Footprint {
 		if file.IsSource() && strings.HasPrefix(file.Patch, "@@ -0,0 ") {
 			f.NewFiles = append(f.NewFiles, hashOf(file.Path, ""))
 		}
-		for line := range strings.Lines(file.Patch) {
-			if text := strings.TrimSpace(line[1:]); line[0] == byte(diff.Delete) && len(text) >= shortestLine {
-				f.Lines = append(f.Lines, hashOf(file.OldPath, text))
-			}
+		for _, line := range replacedLines(file.Patch) {
+			f.Lines = append(f.Lines, hashOf(file.OldPath, line))
 		}
 	}
 	slices.Sort(f.NewFiles)
@@ -50,6 +48,27 @@ func FootprintOf(change *diff.Set) Footprint {
 		return Footprint{}
 	}
 	return f
+}
+
+// replacedLines leaves out a line that comes back as it was, which has only moved or had its ending mended.
+func replacedLines(patch string) (lines []string) {
+	isRemoved := map[string]bool{}
+	for line := range strings.Lines(patch) {
+		if line[0] == byte(diff.Delete) {
+			isRemoved[strings.TrimRight(line[1:], "\r\n")] = true
+		}
+	}
+	for line := range strings.Lines(patch) {
+		if line[0] == byte(diff.Add) {
+			delete(isRemoved, strings.TrimRight(line[1:], "\r\n"))
+		}
+	}
+	for line := range isRemoved {
+		if text := strings.TrimSpace(line); len(text) >= shortestLine {
+			lines = append(lines, text)
+		}
+	}
+	return lines
 }
 
 func hashOf(path, text string) uint64 {

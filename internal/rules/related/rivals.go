@@ -2,6 +2,7 @@ package related
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ func (r Rival) Reason() string {
 		reasons = append(reasons, "also closes "+Name(r.Issue, r.Ref.Repo))
 	}
 	if r.Lines > 0 {
-		reasons = append(reasons, "replaces "+pr.Plural(r.Lines, "line")+" that this does")
+		reasons = append(reasons, fmt.Sprintf("replaces %d of the same lines", r.Lines))
 	}
 	return strings.Join(reasons, "; ")
 }

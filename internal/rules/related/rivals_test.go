@@ -45,6 +45,8 @@ func numbersOf(rivals []Rival) (numbers []int) {
 func TestWhoIsARivalByLines(t *testing.T) {
 	type files = []diff.File
 	fix := removing("a.py", 1, 2, 3, 4)
+	ending := removing("a.py", 1)
+	ending.Patch += "\\ No newline at end of file\n+    value_1 = compute()"
 	for name, test := range map[string]struct {
 		a, b  files
 		alter func(b *pr.Pull)
@@ -53,6 +55,7 @@ func TestWhoIsARivalByLines(t *testing.T) {
 		"half of the smaller":  {a: files{fix}, b: files{removing("a.py", 1, 2, 5, 6, 7)}, want: true},
 		"less than half":       {a: files{fix}, b: files{removing("a.py", 1, 5, 6)}},
 		"only a short line":    {a: files{removing("a.py")}, b: files{removing("a.py")}},
+		"a mended ending":      {a: files{ending}, b: files{ending}},
 		"another file":         {a: files{fix}, b: files{removing("b.py", 1, 2, 3, 4)}},
 		"tests":                {a: files{removing("tests/a.py", 1)}, b: files{removing("tests/a.py", 1)}},
 		"Markdown":             {a: files{removing("README.md", 1)}, b: files{removing("README.md", 1)}},

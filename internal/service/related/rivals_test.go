@@ -53,7 +53,7 @@ func TestRivals(t *testing.T) {
 	if requests := r.Network.Take(); len(requests) > 0 {
 		t.Errorf("marking rows took %d requests", len(requests))
 	}
-	const both = "rival 2 also closes #50, rival 3 replaces 1 line that this does"
+	const both = "rival 2 also closes #50, rival 3 replaces 1 of the same lines"
 	r.relates(1, both)
 
 	d := r.Read(repoName, 1)

@@ -40,7 +40,7 @@ func (p *Panel) stackEntries() (entries []entry) {
 	}
 	for _, other := range stack.Beside {
 		e := p.entryOf(layerEntry, other)
-		e.note = ui.Text(ui.Faint, "also based on this one")
+		e.reason = "also based on this one"
 		entries = append(entries, e)
 	}
 	return section("Stack", describeStack(stack, stack.Position(p.detail.Ref))+"; the first lands first", entries)
@@ -52,11 +52,11 @@ func (p *Panel) rivalEntries() []entry {
 		return nil
 	}
 	own := p.entryOf(ownEntry, p.detail.Brief)
-	own.note = ui.Text(ui.Faint, "by "+p.detail.Author+": this one")
+	own.reason = "this one"
 	entries := []entry{own}
 	for _, rival := range p.relations.Rivals {
 		e := p.entryOf(rivalEntry, rival.Brief)
-		e.note = ui.Text(ui.Faint, "by "+rival.Author+": "+rival.Reason())
+		e.reason = rival.Reason()
 		entries = append(entries, e)
 	}
 	return section("Rivals", "other pull requests that set out to do the same", entries)

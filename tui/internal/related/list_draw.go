@@ -53,10 +53,11 @@ func (l *list) layOutEntries(width int) (lines []listLine) {
 			e.glyph = "✓"
 		}
 		lines = append(lines, listLine{text: layout.row(e), entry: i, isRow: true})
-		if e.note.Width() == 0 {
+		note := layout.note(e)
+		if note.Width() == 0 {
 			continue
 		}
-		for _, text := range ui.Hang(margin, e.note, width) {
+		for _, text := range ui.Hang(margin, note, width) {
 			lines = append(lines, listLine{text: text, entry: i})
 		}
 	}
@@ -100,7 +101,8 @@ func (l *list) drawEmpty(hasCaveats bool, width, height int) []ui.Line {
 	case l.isLoading():
 		return ui.Notice(ui.Faint, "Looking for related pull requests…", "", width, height)
 	case hasCaveats:
-		return ui.Notice(ui.Warn, "What is related is not known.", l.host.Key(keys.Refresh)+" tries again.", width, height)
+		retry := l.host.Key(keys.Refresh) + " tries again."
+		return ui.Notice(ui.Warn, "What is related is not known.", retry, width, height)
 	}
 	const nothing = "No stack, original or rival was found, and it mentions nothing."
 	const how = "Rivals that close no issue are found among the pull requests that revq has listed."

@@ -28,6 +28,7 @@ type entry struct {
 	name    string
 	glyph   string  // before the name
 	note    ui.Line // under the row
+	reason  string  // why it is listed: after the title where there is room, and else as its note
 	heading ui.Line // of the section that it starts
 }
 
@@ -67,7 +68,8 @@ const (
 	leastForSignals = 56
 	leastForSize    = 72
 	leastForFlags   = 96
-	leastForAuthor  = 110
+	leastForGaps    = 110
+	leastForAuthor  = 150
 )
 
 // table lays out rows at one width.
@@ -88,7 +90,20 @@ func (t table) row(e entry) ui.Line {
 	name := ui.Join(ui.Text(ui.Faint, e.glyph).Fit(2), ui.Text(nameStyle, e.name).Linked(e.row.URL))
 	name = name.Fit(max(name.Width(), t.nameWidth+2))
 	title := ui.JoinWith(" ", stateOf(e), t.alarm(e), ui.Text(titleStyle, ui.Steady(e.row.Title)))
+	if t.showsAuthor() && e.reason != "" {
+		title = title.Add(ui.Faint, " · "+e.reason)
+	}
 	return ui.Spread(ui.Join(name, ui.Space(2), title), t.cells(e), t.width)
+}
+
+func (t table) showsAuthor() bool { return t.isFull && t.width >= leastForAuthor }
+
+// note is what goes under a row.
+func (t table) note(e entry) ui.Line {
+	if e.reason == "" || t.showsAuthor() {
+		return e.note
+	}
+	return ui.Text(ui.Faint, "by "+e.row.Author+": "+e.reason)
 }
 
 func stateOf(e entry) ui.Line {
@@ -116,13 +131,17 @@ func (t table) alarm(e entry) ui.Line {
 
 func (t table) cells(e entry) ui.Line {
 	cells := []ui.Line{{}}
-	add := func(cell ui.Line) { cells = append(cells, ui.Space(1), cell) }
+	gap := ui.Space(1)
+	if t.width >= leastForGaps {
+		gap = ui.Space(2)
+	}
+	add := func(cell ui.Line) { cells = append(cells, gap, cell) }
 	p := e.row
 	hasSignals := e.kind != mentionEntry && e.kind != issueEntry
 	if !hasSignals {
 		add(ui.Text(ui.Faint, p.Author))
 	}
-	if hasSignals && t.isFull && t.width >= leastForAuthor {
+	if hasSignals && t.showsAuthor() {
 		add(ui.Text(ui.Faint, p.Author).Fit(authorWidth))
 	}
 	if hasSignals && t.width >= leastForSignals {
