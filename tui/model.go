@@ -71,6 +71,7 @@ func newModel(ctx context.Context, options Options, terminal io.Writer, profile 
 	}
 	m.actions = &actions.Actions{
 		Host: m, Pulls: m.Pulls, Marks: m.Marks, Reviews: m.Reviews, Landing: m.Landing, Outbox: m.Outbox,
+		Analysis: m.Analysis, ShowLine: m.showLine,
 		Related: m.Related,
 	}
 	m.keyboard.escapeReadsAsAlt = runtime.GOOS != "windows"

@@ -122,6 +122,8 @@ func (r rule) fitsContent(c *change) bool {
 		return !c.isOpaque
 	case Opaque:
 		return c.isOpaque || (isUnread && r.Kind == Pickle)
+	case Submodule: // a listing has no modes, but its patch shows one
+		return c.IsSubmodule() || (c.Added <= 1 && strings.Contains(c.Patch, "\n+Subproject commit "))
 	case Program:
 		return c.isOpaque && c.New.Mode == diff.Executable
 	}

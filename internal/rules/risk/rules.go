@@ -35,6 +35,7 @@ const (
 	Text       Content = "text"
 	Opaque     Content = "binary"
 	Program    Content = "program" // opaque and executable
+	Submodule  Content = "submodule"
 )
 
 // Sign is a line that is worth naming.
@@ -56,8 +57,8 @@ func (r Rule) Check() (key string, err error) {
 		return "paths", errors.New("paths must be a list of globs, such as ['*.cmake', 'ci/**']")
 	case slices.ContainsFunc(r.Except, isBadGlob):
 		return "except", errors.New("except must be a list of globs, such as ['*.md']")
-	case !slices.Contains([]Content{AnyContent, Text, Opaque, Program}, r.Content):
-		return "content", errors.New("content must be text, binary or program")
+	case !slices.Contains([]Content{AnyContent, Text, Opaque, Program, Submodule}, r.Content):
+		return "content", errors.New("content must be text, binary, program or submodule")
 	}
 	if err := checkPatterns(r.When); err != nil {
 		return "when", err

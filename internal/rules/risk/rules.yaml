@@ -37,7 +37,7 @@ rules:
 
   - kind: install
     why: runs when the package is built or installed
-    paths: [setup.py, 'hatch_build.py', 'pdm_build.py', build.rs, binding.gyp, '*.gemspec', extconf.rb]
+    paths: ['setup.py{,.in}', hatch_build.py, pdm_build.py, build.rs, binding.gyp, '*.gemspec', extconf.rb]
     signs:
       - {added: '\b(cmdclass)\b', new: true, note: replaces an install command}
       - {added: '(?:^|[^\w.])(subprocess\.(?:run|call|check_\w+|Popen)|os\.system|exec|eval)\(', new: true, note: 'calls $1'}
@@ -57,7 +57,7 @@ rules:
   - kind: install
     why: runs in a checkout, from git, the shell or the editor
     paths: ['.pre-commit-{config,hooks}.{yml,yaml}', '.{husky,githooks,devcontainer}/**', .devcontainer.json, .envrc,
-            '**/.vscode/{tasks,settings}.json', '.pnpmfile.cjs']
+            '**/.vscode/{tasks,settings}.json', .pnpmfile.cjs, '{,.}mise.toml', .lintrunner.toml]
     except: ['*.md']
 
   - kind: dependency
@@ -90,7 +90,7 @@ rules:
       - {added: '^\s*url\s*=\s*(\S+)', new: true, note: 'fetches from $1'}
   - kind: dependency
     why: names packages to install
-    paths: [setup.py]
+    paths: ['setup.py{,.in}']
     when: '_requires?\b|dependency_links|["''][A-Za-z][\w.\[\],-]* ?[<>=~!]=? ?\d'
     signs: [*direct]
   - kind: dependency
@@ -100,15 +100,15 @@ rules:
     signs: [{added: '(https?://[^\s"'')]+\.(?:git|zip|tgz|gz|xz))\b', new: true, note: 'fetches $1'}]
   - kind: dependency
     why: installs packages
-    paths: ['*dockerfile*', 'containerfile', '**/docker/**/*.sh', '*install*.sh']
+    paths: ['*dockerfile*', 'containerfile', '**/docker/**/*.sh', '*install*.{sh,ps1}']
     except: ['*.md']
-    when: '^FROM\s|\b(pip3?|conda|mamba|apt|apt-get|yum|dnf|npm|cargo)\s+(-\S+\s+)*install\b|\b(curl|wget|git clone)\s|\w==\d'
+    when: '^FROM\s|\b(pip3?|conda|mamba|apt|apt-get|yum|dnf|npm|cargo)\s+(-\S+\s+)*install\b|\b(curl|wget|git clone|Invoke-WebRequest)\s|\w==\d'
     signs:
       - {added: '^FROM\s+(?:--\S+\s+)?(\S+[:/]\S+)', new: true, note: 'builds on $1'}
       - *index
       - *direct
       - *pipe
-  - {kind: dependency, why: a submodule, paths: ['*'], when: '^Subproject commit [0-9a-f]{40}'}
+  - {kind: dependency, why: a submodule, paths: ['*'], content: submodule}
 
   - kind: pickle
     why: can run code when it is loaded

@@ -11,6 +11,7 @@ import (
 	"revq/internal/rules/ci"
 	"revq/internal/rules/pr"
 	"revq/internal/rules/turn"
+	"revq/internal/service/analysis"
 	"revq/internal/service/landing"
 	"revq/internal/service/outbox"
 	"revq/internal/service/review"
@@ -33,15 +34,23 @@ type Marks interface {
 	MarkDone(pr.Brief, turn.Mark) error
 }
 
+// Analysis finds what a pull request can run.
+type Analysis interface {
+	Inspect(context.Context, pr.Brief) analysis.Inspection
+}
+
 // Actions runs them.
 type Actions struct {
-	Host    ui.Host
-	Pulls   Pulls
-	Marks   Marks
-	Related Related
-	Reviews *review.Service
-	Landing *landing.Service
-	Outbox  *outbox.Outbox
+	Host     ui.Host
+	Pulls    Pulls
+	Marks    Marks
+	Related  Related
+	Reviews  *review.Service
+	Landing  *landing.Service
+	Outbox   *outbox.Outbox
+	Analysis Analysis
+	// ShowLine goes to a line of a pull request's diff, or to its file for line 0.
+	ShowLine func(p *pr.Pull, path string, side pr.Side, line int)
 }
 
 // detail gives the details of the head that was shown, or refuses if GitHub has another.

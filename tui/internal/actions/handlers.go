@@ -27,6 +27,8 @@ func (a *Actions) Handlers(targets []ui.Target) ui.Handlers {
 	watch := ui.On(keys.Watch, func() { a.watch(targets) })
 	done := ui.On(keys.MarkDone, func() { a.toggleDone(targets) })
 	handlers := ui.Handlers{watch.OffIf(len(targets) == 0, NoTarget), done.OffIf(len(targets) == 0, NoTarget)}
+	risks := ui.On(keys.ShowRisks, func() { a.listRisks(targets[0].Pull) })
+	handlers = append(handlers, risks.OffIf(len(targets) != 1, "this is for one pull request"))
 	for _, action := range a.pullActions() {
 		handlers = append(handlers, ui.Handler{
 			Action:   action.action,

@@ -54,6 +54,7 @@ func (a *Actions) mergeChoice(d *pr.Detail, chosen dialog.Options) (names []stri
 	names, ways := a.Landing.MergeChoices(d)
 	options = ways[chosen.Choice%len(ways)]
 	options.DeleteBranch = chosen.Toggled
+	options.Stack = true // the confirmation shows every layer that would land
 	return names, options
 }
 

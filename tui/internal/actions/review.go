@@ -62,7 +62,7 @@ func (a *Actions) message(draft pr.Draft, title string) func(done func(string)) 
 func (a *Actions) offer(plan review.Plan) dialog.Offer {
 	unaskedDrafts := len(plan.Drafts) > 0 && plan.Verdict != pr.Commented
 	postsUnseenText := unaskedDrafts || plan.Pull.Pending != nil || plan.Message != "" || plan.Command != ""
-	return dialog.Offer{
+	offer := dialog.Offer{
 		Lines: a.summary(plan), Message: plan.Message, NeedsForce: plan.Risky(),
 		NoTypeAhead: plan.Risky() || plan.Pull.AutoMerge || postsUnseenText,
 		Check: func(message string) error {
@@ -79,6 +79,8 @@ func (a *Actions) offer(plan review.Plan) dialog.Offer {
 			return said, explainFailure(a.Reviews.Send(ctx, plan, message), message != "" || len(plan.Drafts) > 0)
 		},
 	}
+	a.offerSpots(&offer, spotsOf(&plan.Pull.Pull, plan.Risks, ""), present.RiskGaps(plan.Risks))
+	return offer
 }
 
 func explainFailure(err error, hadText bool) error {

@@ -39,8 +39,11 @@ type Offer struct {
 	NoMessage   bool // with these options, the action takes none
 	NeedsForce  bool // Y is needed
 	NoTypeAhead bool // a yes that was typed before this was on screen does not count
-	Check       func(message string) error
-	Send        func(ctx context.Context, message string) (string, error)
+	// Places are what its numbered lines lead to. ListPlaces shows them all, and calls leave before going to one.
+	Places     []func()
+	ListPlaces func(leave func())
+	Check      func(message string) error
+	Send       func(ctx context.Context, message string) (string, error)
 }
 
 // ErrWantsMessage from Offer.Check opens the editor.
@@ -101,6 +104,7 @@ func (c *confirmation) prepare() {
 
 func (c *confirmation) Handlers() ui.Handlers {
 	const refused = "this cannot be sent, for the reason above"
+	const noPlaces = "no place to look is listed"
 	isRefused := c.ready && c.refusal != nil
 	return ui.Handlers{
 		ui.On(keys.Yes, func() { c.yes(keys.Yes) }).OffIf(isRefused, refused),
@@ -108,11 +112,27 @@ func (c *confirmation) Handlers() ui.Handlers {
 		ui.On(keys.Message, c.write).OffIf(!c.takesMessage(), "this takes no message"),
 		ui.On(keys.NextChoice, c.nextChoice).OffIf(len(c.offer.Choices) < 2, "there is no other method to choose"),
 		ui.On(keys.Toggle, c.toggle).OffIf(c.Toggle == "", "there is no option to switch"),
+		ui.Handler{Action: keys.GoToPlace, Run: c.goToPlace}.OffIf(!c.hasPlaces(), noPlaces),
+		ui.On(keys.ListPlaces, c.listPlaces).OffIf(!c.hasPlaces(), noPlaces),
 		ui.On(keys.ScrollDown, func() { c.scroll++ }),
 		ui.On(keys.ScrollUp, func() { c.scroll-- }),
 		ui.On(keys.Cancel, func() { c.host.Pop(c) }),
 	}
 }
+
+func (c *confirmation) hasPlaces() bool {
+	return c.ready && c.refusal == nil && len(c.offer.Places) > 0
+}
+
+// goToPlace gives up the question, which can be asked again from there.
+func (c *confirmation) goToPlace(press keys.Press) {
+	if press.Index < len(c.offer.Places) {
+		c.host.Pop(c)
+		c.offer.Places[press.Index]()
+	}
+}
+
+func (c *confirmation) listPlaces() { c.offer.ListPlaces(func() { c.host.Pop(c) }) }
 
 // yes answers, or waits for the offer to answer it.
 func (c *confirmation) yes(action keys.Action) {

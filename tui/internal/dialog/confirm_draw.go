@@ -25,6 +25,9 @@ func (c *confirmation) Hints() (hints []ui.Hint) {
 	if c.Toggle != "" && c.refusal == nil {
 		hints = append(hints, ui.Hint{Action: keys.Toggle, Word: c.Toggle})
 	}
+	if c.hasPlaces() {
+		hints = append(hints, ui.Hint{Action: keys.GoToPlace})
+	}
 	return append(hints, ui.Hint{Action: keys.Cancel})
 }
 

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 
-	"revq/internal/rules/pr"
 	"revq/internal/rules/risk"
 	"revq/tui/internal/ui"
 )
@@ -14,13 +13,15 @@ func RiskMark(kind risk.Kind) ui.Line { return ui.Text(ui.Warn, "⚠ "+string(ki
 
 // Risks sums up what a pull request can run. It is empty if nothing was found, which is no verdict.
 func Risks(report risk.Report) (lines []ui.Line) {
+	const mostNamed = 2 // more kinds with their files would not fit on a line
 	var kinds []ui.Line
 	for _, kind := range report.Kinds {
 		part := RiskMark(kind)
-		if places := report.Of(kind); len(places) == 1 {
+		switch places := report.Of(kind); {
+		case len(places) > 1:
+			part = part.Add(ui.Plain, fmt.Sprintf(" (%d)", len(places)))
+		case len(places) == 1 && len(report.Kinds) <= mostNamed:
 			part = part.Add(ui.Plain, " "+path.Base(places[0].Path))
-		} else if len(places) > 1 {
-			part = part.Add(ui.Plain, " "+pr.Plural(len(places), "file"))
 		}
 		kinds = append(kinds, part)
 	}
