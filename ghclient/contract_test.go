@@ -206,6 +206,7 @@ func TestContractOfEveryRequest(t *testing.T) {
 		"Pulses":          func() { _, _, _ = c.Pulses(ctx, ids) },
 		"CheckRepos":      func() { _, _ = c.CheckRepos(ctx, []string{repo}) },
 		"FailingOnBranch": func() { _, _ = c.FailingOnBranch(ctx, repo, "main") },
+		"JobsOnBranch":    func() { _, _ = c.JobsOnBranch(ctx, repo, "main") },
 		"FailingOnPulls":  func() { _, _ = c.FailingOnPulls(ctx, repo) },
 		"PastStatuses":    func() { _, _ = c.PastStatuses(ctx, repo, d.Head) },
 		"PastRuns":        func() { _, _, _ = c.PastRuns(ctx, repo, d.Head) },

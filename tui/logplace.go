@@ -3,55 +3,77 @@ package tui
 import (
 	"context"
 	"fmt"
-
-	"github.com/charmbracelet/x/ansi"
+	"strings"
 
 	"revq/internal/rules/ci"
 	"revq/internal/rules/pr"
+	"revq/internal/service/content"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/ui"
 )
 
-// goToPlace shows the changed file that a log means, whose path there is that of the runner.
+// goToPlace shows the line that a log names: by showChanged if it is in the diff, else in the repository.
 func (m *model) goToPlace(d *pr.Detail, place ci.Place, showChanged func(path string)) {
 	from := m.top()
+	show := func(file content.PlacedFile) {
+		if file.IsChanged {
+			showChanged(file.Path)
+		} else {
+			m.showRepoLine(d, file, place.Line)
+		}
+	}
+	locate := func(ctx context.Context) ([]content.PlacedFile, error) { return m.Content.Locate(ctx, d.Brief, place) }
 	m.keyboard.awaitsScreen = true
-	ui.Load(m, func(ctx context.Context) ([]string, error) {
-		set, err := m.Content.Changes(ctx, d.Brief)
-		if set == nil {
-			return nil, err
-		}
-		var paths []string
-		for _, file := range set.Files {
-			paths = append(paths, file.Path)
-		}
-		return place.Among(paths), nil
-	}, func(paths []string, err error) {
+	m.Flash("Looking for " + place.Path + "…")
+	ui.Load(m, locate, func(files []content.PlacedFile, err error) {
 		switch {
 		case m.top() != from: // the user has moved on
 		case err != nil:
 			m.Fail(err)
-		case len(paths) == 0:
-			m.Fail(fmt.Errorf("%s is not among the changed files", place.Path))
+		case len(files) == 1:
+			m.Flash("")
+			show(files[0])
 		default:
-			m.choosePath(place, paths, showChanged)
+			m.pickFile("Which "+place.String()+"?", files, show)
 		}
 	})
 }
 
-func (m *model) choosePath(place ci.Place, paths []string, show func(path string)) {
-	if len(paths) == 1 {
-		show(paths[0])
-		return
+func (m *model) pickFile(title string, files []content.PlacedFile, show func(content.PlacedFile)) {
+	items := make([]dialog.Item, len(files))
+	for i, file := range files {
+		items[i].Text = file.Path
+		if file.IsChanged {
+			items[i].Detail = "changed"
+		}
 	}
-	items := make([]dialog.Item, len(paths))
-	for i, path := range paths {
-		items[i].Text = path
-	}
-	dialog.Pick(m, "Which "+place.String()+"?", items, func(i int) { show(paths[i]) })
+	dialog.Pick(m, title, items, func(i int) { show(files[i]) })
 }
 
-func (m *model) copyLines(text, what string) {
-	m.emit(ansi.SetSystemClipboard(text))
-	m.Flash("Sent to the terminal's clipboard: " + what)
+// showRepoLine shows the lines around one of a file that the pull request leaves alone.
+func (m *model) showRepoLine(d *pr.Detail, file content.PlacedFile, line int) {
+	const linesBefore, linesAfter = 10, 60
+	m.keyboard.awaitsScreen = true
+	ui.Load(m, func(ctx context.Context) (rows []ui.Line, err error) {
+		texts, err := m.Content.Texts(ctx, d.Ref.Repo, file.ID)
+		if err != nil {
+			return nil, err
+		}
+		lines := strings.Split(texts[0], "\n")
+		if line > len(lines) {
+			return nil, fmt.Errorf("%s has no line %d at this head", file.Path, line)
+		}
+		for number := max(line-linesBefore, 1); number <= min(line+linesAfter, len(lines)); number++ {
+			code := ui.Code(ui.Plain, strings.TrimSuffix(lines[number-1], "\r"))
+			row := ui.Join(ui.Text(ui.Faint, fmt.Sprintf("%5d ", number)), code)
+			rows = append(rows, ui.Cursor(row, number == line, row.Width()+1))
+		}
+		return rows, nil
+	}, func(rows []ui.Line, err error) {
+		if err != nil {
+			m.Fail(err)
+			return
+		}
+		dialog.Show(m, fmt.Sprintf("%s:%d at %s", file.Path, line, d.Head.Short()), func(int) []ui.Line { return rows })
+	})
 }

@@ -64,7 +64,7 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 		}),
 		pull.Checks: checks.New(m, checks.Options{
 			Logs: m.Logs,
-			Copy: m.copyLines,
+			Copy: m.copyText,
 			GoTo: func(d *pr.Detail, place ci.Place, closeLog func()) {
 				m.goToPlace(d, place, func(path string) {
 					closeLog()

@@ -202,6 +202,7 @@ type Job struct {
 	State          string // SUCCESS, FAILURE or PENDING; ACTION_REQUIRED holds the whole workflow
 	Log            string
 	Annotation     *Place
+	Build          *Build // that a status links to
 
 	id, run int64
 	at      time.Time

@@ -99,6 +99,10 @@ func (h *Hub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (h *Hub) serve(w http.ResponseWriter, r *http.Request, body []byte) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if isForCI(r) {
+		h.serveCI(w, r)
+		return
+	}
 	if login, ok := h.Logins[strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")]; ok {
 		defer func(usual string) { h.Viewer = usual }(h.Viewer)
 		h.Viewer = login
@@ -224,7 +228,7 @@ func (c *call) jobs() (jobs []*Job) {
 func (c *call) annotations() *refusal { return send(c, c.jobs()[0].annotations()) }
 
 func (c *call) log() *refusal {
-	jobs := c.jobs()
+	jobs := append(c.jobs(), c.jobsOnMain()...)
 	if len(jobs) == 0 || jobs[0].State == "PENDING" {
 		return errNotFound
 	}

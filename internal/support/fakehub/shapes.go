@@ -96,7 +96,7 @@ func (j *Job) suite() object {
 func (j *Job) took() time.Duration { return time.Duration(40+idOf(j.Name)%900) * time.Second }
 
 func (j *Job) context() object {
-	url := fmt.Sprint("https://ci.example/jobs/", j.id)
+	url := j.link()
 	if j.Workflow == "" {
 		return object{"__typename": "StatusContext", "context": j.Name, "state": j.State, "createdAt": j.at, "targetUrl": url, "description": j.Log}
 	}
