@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 
 	"revq/ghclient"
 	"revq/internal/rules/ci"
-	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
 	"revq/internal/rules/related"
 	"revq/internal/service/pulls"
@@ -186,76 +184,4 @@ func (s *session) printConversation(d *pr.Detail) {
 			s.out.block(margin, comment.Body)
 		}
 	}
-}
-
-func diffCommand(s *session) *cobra.Command {
-	var sinceReview bool
-	var against string
-	cmd := &cobra.Command{
-		Use:   "diff REF",
-		Short: "Print a pull request's diff, and record its head as seen",
-		Args:  cobra.ExactArgs(1),
-		RunE: s.withRef(func(cmd *cobra.Command, ref pr.Ref, _ []string) error {
-			d, stale, err := s.read(cmd.Context(), ref)
-			if err != nil {
-				return err
-			}
-			set, err := s.changes(cmd.Context(), d, sinceReview, against)
-			if set == nil {
-				return err
-			}
-			printErr := s.printDiff(set)
-			seenErr := s.Marks.MarkSeen(d.Brief)
-			return cmp.Or(printErr, err, seenErr, stale)
-		}),
-	}
-	cmd.Flags().BoolVar(&sinceReview, "since-review", false, "only what the author changed since your review")
-	cmd.Flags().StringVar(&against, "against", "", "only how it differs from the pull request `OTHER`, replayed here")
-	cmd.MarkFlagsMutuallyExclusive("since-review", "against")
-	return cmd
-}
-
-func (s *session) changes(ctx context.Context, d *pr.Detail, sinceReview bool, against string) (*diff.Set, error) {
-	if against != "" {
-		return s.against(ctx, d, against)
-	}
-	if !sinceReview {
-		return s.Content.Changes(ctx, d.Brief)
-	}
-	from, err := s.Analysis.MyLastReview(d)
-	if err != nil {
-		return nil, err
-	}
-	set, err := s.Analysis.Since(ctx, d.Brief, from)
-	switch {
-	case set == nil:
-		return nil, fmt.Errorf("what changed since your review is unknown: %w", err)
-	case len(set.Files) == 0 && from.Head == d.Head:
-		s.notes.line("Nothing has been pushed since your review.")
-	case len(set.Files) == 0:
-		s.notes.line("Only rebased since your review of ", from.Head.Short(), ": the change itself is the same.")
-	}
-	return set, err
-}
-
-// printDiff fails if it could not print it all.
-func (s *session) printDiff(set *diff.Set) error {
-	var gaps []error
-	for i := range set.Files {
-		file := &set.Files[i]
-		s.out.patch(file.Git())
-		if file.Gap != "" {
-			gaps = append(gaps, fmt.Errorf("the content of %q is missing: %s", file.Path, file.Gap))
-		}
-		if file.Conflict {
-			s.notes.line(file.Path, ": the author resolved a conflict with the base here")
-		}
-	}
-	for _, finding := range pr.ScanFiles(set).Alarms() {
-		s.notes.line("hidden character added: ", finding.String())
-	}
-	if set.Cut {
-		gaps = append(gaps, fmt.Errorf("the diff is cut after %d files, all that GitHub gives", len(set.Files)))
-	}
-	return errors.Join(gaps...)
 }

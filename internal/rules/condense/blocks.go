@@ -112,7 +112,8 @@ func (c *cutter) withOpenPieces(lines []Line) []Line {
 
 func (f *Fold) isOfWholeFile() bool { return f.Kind == Copy || f.Kind == Read }
 
-func (f *Fold) isBlock() bool { return f.Kind == Moved || f.Kind == Indented }
+// IsBlock reports whether the fold is of lines that moved or were indented.
+func (f *Fold) IsBlock() bool { return f.Kind == Moved || f.Kind == Indented }
 
 func (c *cutter) isOpen(line *Line) bool {
 	return line.IsFolded() && c.view.IsOpen[c.diff.PieceOf(line)]
@@ -162,7 +163,7 @@ func (c *cutter) blockAround(lines []Line, at int) FoldID {
 		if !before.IsFolded() || before.Op != diff.Add {
 			continue
 		}
-		if fold := c.diff.Fold(before.Fold); fold.isBlock() && line.New != 0 && line.New < fold.At.Line+fold.Length {
+		if fold := c.diff.Fold(before.Fold); fold.IsBlock() && line.New != 0 && line.New < fold.At.Line+fold.Length {
 			return before.Fold
 		}
 		break
@@ -173,7 +174,7 @@ func (c *cutter) blockAround(lines []Line, at int) FoldID {
 // mayBeContext is false where a row must tell of the fold: for a repeat, and for a block's start and outside.
 func (c *cutter) mayBeContext(line *Line, inside FoldID) bool {
 	fold := c.diff.Fold(line.Fold)
-	if fold.isBlock() {
+	if fold.IsBlock() {
 		return line.Fold == inside && (line.Op == diff.Delete || line.New > fold.At.Line)
 	}
 	return fold.Kind != Repeat && (line.Op == diff.Add || line.Group != 0)
@@ -185,7 +186,7 @@ func (c *cutter) addBlockContext(lines []Line, isDrawn []bool) {
 	ends := map[FoldID][2]int{}
 	for i := range lines {
 		line := &lines[i]
-		if !line.IsFolded() || line.Op != diff.Add || !c.diff.Fold(line.Fold).isBlock() {
+		if !line.IsFolded() || line.Op != diff.Add || !c.diff.Fold(line.Fold).IsBlock() {
 			continue
 		}
 		first, isKnown := ends[line.Fold]
@@ -258,7 +259,7 @@ func (c *cutter) mayJoin(row *Block, piece Piece) bool {
 	if slices.Contains(row.Pieces, piece) {
 		return true
 	}
-	hasBlock := c.diff.Fold(piece.Fold).isBlock() || c.diff.Fold(row.Pieces[0].Fold).isBlock()
+	hasBlock := c.diff.Fold(piece.Fold).IsBlock() || c.diff.Fold(row.Pieces[0].Fold).IsBlock()
 	return !hasBlock && len(row.Pieces) < mostPieces
 }
 

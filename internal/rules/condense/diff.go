@@ -1,6 +1,7 @@
 package condense
 
 import (
+	"iter"
 	"maps"
 	"slices"
 
@@ -65,9 +66,34 @@ func (d *Diff) Fold(id FoldID) *Fold { return &d.Folds[id-1] }
 // IsEmpty reports whether nothing is folded.
 func (d *Diff) IsEmpty() bool { return len(d.Files) == 0 }
 
+// Lines yields every line of the file's hunks.
+func (f *File) Lines() iter.Seq[*Line] { return linesOf(f.Hunks) }
+
+// FoldsOf lists the folds that cover a file's lines, in the order in which they first do.
+func (d *Diff) FoldsOf(f *File) (folds []*Fold) {
+	isListed := map[FoldID]bool{}
+	for line := range f.Lines() {
+		if line.IsFolded() && !isListed[line.Fold] {
+			isListed[line.Fold] = true
+			folds = append(folds, d.Fold(line.Fold))
+		}
+	}
+	return folds
+}
+
+// MoveAt finds the end of a move that covers one of a file's own lines.
+func (d *Diff) MoveAt(f *File, own diff.Line) (piece Piece, ok bool) {
+	for line := range f.Lines() {
+		if line.Line == own && line.IsFolded() && d.Fold(line.Fold).Kind == Moved {
+			return d.PieceOf(line), true
+		}
+	}
+	return piece, false
+}
+
 func (f *File) count() {
 	f.Reading = diff.Reading{}
-	for line := range linesOf(f.Hunks) {
+	for line := range f.Lines() {
 		if line.Op != diff.Keep && line.IsOwn() {
 			f.Changed++
 		}
@@ -78,7 +104,7 @@ func (f *File) count() {
 }
 
 func (f *File) hasFolds() bool {
-	for line := range linesOf(f.Hunks) {
+	for line := range f.Lines() {
 		if line.IsFolded() || !line.IsOwn() {
 			return true
 		}
@@ -92,7 +118,7 @@ func (d *Diff) countFolds() {
 		d.Folds[i].Lines = 0
 	}
 	for _, f := range d.Files {
-		for line := range linesOf(f.Hunks) {
+		for line := range f.Lines() {
 			if line.IsFolded() && line.IsOwn() {
 				d.Fold(line.Fold).Lines++
 			}
@@ -124,7 +150,7 @@ func (d *Diff) Reveal(mustShow func(path string, line diff.Line) bool) *Diff {
 func (f *File) Reveal(mustShow func(diff.Line) bool) *File {
 	isWanted := func(line *Line) bool { return line.IsFolded() && line.IsOwn() && mustShow(line.Line) }
 	groups := map[int32]bool{}
-	for line := range linesOf(f.Hunks) {
+	for line := range f.Lines() {
 		if isWanted(line) {
 			groups[line.Group] = true
 		}
@@ -136,7 +162,7 @@ func (f *File) Reveal(mustShow func(diff.Line) bool) *File {
 	for i := range opened.Hunks {
 		opened.Hunks[i].Lines = slices.Clone(opened.Hunks[i].Lines)
 	}
-	for line := range linesOf(opened.Hunks) {
+	for line := range opened.Lines() {
 		if isWanted(line) || (line.Group != 0 && groups[line.Group]) {
 			line.Fold = 0
 		}

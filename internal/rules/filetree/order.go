@@ -19,16 +19,21 @@ const (
 	Source Group = iota
 	Tests
 	Docs
+	ToRead // all the others, in the order of paths
 	Generated
 	Deleted
+	Folded // nothing in them is left to read
 )
 
 func (g Group) String() string {
-	return [...]string{Source: "Source", Tests: "Tests", Docs: "Docs", Generated: "Generated", Deleted: "Deleted"}[g]
+	return [...]string{
+		Source: "Source", Tests: "Tests", Docs: "Docs", ToRead: "To read",
+		Generated: "Generated", Deleted: "Deleted", Folded: "Folded",
+	}[g]
 }
 
 // StartsFolded reports whether the group's files are seldom read line by line.
-func (g Group) StartsFolded() bool { return g == Generated || g == Deleted }
+func (g Group) StartsFolded() bool { return g >= Generated }
 
 // testPath matches a folder of tests, and the names that common languages give to a test's file.
 var testPath = regexp.MustCompile(`(?i:(^|/)(__)?(unit_?)?(tests?|testdata|test_data|snapshots|fixtures|e2e)(__)?/)` +

@@ -84,11 +84,12 @@ type Pull struct {
 	Requests                []Request `json:",omitempty"`
 	CI                      ci.Summary
 	Hidden                  Scan
-	Risks                   risk.Report  `json:",omitzero"`
-	Stake                   owners.Stake `json:",omitzero"` // whether the user owns any of its files
-	Leads                   Leads        `json:",omitzero"`
-	Association             Association  `json:",omitempty"`
-	Talk                    Talk         `json:",omitzero"`
+	Risks                   risk.Report   `json:",omitzero"`
+	Reading                 *diff.Reading `json:",omitempty"` // nil until its whole diff has been read
+	Stake                   owners.Stake  `json:",omitzero"`  // whether the user owns any of its files
+	Leads                   Leads         `json:",omitzero"`
+	Association             Association   `json:",omitempty"`
+	Talk                    Talk          `json:",omitzero"`
 
 	CIDigest  string   `json:",omitempty"` // of the counts and suites that CI was worked out from
 	CIRules   string   `json:",omitempty"` // a digest of the conventions that it was worked out under

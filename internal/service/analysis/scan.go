@@ -81,5 +81,6 @@ func (s *Service) addStoredScan(p *pr.Pull) {
 	if isStored || !p.Hidden.Retry { // a failed scan is not stored, so only p knows why it failed
 		p.Hidden = inspection.Hidden.WithNames(p.Brief)
 		p.Risks = inspection.Risks
+		p.Reading = inspection.Reading
 	}
 }

@@ -151,6 +151,7 @@ func (s *Service) analyzeBeside(ctx context.Context, d *pr.Detail, readJobs func
 	group.Wait()
 	enriched.Hidden = analyzed.Hidden
 	enriched.Risks = analyzed.Risks
+	enriched.Reading = analyzed.Reading
 	enriched.Owners = ownership
 	enriched.Conflicts = conflicts
 	enriched.Reviews = analyzed.Reviews

@@ -163,6 +163,7 @@ func mergeScan(stored *pr.Pull, scanned pr.Brief, found analysis.Inspection) *pr
 	row := *stored
 	row.Hidden = found.Hidden.ForRow()
 	row.Risks = found.Risks.ForRow()
+	row.Reading = found.Reading
 	return &row
 }
 
@@ -238,6 +239,7 @@ func keepRowAnalysis(d *pr.Detail, row *pr.Pull) {
 	}
 	d.Hidden = row.Hidden
 	d.Risks = row.Risks
+	d.Reading = row.Reading
 	for i := range d.Reviews {
 		if review, ok := findReview(row.Reviews, d.Reviews[i].ID); ok && review.Retry {
 			d.Reviews[i].FreshnessResult = review.FreshnessResult

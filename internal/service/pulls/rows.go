@@ -91,6 +91,7 @@ func (s *Service) Analyze(ctx context.Context, row *pr.Pull) *pr.Pull {
 	p := s.JudgeRow(ctx, row)
 	p.Hidden = found.Hidden
 	p.Risks = found.Risks
+	p.Reading = found.Reading
 	return p
 }
 

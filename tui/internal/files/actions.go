@@ -94,7 +94,7 @@ func (t *Tab) toggleWhitespace() {
 	t.reload()
 }
 
-// open folds or unfolds the thread or the file at the cursor, or edits the draft there.
+// open folds or unfolds the thread, the fold or the file at the cursor, or edits the draft there.
 func (t *Tab) open() {
 	switch n := t.cursor.note(); {
 	case n != nil && n.thread != nil:
@@ -102,6 +102,10 @@ func (t *Tab) open() {
 		t.Board.Toggle(t.commenter.subjects()[0])
 	case n != nil && n.draft != nil:
 		t.Board.EditDraft(*n.draft)
+	case t.cursor.row().kind == overviewRow:
+		t.condenser.openOverviewRow()
+	case t.condenser.isOnFold():
+		t.condenser.toggleFold()
 	case t.cursor.file() != nil:
 		t.expander.toggleFold()
 	}

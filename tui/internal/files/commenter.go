@@ -36,14 +36,36 @@ func (c *commenter) newDraft() pr.Draft {
 func (c *commenter) anchored(draft pr.Draft, lines []diff.Line) (pr.Draft, error) {
 	f := c.cursor.file()
 	own := c.loader.doc.own
-	anchor := f.view().anchor(lines)
+	numbered := slices.DeleteFunc(slices.Clone(lines), func(line diff.Line) bool { return f.showsText() && isBorrowed(line) })
+	anchor := f.view().anchor(numbered)
 	anchor.Path = f.Path
+	if len(numbered) == 0 && len(lines) > 0 {
+		var err error
+		f, anchor, err = c.originOfBorrowed()
+		if err != nil {
+			return draft, err
+		}
+	}
 	if own.File(f.Path) != nil && !hasOwnNumbers(f, anchor) {
 		const reason = "GitHub takes comments only on the pull request's own diff, " +
 			"and this view numbers the line otherwise; press %s for all changes, and comment there"
 		return draft, pr.Refuse(reason, c.host.Key(keys.ShowFiles))
 	}
 	return review.Place(draft, anchor, own)
+}
+
+// originOfBorrowed finds the line that a moved block had before an edit, where the pull request deletes it.
+func (c *commenter) originOfBorrowed() (*file, pr.Anchor, error) {
+	doc := c.loader.doc
+	if r := c.cursor.row(); r.kind == codeRow {
+		origin := c.cursor.layout.sectionOf(r).mark(r.index(c.cursor.onOldSide)).Origin
+		if origin != nil && doc.folds.Fold(origin.Fold).IsBlock() {
+			return doc.fileAt(origin.Path), pr.Anchor{Path: origin.Path, Side: pr.Left, Line: origin.Line}, nil
+		}
+	}
+	const reason = "this line is from what the file is compared with, and is not in the pull request; " +
+		"comment on a line beside it"
+	return nil, pr.Anchor{}, pr.Refuse(reason)
 }
 
 // hasOwnNumbers reports whether each side that the anchor uses is that of the pull request's own diff.

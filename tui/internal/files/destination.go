@@ -62,6 +62,9 @@ func (t *Tab) approach() {
 	}
 	t.lister.include(f)
 	f.isFolded = false
+	if p.line.number > 0 {
+		f.openFolds(f.sections, p.line.names)
+	}
 	t.cursor.onOldSide = p.line.side == pr.Left && t.layout.splits(f)
 	t.cursor.relayout()
 	t.cursor.goTo(p)
@@ -91,6 +94,7 @@ func (t *Tab) goToOrphan(p place) {
 func (t *Tab) uncover(f *file, p place) {
 	f.isRaw = true
 	f.text.keepSpace = true
+	f.text.isCondensed = false
 	t.expander.rebuild(f)
 	t.cursor.goTo(p)
 	if f.hasLine(p.line.names) || len(f.text.hunks) == 0 || !f.New.Mode.IsFile() {

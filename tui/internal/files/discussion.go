@@ -18,6 +18,7 @@ type discussion struct {
 	threadCounts     map[string]int // by path
 	openThreadCounts map[string]int // of those that are not resolved
 	commits          []pr.Event
+	discussed        pr.Discussed   // also of the drafts
 	hasSuggestion    map[pr.ID]bool // by thread
 }
 
@@ -26,6 +27,7 @@ func (d *discussion) setDetail(detail *pr.Detail) {
 	d.threadCounts = map[string]int{}
 	d.openThreadCounts = map[string]int{}
 	d.commits = detail.Commits()
+	d.discussed = detail.Discussed(d.drafts)
 	d.hasSuggestion = map[pr.ID]bool{}
 	for _, thread := range detail.Threads {
 		d.threadCounts[thread.Anchor.Path]++
@@ -33,6 +35,13 @@ func (d *discussion) setDetail(detail *pr.Detail) {
 			d.openThreadCounts[thread.Anchor.Path]++
 		}
 		d.hasSuggestion[thread.ID] = slices.ContainsFunc(thread.Comments, isSuggestion)
+	}
+}
+
+func (d *discussion) setDrafts(drafts []pr.Draft) {
+	d.drafts = drafts
+	if d.detail != nil {
+		d.discussed = d.detail.Discussed(drafts)
 	}
 }
 

@@ -28,7 +28,8 @@ type file struct {
 	isRaw      bool // text is shown in place of rich
 	isFetching bool // rich is a deferredView that is being loaded
 	isFolded   bool
-	index      int // among the files that are listed, or noFile
+	quietTag   string // why nothing in it is left to read, if that is so
+	index      int    // among the files that are listed, or noFile
 
 	// These are set by buildSections.
 	sections []*section
@@ -141,6 +142,7 @@ func (f *file) tags() []string {
 	addIf(f.New.ID == diff.BlobID(""), "empty")
 	addIf(f.Conflict, "conflict resolved")
 	addIf(f.bulk != "", f.bulk)
+	addIf(f.quietTag != "" && f.quietTag != f.bulk, f.quietTag)
 	return tags
 }
 

@@ -11,6 +11,7 @@
 //   - The layout lists the rows of that document and that discussion.
 //   - The cursor moves through the rows, and keeps its place when they change.
 //   - The lister chooses the files and their order, and the bookmark keeps the place on disk.
+//   - The condenser folds what is mechanical.
 //   - The expander, the finder, the viewedMarks, the commenter and the applier act at the cursor.
 //   - The renderer turns a row into text, in the painter's colours. The tree lists the files.
 package files
@@ -18,9 +19,11 @@ package files
 import (
 	"context"
 
+	"revq/internal/rules/condense"
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
 	"revq/internal/rules/risk"
+	"revq/internal/service/analysis"
 	"revq/internal/service/marks"
 	"revq/internal/service/review"
 	"revq/tui/internal/comments"
@@ -28,10 +31,11 @@ import (
 	"revq/tui/internal/ui"
 )
 
-// Pulls reads the pull request again after the user has changed it.
+// Pulls reads the pull request again after the user has changed it, and keeps its row up to date.
 type Pulls interface {
 	Login() string
 	Refresh(context.Context, pr.Ref) (*pr.Detail, error)
+	StoreReading(context.Context, pr.Brief, diff.Reading)
 }
 
 // Content gives diffs and whole files.
@@ -41,12 +45,16 @@ type Content interface {
 	Texts(ctx context.Context, repo string, ids ...diff.OID) ([]string, error)
 }
 
-// Analysis tells what has changed since a review, and which files are the user's.
+// Analysis tells what has changed since a review, what is mechanical, and which files are the user's.
 type Analysis interface {
 	Since(context.Context, pr.Brief, pr.Revision) (*diff.Set, error)
 	MyFiles(context.Context, pr.Brief) ([]string, error)
 	RiskRules(repo string) *risk.Rules
 	MyLastReview(*pr.Detail) (pr.Revision, error)
+	NewFolding(d *pr.Detail, own, shown *diff.Set, foldsViewed bool) analysis.Folding
+	QuickFolds(analysis.Folding) (folds *condense.Diff, isFinal bool)
+	Folds(context.Context, analysis.Folding) (*condense.Diff, error)
+	RecordViewed(b pr.Brief, own *diff.Set, isViewed map[string]bool) error
 }
 
 // Marks knows which head the user opened before, and where they left off.
@@ -70,6 +78,7 @@ type ViewPrefs struct {
 	sideBySide     bool
 	scrollSideways bool // rather than wrap
 	hideSpace      bool
+	showsAll       bool // and folds nothing
 	readingOrder   bool
 	invertTree     bool // hide the tree where it would open by itself, and show it elsewhere
 }
@@ -111,6 +120,7 @@ type Tab struct {
 	renderer   *renderer
 	tree       *tree
 	lister     *lister
+	condenser  *condenser
 	bookmark   *bookmark
 
 	always ui.Handlers // the actions that need no rows
@@ -140,6 +150,11 @@ func New(host ui.Host, options Options) *Tab {
 	t.viewed = &viewedMarks{env: e, discussion: t.discussion, cursor: t.cursor, local: map[string]bool{}}
 	t.lister = &lister{env: e, loader: t.loader, cursor: t.cursor, viewed: t.viewed}
 	t.lister.isReadingOrder = options.ViewPrefs.readingOrder
+	t.condenser = &condenser{
+		env: e, discussion: t.discussion, loader: t.loader, layout: t.layout,
+		cursor: t.cursor, lister: t.lister, viewed: t.viewed,
+	}
+	t.viewed.onChange = t.condenser.storeProgress
 	t.bookmark = &bookmark{env: e, discussion: t.discussion, cursor: t.cursor, lister: t.lister}
 	t.finder = &finder{env: e, discussion: t.discussion, layout: t.layout, cursor: t.cursor, lister: t.lister}
 	t.commenter = &commenter{env: e, discussion: t.discussion, loader: t.loader, cursor: t.cursor}
@@ -147,7 +162,7 @@ func New(host ui.Host, options Options) *Tab {
 	t.painter = &painter{host: host}
 	t.renderer = &renderer{
 		env: e, discussion: t.discussion, layout: t.layout, cursor: t.cursor,
-		finder: t.finder, viewed: t.viewed, lister: t.lister, batch: t.applier.batch,
+		finder: t.finder, viewed: t.viewed, lister: t.lister, condenser: t.condenser, batch: t.applier.batch,
 	}
 	t.tree = &tree{env: e, layout: t.layout, cursor: t.cursor, viewed: t.viewed, toggled: map[folderKey]bool{}}
 	t.bindHandlers()
@@ -156,8 +171,8 @@ func New(host ui.Host, options Options) *Tab {
 }
 
 func (t *Tab) onBoardChanged() {
-	t.discussion.drafts = t.Board.Drafts()
-	t.cursor.relayout()
+	t.discussion.setDrafts(t.Board.Drafts())
+	t.condenser.showDiscussed()
 }
 
 // Show implements pull.Tab.
@@ -165,10 +180,11 @@ func (t *Tab) Show(detail *pr.Detail) {
 	previous := t.discussion.detail
 	t.discussion.setDetail(detail)
 	if previous != nil && previous.SameCommits(detail.Brief) {
-		t.cursor.relayout()
+		t.condenser.showDiscussed()
+		t.condenser.storeProgress()
 	} else {
 		t.viewed.reset()
-		t.discussion.drafts = nil
+		t.discussion.setDrafts(nil)
 		t.reload()
 		t.lister.readMine(detail.Brief)
 	}
@@ -189,6 +205,7 @@ func (t *Tab) load(s span) {
 		t.destination.isAtHeader = false
 	}
 	t.loader.load(s, func(doc *document) {
+		t.condenser.start(doc)
 		if s.isAll() {
 			t.openAll(doc, previous)
 		} else {
@@ -197,6 +214,7 @@ func (t *Tab) load(s span) {
 			t.cursor.open(doc)
 			t.cursor.skipShortMessage()
 		}
+		t.condenser.storeProgress()
 		t.approach()
 		t.runQueued()
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"revq/internal/rules/condense"
 	"revq/internal/rules/diff"
 	"revq/internal/rules/markup"
 	"revq/internal/rules/pr"
@@ -43,7 +44,7 @@ func (f *finder) jump(direction int, thing string, matches func(row) bool) bool 
 }
 
 func (f *finder) jumpToHunk(direction int) {
-	f.jump(direction, "hunk", func(r row) bool { return r.kind == titleRow })
+	f.jump(direction, "hunk", func(r row) bool { return r.kind == titleRow || (r.kind == foldRow && f.layout.isBlockRow(r)) })
 }
 
 func (f *finder) jumpToThread(direction int) {
@@ -108,7 +109,11 @@ func (f *finder) showMatch(index, direction int) {
 	case headerRow:
 		f.cursor.enterFoldedFile(direction)
 		f.search(f.cursor.index(), direction)
-	case codeRow:
+	case foldRow, codeRow:
+		if !f.rowMatches(r) {
+			f.openMatch(r, direction)
+			return
+		}
 		isOnNewSide := f.lineMatches(f.layout.sectionOf(r).line(r.right))
 		f.cursor.setOldSide(f.cursor.isOnSplitFile() && !isOnNewSide)
 		line, _ := f.cursor.line()
@@ -116,6 +121,33 @@ func (f *finder) showMatch(index, direction int) {
 		anyCase := strings.Index(strings.ToLower(line.Text), f.query)
 		f.cursor.showOffset(max(exact, anyCase, 0))
 	}
+}
+
+// openMatch opens the fold that hides a match at a row, and goes to that line.
+func (f *finder) openMatch(r row, direction int) {
+	file, s := f.layout.fileOf(r), f.layout.sectionOf(r)
+	hidden := slices.DeleteFunc(slices.Clone(s.hidden), func(line condense.Line) bool { return !f.foldedMatches(line) })
+	line := hidden[0].Line
+	if direction == backward {
+		line = hidden[len(hidden)-1].Line
+	}
+	file.openFolds([]*section{s}, f.lineMatches)
+	f.cursor.relayout()
+	if index, ok := f.layout.find(place{path: file.Path, line: keyOf(line)}); ok {
+		f.showMatch(index, direction)
+	}
+}
+
+// foldedMatches leaves out what a fold has borrowed, which is no part of the change.
+func (f *finder) foldedMatches(line condense.Line) bool { return line.IsOwn() && f.matches(line.Text) }
+
+// rowMatches looks only at what a row draws of the code.
+func (f *finder) rowMatches(r row) bool {
+	if r.kind != codeRow {
+		return false
+	}
+	s := f.layout.sectionOf(r)
+	return f.lineMatches(s.line(r.right)) || (r.left != r.right && f.lineMatches(s.line(r.left)))
 }
 
 func (f *finder) matches(text string) bool { return f.query != "" && ui.Holds(text, f.query) }
@@ -131,21 +163,25 @@ func (f *finder) pathMatches(r row) bool {
 	return r.kind == headerRow && f.matches(f.layout.fileOf(r).Path)
 }
 
-// contentMatches also looks at what a folded file or thread hides.
+// contentMatches also looks at what a fold, or a folded file or thread, hides.
 func (f *finder) contentMatches(r row) bool {
 	switch r.kind {
 	case headerRow:
 		file := f.layout.fileOf(r)
-		return file.isFolded && file.hasLine(f.lineMatches)
+		return file.isFolded && (file.hasLine(f.lineMatches) || slices.ContainsFunc(file.sections, f.hidesMatch))
+	case foldRow:
+		return f.hidesMatch(f.layout.sectionOf(r))
 	case codeRow:
-		s := f.layout.sectionOf(r)
-		return f.lineMatches(s.line(r.right)) || (r.left != r.right && f.lineMatches(s.line(r.left)))
+		isFirst := max(r.left, r.right) == 0
+		return f.rowMatches(r) || (isFirst && f.hidesMatch(f.layout.sectionOf(r)))
 	case noteRow:
 		return f.noteMatches(f.layout.noteOf(r), r.comment())
 	default:
 		return false
 	}
 }
+
+func (f *finder) hidesMatch(s *section) bool { return slices.ContainsFunc(s.hidden, f.foldedMatches) }
 
 func (f *finder) noteMatches(n *note, comment int) bool {
 	switch {

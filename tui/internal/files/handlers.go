@@ -91,6 +91,8 @@ func (t *Tab) viewHandlers() ui.Handlers {
 		ui.On(keys.FileOrder, t.lister.toggleOrder),
 		ui.On(keys.Wrap, t.cursor.toggleWrap),
 		ui.On(keys.Whitespace, t.toggleWhitespace),
+		on(keys.Condense, t.condenser.toggle, t.condenser.checkToggle),
+		on(keys.OtherEnd, t.condenser.goToOtherEnd, t.condenser.checkOtherEnd),
 		ui.On(keys.Open, t.open),
 		on(keys.Raw, expander.toggleRaw, onFile, expander.checkRaw),
 		on(keys.MoreContext, expander.addContext, onFile, expander.checkContext),
@@ -115,7 +117,7 @@ func (t *Tab) commentHandlers() ui.Handlers {
 // queuedActions wait for a diff that is loading. None of them acts on what the user has yet to see.
 var queuedActions = []keys.Action{
 	keys.NextHidden, keys.NextMatch, keys.NextFile, keys.NextThread, keys.Bottom, keys.SideBySide, keys.Tree, keys.Wrap,
-	keys.FocusTree, keys.FileOrder,
+	keys.FocusTree, keys.FileOrder, keys.Condense,
 }
 
 // whileLoading answers with a note that fades. An error would stay on screen after the diff had come.

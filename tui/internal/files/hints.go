@@ -55,6 +55,10 @@ func (t *Tab) hintsAtCursor() []ui.Hint {
 			hints = append(hints, ui.Hint{Action: keys.Apply}, ui.Hint{Action: keys.Select, Word: "add to batch"})
 		}
 		return hints
+	case t.cursor.row().kind == overviewRow:
+		return []ui.Hint{{Action: keys.Open, Word: "go there"}, {Action: keys.Condense}, {Action: keys.NextFile}}
+	case t.cursor.row().kind == foldRow:
+		return t.foldHints()
 	case t.cursor.onOldSide && t.cursor.isOnSplitFile():
 		return []ui.Hint{
 			{Action: keys.Comment, Word: "comment on the old side"},
@@ -71,4 +75,15 @@ func (t *Tab) hintsAtCursor() []ui.Hint {
 	default:
 		return ui.Hints(keys.Comment, keys.Suggest, keys.Viewed, keys.NextFile)
 	}
+}
+
+func (t *Tab) foldHints() []ui.Hint {
+	hints := []ui.Hint{{Action: keys.Open, Word: "unfold"}}
+	if _, isOpen := t.condenser.piecesAtCursor(); isOpen {
+		hints[0].Word = "fold"
+	}
+	if t.condenser.checkOtherEnd() == nil {
+		hints = append(hints, ui.Hint{Action: keys.OtherEnd})
+	}
+	return append(hints, ui.Hints(keys.Condense, keys.Viewed, keys.NextFile)...)
 }

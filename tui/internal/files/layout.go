@@ -15,8 +15,16 @@ const (
 	titleRow                 // of a section
 	codeRow
 	noteRow
-	gapRow     // after a file
-	messageRow // a line of the commits' messages, before the first file
+	gapRow      // after a file
+	messageRow  // a line of the commits' messages, before the first file
+	overviewRow // of the folds, before the first file
+	foldRow     // of a section that stands for folded lines
+)
+
+// An overview row has an item's index in left, or one of these.
+const (
+	overviewTitle = -1
+	overviewMore  = -2 // lists the rest of the items
 )
 
 // noFile is the file of a note whose path is not in the diff. Such notes come first.
@@ -80,7 +88,7 @@ func (l *layout) fileOf(r row) *file {
 	return l.doc.files[r.file]
 }
 
-// sectionOf is for title rows and code rows.
+// sectionOf is for title rows, fold rows and code rows.
 func (l *layout) sectionOf(r row) *section { return l.doc.files[r.file].sections[r.section] }
 
 // noteOf is nil unless it is a note row.
@@ -147,12 +155,29 @@ func (l *layout) build() {
 	for line := range int32(len(l.doc.messages)) {
 		l.rows = append(l.rows, row{kind: messageRow, file: noFile, left: line})
 	}
+	l.addOverview()
 	if isFiltered := len(l.doc.files) < len(l.doc.all); l.doc.isOwn && !isFiltered {
 		l.addOrphans(notes)
 	}
 	for i, f := range l.doc.files {
 		l.addFile(int32(i), f, notes[f.Path])
 	}
+}
+
+func (l *layout) addOverview() {
+	doc := l.doc
+	if !doc.isCondensed || len(doc.overview) == 0 || len(doc.files) == 0 {
+		return
+	}
+	add := func(index int) { l.rows = append(l.rows, row{kind: overviewRow, file: noFile, left: int32(index)}) }
+	add(overviewTitle)
+	for index := range doc.listedFolds() {
+		add(index)
+	}
+	if doc.listsAllFolds || doc.listedFolds() < len(doc.overview) {
+		add(overviewMore)
+	}
+	l.rows = append(l.rows, row{kind: gapRow, file: noFile})
 }
 
 // addOrphans adds the threads and drafts on files that the pull request no longer changes.
@@ -222,7 +247,11 @@ func (l *layout) addSection(file, index int32, s *section, attached map[lineKey]
 			takeNotes(lineKey{pr.Right, s.line(right).New})
 		}
 	}
-	l.rows = append(l.rows, row{kind: titleRow, file: file, section: index})
+	if s.fold != nil {
+		l.rows = append(l.rows, row{kind: foldRow, file: file, section: index})
+	} else if s.title != "" {
+		l.rows = append(l.rows, row{kind: titleRow, file: file, section: index})
+	}
 	switch {
 	case l.splits(l.doc.files[file]):
 		for _, pair := range s.sideBySide() {

@@ -64,6 +64,10 @@ func (o Options) readDocument(ctx context.Context, detail *pr.Detail, s span, hi
 		return &document{}, err
 	}
 	doc := newDocument(shown, own, hideSpace)
+	if s.kind != againstAnother { // every line of that counts
+		doc.folding = o.Analysis.NewFolding(detail, own, shown, false)
+		doc.folds, doc.hasFinalFolds = o.Analysis.QuickFolds(doc.folding)
+	}
 	doc.markRisks(o.Analysis.RiskRules(detail.Ref.Repo), shown)
 	doc.messages = messageLines(s.commits)
 	if s.isAll() {

@@ -27,6 +27,10 @@ func (t *Tab) Location() (ui.Location, error) {
 		side = pr.Left
 	}
 	location, isInCommit := t.locate(f, side)
+	if f.showsText() && slices.ContainsFunc(lines, isBorrowed) {
+		location, _ = t.locate(f, pr.Right)
+		isInCommit = false
+	}
 	for _, line := range lines {
 		location.Lines = append(location.Lines, strings.TrimSuffix(line.Text, "\r"))
 	}
@@ -99,8 +103,11 @@ func (c *cursor) linesAtHand() []diff.Line {
 	if rows[index].kind == titleRow && index+1 < len(rows) {
 		index++
 	}
-	for rows[index].kind == noteRow || rows[index].kind == gapRow {
+	for index > 0 && (rows[index].kind == noteRow || rows[index].kind == gapRow) {
 		index--
+	}
+	if rows[index].kind == foldRow {
+		return []diff.Line{c.layout.sectionOf(rows[index]).fold.first}
 	}
 	if rows[index].kind != codeRow {
 		return nil

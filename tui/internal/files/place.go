@@ -1,6 +1,9 @@
 package files
 
 import (
+	"slices"
+
+	"revq/internal/rules/condense"
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
 )
@@ -9,6 +12,7 @@ import (
 type place struct {
 	path      string
 	line      lineKey // the zero value is the file's header
+	isFold    bool    // it is the row of a fold that starts with that line
 	rowsAfter int     // from that line
 	noteID    string  // if it is on a thread or a draft, which is then looked for first
 	comment   int     // of that thread
@@ -16,11 +20,15 @@ type place struct {
 
 // lineOf is the line that a code row stands for: that of the chosen side, unless that side is blank.
 func (l *layout) lineOf(r row, onOldSide bool) diff.Line {
-	s := l.sectionOf(r)
+	return l.sectionOf(r).lines[r.index(onOldSide)]
+}
+
+// index is that of a code row's lineOf in its section.
+func (r row) index(onOldSide bool) int32 {
 	if r.right == noLine || (onOldSide && r.left != noLine) {
-		return s.lines[r.left]
+		return r.left
 	}
-	return s.lines[r.right]
+	return r.right
 }
 
 // placeOf names a row by the nearest line or header at or before it.
@@ -37,8 +45,14 @@ func (l *layout) placeOf(index int, onOldSide bool) place {
 		p.path = f.Path
 	}
 	for ; index >= 0 && l.rows[index].kind != headerRow; index-- {
-		if r := l.rows[index]; r.kind == codeRow {
+		r := l.rows[index]
+		if r.kind == codeRow && !isBorrowed(l.lineOf(r, onOldSide)) {
 			p.line = keyOf(l.lineOf(r, onOldSide))
+			break
+		}
+		if r.kind == foldRow && !isBorrowed(l.sectionOf(r).fold.first) {
+			p.line = keyOf(l.sectionOf(r).fold.first)
+			p.isFold = true
 			break
 		}
 		p.rowsAfter++
@@ -91,7 +105,11 @@ func (l *layout) findLine(p place) (index int, ok bool) {
 	}
 	index = l.firstRowOf(f.index)
 	for i := index; i < l.endOf(f.index); i++ {
-		if l.isAtOrBefore(l.rows[i], p.line) {
+		r := l.rows[i]
+		if p.isFold && r.kind == foldRow && keyOf(l.sectionOf(r).fold.first) == p.line {
+			return i, true
+		}
+		if l.isAtOrBefore(r, p.line) {
 			index = i
 		}
 	}
@@ -99,6 +117,11 @@ func (l *layout) findLine(p place) (index int, ok bool) {
 }
 
 func (l *layout) isAtOrBefore(r row, key lineKey) bool {
+	if r.kind == foldRow {
+		return slices.ContainsFunc(l.sectionOf(r).hidden, func(line condense.Line) bool {
+			return key.numberOf(line.Line) > 0 && key.numberOf(line.Line) <= key.number
+		})
+	}
 	if r.kind != codeRow {
 		return false
 	}

@@ -19,6 +19,7 @@ type renderer struct {
 	finder     *finder
 	viewed     *viewedMarks
 	lister     *lister
+	condenser  *condenser
 	batch      batch
 }
 
@@ -30,6 +31,10 @@ func (r *renderer) row(at row) []ui.Line {
 		return []ui.Line{r.header(f)}
 	case titleRow:
 		return []ui.Line{ui.Text(ui.Accent, " "+r.layout.sectionOf(at).title)}
+	case overviewRow:
+		return r.overview(int(at.left))
+	case foldRow:
+		return []ui.Line{r.fold(f, r.layout.sectionOf(at))}
 	case codeRow:
 		return r.code(f, at)
 	case noteRow:

@@ -73,6 +73,9 @@ func (r *renderer) side(f *file, s *section, index int32, numbers string) []ui.L
 		lines = text.Break(width)
 	}
 	gutter := ui.Text(ui.Faint, numbers).Add(colours.sign, string(line.Op)+" ")
+	if mark := s.mark(index); mark.IsFolded() {
+		gutter = ui.Text(ui.Faint, numbers).Add(foldStyle, foldedSign+" ")
+	}
 	for i, part := range lines {
 		if i == 1 {
 			gutter = ui.Space(len(numbers)).Add(ui.Faint, "↪ ")

@@ -3,6 +3,8 @@ package files
 import (
 	"fmt"
 
+	"github.com/dustin/go-humanize"
+
 	"revq/internal/rules/hidden"
 	"revq/internal/rules/pr"
 	"revq/tui/internal/present"
@@ -70,6 +72,11 @@ func (r *renderer) summary(width int) ui.Line {
 		}
 	}
 	drafts := len(r.discussion.drafts)
+	hasFolds := len(r.layout.doc.overview) > 0
+	if hasFolds && r.layout.doc.isCondensed {
+		parts = append(parts, ui.Text(foldStyle, humanize.Comma(int64(r.condenser.reading().Shown))+" to read"))
+	}
+	addIf(hasFolds && r.ViewPrefs.showsAll, foldStyle, "nothing folded")
 	addIf(r.ViewPrefs.hideSpace, ui.Warn, "whitespace changes hidden")
 	addIf(len(r.batch) > 0, ui.Accent, pr.Plural(len(r.batch), "suggestion")+" in the batch")
 	addIf(drafts > 0, ui.Warn, draftGlyph+" "+pr.Plural(drafts, "draft"))

@@ -103,7 +103,7 @@ func (t *tree) addChildren(parent *filetree.Node, depth int, group string) {
 }
 
 func (t *tree) isFolded(r treeRow) bool {
-	startsFolded := r.isGroup() && t.filesOf(r)[0].group.StartsFolded()
+	startsFolded := r.isGroup() && t.layout.doc.groupOf(t.filesOf(r)[0]).StartsFolded()
 	return startsFolded != t.toggled[r.key()]
 }
 

@@ -3,6 +3,7 @@ package files
 import (
 	"context"
 
+	"revq/internal/rules/condense"
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
 )
@@ -50,6 +51,11 @@ type section struct {
 	footer   []remark
 	paints   map[int][]paint // by chunk
 	pairs    []diff.Pair
+
+	// These are set in a condensed file.
+	fold   *foldMark       // it stands in place of the title
+	marks  []condense.Line // one for each of the lines
+	hidden []condense.Line // what is folded here
 }
 
 // sideBySide pairs the lines, once.

@@ -22,6 +22,9 @@ type textView struct {
 	content      *string // the whole new side, once more context has been asked for
 	extraContext int     // lines, beyond the usual
 	keepSpace    bool    // show changes of whitespace, even if the user hides them
+
+	folds       *fileFolds // nil if it has none
+	isCondensed bool       // they are in effect
 }
 
 // parse reads the patch, once.
@@ -42,6 +45,9 @@ func hasBareLF(hunk diff.Hunk) bool {
 }
 
 func (v *textView) sections(hideSpace bool) []*section {
+	if v.isCondensed {
+		return v.folds.sections(v.content, v.extraContext)
+	}
 	v.parse()
 	hunks := v.hunks
 	if v.content != nil && v.extraContext > 0 {

@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"revq/internal/rules/pr"
@@ -14,7 +15,8 @@ type viewedMarks struct {
 	discussion *discussion
 	cursor     *cursor
 
-	local map[string]bool // by path; set here, and perhaps not yet on GitHub
+	local    map[string]bool // by path; set here, and perhaps not yet on GitHub
+	onChange func()
 }
 
 func (v *viewedMarks) reset() { clear(v.local) }
@@ -24,6 +26,14 @@ func (v *viewedMarks) has(f *file) bool {
 		return viewed
 	}
 	return v.discussion.detail.Viewed[f.Path]
+}
+
+// byPath is a copy of all the marks.
+func (v *viewedMarks) byPath() map[string]bool {
+	marks := map[string]bool{}
+	maps.Copy(marks, v.discussion.detail.Viewed)
+	maps.Copy(marks, v.local)
+	return marks
 }
 
 func (v *viewedMarks) foldViewed(files []*file) {
@@ -89,6 +99,7 @@ func (v *viewedMarks) set(files []*file, viewed bool) {
 		marks[i].path = f.Path
 	}
 	v.cursor.relayout()
+	v.onChange()
 	v.send(marks, viewed)
 }
 
@@ -137,6 +148,7 @@ func (v *viewedMarks) takeBackFailed(marks []mark) {
 		if m.err != nil {
 			delete(v.local, m.path)
 			v.host.Fail(m.err)
+			v.onChange()
 		}
 	}
 }

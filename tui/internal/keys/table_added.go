@@ -2,6 +2,7 @@ package keys
 
 // The actions that came after the first release.
 const (
+	OtherEnd Action = "other-end"
 	Condense Action = "condense"
 	MarkDone Action = "mark-done"
 
@@ -47,6 +48,7 @@ const (
 // these keys gives way to the user's own, and its action is then reached through the palette.
 var added = []Binding{
 	{Files, Condense, Harmless, []string{"M"}, "show all", "fold what is mechanical, or show everything"},
+	{Files, OtherEnd, Harmless, []string{";"}, "other end", "go to the other end of a moved block"},
 	{Files, FocusTree, Harmless, []string{"ctrl+t"}, "tree", "go into the file tree, or back to the diff"},
 	{Files, FileOrder, Harmless, []string{"="}, "order", "reading order, or that of paths"},
 	{Files, FilterFiles, Harmless, []string{"&"}, "filter", "list only the files that match a word or a glob"},

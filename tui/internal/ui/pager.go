@@ -1,6 +1,10 @@
 package ui
 
-import "revq/tui/internal/keys"
+import (
+	"slices"
+
+	"revq/tui/internal/keys"
+)
 
 // Position is a row of the screen: an item, and a line of it.
 type Position struct{ Item, Line int }
@@ -17,6 +21,7 @@ type Pager struct {
 	HeightOf    func(item int) int // nil if every item is one line
 	rows        int
 	shown       []Position
+	pinned      *Position // a Top that may leave blank rows at the end
 }
 
 func (p *Pager) height(item int) int {
@@ -76,6 +81,18 @@ func (p *Pager) Show(item int) {
 func (p *Pager) Follow(item int) {
 	p.Top.Item = max(p.Top.Item+item-p.Cursor.Item, 0)
 	p.Cursor.Item = item
+}
+
+// CursorY is the row of the screen that the cursor is on.
+func (p *Pager) CursorY() int { return max(slices.Index(p.Visible(p.rows), p.Cursor), 0) }
+
+// InView lists what is on screen, at the height that it last had.
+func (p *Pager) InView() []Position { return p.Visible(p.rows) }
+
+// Pin scrolls so that the cursor is on a row of the screen, even if that leaves blank rows at the end.
+func (p *Pager) Pin(y int) {
+	p.Top = p.step(p.Cursor, -y)
+	p.pinned = new(p.Top)
 }
 
 var pagerActions = []keys.Action{
@@ -148,7 +165,10 @@ func (p *Pager) Visible(rows int) []Position {
 	} else if earliest := p.step(p.step(p.Cursor, margin), 1-rows); p.Top.before(earliest) {
 		p.Top = earliest
 	}
-	p.Top = p.step(p.step(p.Top, rows-1), 1-rows) // leave no blank rows at the end
+	if p.pinned == nil || *p.pinned != p.Top {
+		p.pinned = nil
+		p.Top = p.step(p.step(p.Top, rows-1), 1-rows) // leave no blank rows at the end
+	}
 	visible := []Position{p.Top}
 	for len(visible) < rows {
 		last := visible[len(visible)-1]

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"revq/internal/rules/condense"
+	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
+)
+
+// folds condenses a diff of the pull request. What cannot be proved is left unfolded, with a note.
+func (s *session) folds(ctx context.Context, d *pr.Detail, own, shown *diff.Set) *condense.Diff {
+	folds, err := s.Analysis.Folds(ctx, s.Analysis.NewFolding(d, own, shown, true))
+	if err != nil {
+		s.notes.line("revq: less is folded than could be, since some files could not be read: ", err.Error())
+	}
+	drafts, _ := s.Reviews.Drafts(ctx, d.Brief) // a command shows no drafts, so without them it only folds more
+	return folds.Reveal(d.Discussed(drafts).Has)
+}
+
+// reading is nil if the diff cannot be read whole.
+func (s *session) reading(ctx context.Context, d *pr.Detail) *diff.Reading {
+	own, err := s.Content.Changes(ctx, d.Brief)
+	if err != nil || own.Cut {
+		return nil
+	}
+	return new(s.folds(ctx, d, own, own).Reading)
+}
+
+// printCondensed prints what is folded, and then what is left to read.
+func (s *session) printCondensed(ctx context.Context, d *pr.Detail, set *diff.Set) error {
+	own, err := s.Content.Changes(ctx, d.Brief)
+	if own == nil {
+		return err
+	}
+	folds := s.folds(ctx, d, own, set)
+	s.out.line("# ", folds.String())
+	for _, item := range folds.Overview() {
+		s.out.line("# ", describeFolds(item))
+		if item.Kind == condense.Moved || item.Kind == condense.Indented {
+			s.printBlocks(folds, item)
+		}
+	}
+	risks := s.Analysis.RiskRules(d.Ref.Repo)
+	for i := range set.Files {
+		if file := &set.Files[i]; folds.Files[file.Path] != nil && risks.Matches(file) {
+			s.out.line("# can run, and has folded lines: ", file.Path)
+		}
+	}
+	return s.printDiff(folds.Left(set), set)
+}
+
+func describeFolds(item condense.Item) string {
+	label := item.Kind.String()
+	folded := condense.Count(item.Lines, "line") + " folded"
+	if item.IsOdd {
+		label = "ODD ONE OUT, " + label
+		folded = ""
+	}
+	facts := []string{item.Text}
+	for _, fact := range []string{item.Detail, item.Caveat, folded} {
+		if fact != "" {
+			facts = append(facts, fact)
+		}
+	}
+	return label + ": " + strings.Join(facts, "; ")
+}
+
+// printBlocks says where each block is, since the diff that follows has no row for it.
+func (s *session) printBlocks(folds *condense.Diff, item condense.Item) {
+	for _, id := range item.Folds {
+		fold := folds.Fold(id)
+		s.out.line(fmt.Sprintf("#   %s, %s: %s", fold.At, condense.Count(fold.Length, "line"), fold.Claim(false)))
+	}
+}
+
+type readingJSON struct {
+	Changed int `json:"changed"`
+	Shown   int `json:"shown"`
+}
+
+func newReadingJSON(reading *diff.Reading) *readingJSON {
+	if reading == nil {
+		return nil
+	}
+	return &readingJSON{Changed: reading.Changed, Shown: reading.Shown}
+}
