@@ -20,13 +20,14 @@ func (s *session) folds(ctx context.Context, d *pr.Detail, own, shown *diff.Set)
 	return folds.Reveal(d.Discussed(drafts).Has)
 }
 
-// reading is nil if the diff cannot be read whole.
-func (s *session) reading(ctx context.Context, d *pr.Detail) *diff.Reading {
-	own, err := s.Content.Changes(ctx, d.Brief)
-	if err != nil || own.Cut {
-		return nil
+// withReading counts what the condensed diff would show. That stays unknown if the diff cannot be read whole.
+func (s *session) withReading(ctx context.Context, d *pr.Detail) *pr.Detail {
+	counted := *d
+	counted.Reading = nil
+	if own, err := s.Content.Changes(ctx, d.Brief); err == nil && !own.Cut {
+		counted.Reading = new(s.folds(ctx, d, own, own).Reading)
 	}
-	return new(s.folds(ctx, d, own, own).Reading)
+	return &counted
 }
 
 // printCondensed prints what is folded, and then what is left to read.

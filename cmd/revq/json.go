@@ -42,6 +42,7 @@ type pullJSON struct {
 	RelatedGaps []string        `json:"related_gaps,omitzero"`
 	RiskGaps    []string        `json:"risk_gaps,omitzero"`
 	Owned       *[]string       `json:"owned,omitempty"`
+	Reading     **readingJSON   `json:"reading,omitempty"` // left out of a list, and null where it is not known
 	Conflicts   *conflictsJSON  `json:"conflicts,omitempty"`
 	Owners      ownersJSON      `json:"owners,omitzero"`
 }
@@ -164,6 +165,7 @@ func detailJSON(d *pr.Detail, relations related.Relations, login string) pullJSO
 	out.Risks = each(d.Risks.Places, newRiskJSON)
 	out.RiskGaps = orEmpty(d.Risks.Gaps)
 	out.Owned = new(ownedJSON(d.Owners))
+	out.Reading = new(newReadingJSON(d.Reading))
 	out.Owners = newOwnersJSON(d)
 	out.Conflicts = newConflictsJSON(d)
 	out.CI.Jobs = each(d.Jobs, newJobJSON)

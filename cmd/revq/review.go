@@ -90,6 +90,9 @@ func verdictCommand(s *session, name, short string, verdict pr.Verdict) *cobra.C
 func (s *session) printPosted(plan review.Plan, verdict pr.Verdict) {
 	comments := when(len(plan.Drafts) > 0, ", with "+pr.Plural(len(plan.Drafts), "comment"))
 	s.out.line(plan.Pull.Ref.String(), ": ", verdict.Past(), " at ", plan.Pull.Head.Short(), comments)
+	if verdict == pr.Approved && !plan.Unviewed.IsNothing() {
+		s.notes.line("Note: ", plan.Unviewed.String(), ".")
+	}
 	if plan.Command != "" {
 		s.notes.line("Also commented, for this repository's bot: ", plan.Command)
 	}

@@ -46,6 +46,7 @@ func viewCommand(s *session) *cobra.Command {
 				return err
 			}
 			d, relations := s.enrich(cmd.Context(), d)
+			d = s.withReading(cmd.Context(), d)
 			for _, gap := range slices.Concat(d.Omissions, d.Owners.Gaps, d.Gaps, relations.Gaps) {
 				s.notes.line("revq: ", gap)
 			}
@@ -110,6 +111,9 @@ func (s *session) printDetail(d *pr.Detail, relations related.Relations, login s
 	}
 	for _, line := range riskLines(d.Risks) {
 		field("can run", line)
+	}
+	if d.Reading != nil {
+		field("diff", d.Reading.String())
 	}
 	omitted := d.Hidden.Omitted()
 	field("unicode", scanWord(d.Hidden)+when(omitted > 0, fmt.Sprintf(" (%d findings are not listed)", omitted)))

@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"math"
 	"strings"
 	"time"
 
@@ -19,10 +20,11 @@ const (
 	ByWaiting Sort = "waiting"
 	BySize    Sort = "size"
 	ByRepo    Sort = "repo"
+	ByReading Sort = "reading"
 )
 
 // Sorts lists every order.
-var Sorts = []Sort{ByUpdated, ByCreated, ByOldest, ByWaiting, BySize, ByRepo}
+var Sorts = []Sort{ByUpdated, ByCreated, ByOldest, ByWaiting, BySize, ByReading, ByRepo}
 
 func (s Sort) remote() string {
 	switch s {
@@ -35,7 +37,31 @@ func (s Sort) remote() string {
 }
 
 // Local reports whether GitHub cannot give this order, so that its first rows may be any rows.
-func (s Sort) Local() bool { return s == ByWaiting || s == BySize || s == ByRepo }
+func (s Sort) Local() bool { return s == ByWaiting || s == BySize || s == ByReading || s == ByRepo }
+
+// Needs is what the order takes beyond a row's signals.
+func (s Sort) Needs() Need {
+	if s == ByReading {
+		return NeedsDiffs
+	}
+	return NeedsNothing
+}
+
+// CanPlace reports whether enough is known of a row to say where it belongs.
+func (s Sort) CanPlace(p *pr.Pull) bool {
+	if s == ByReading {
+		return p.Reading != nil
+	}
+	return !s.Local() || p.Loaded()
+}
+
+// linesToRead puts a row whose diff is not stored after all those that are.
+func linesToRead(p *pr.Pull) int {
+	if p.Reading == nil {
+		return math.MaxInt
+	}
+	return p.Reading.Shown
+}
 
 // Compare returns the order as a function.
 func (s Sort) Compare(now time.Time) func(a, b *pr.Pull) int {
@@ -50,6 +76,8 @@ func (s Sort) Compare(now time.Time) func(a, b *pr.Pull) int {
 			order = cmp.Compare(b.Waited(now), a.Waited(now))
 		case BySize:
 			order = cmp.Compare(a.Additions+a.Deletions, b.Additions+b.Deletions)
+		case ByReading:
+			order = cmp.Compare(linesToRead(a), linesToRead(b))
 		case ByRepo:
 			order = strings.Compare(strings.ToLower(a.Ref.Repo), strings.ToLower(b.Ref.Repo))
 		}
@@ -62,28 +90,30 @@ type Column string
 
 // The columns.
 const (
-	ColumnPull   Column = "pr"
-	ColumnTitle  Column = "title"
-	ColumnTurn   Column = "turn"
-	ColumnAuthor Column = "author"
-	ColumnBase   Column = "base"
-	ColumnLabels Column = "labels"
-	ColumnReview Column = "review"
-	ColumnCI     Column = "ci"
-	ColumnFlags  Column = "flags"
-	ColumnSize   Column = "size"
-	ColumnAge    Column = "age"
+	ColumnPull    Column = "pr"
+	ColumnTitle   Column = "title"
+	ColumnTurn    Column = "turn"
+	ColumnAuthor  Column = "author"
+	ColumnBase    Column = "base"
+	ColumnLabels  Column = "labels"
+	ColumnReview  Column = "review"
+	ColumnCI      Column = "ci"
+	ColumnFlags   Column = "flags"
+	ColumnSize    Column = "size"
+	ColumnReading Column = "reading"
+	ColumnAge     Column = "age"
 )
 
 // Columns lists every column.
 var Columns = []Column{
 	ColumnPull, ColumnTitle, ColumnTurn, ColumnAuthor, ColumnBase, ColumnLabels,
-	ColumnReview, ColumnCI, ColumnFlags, ColumnSize, ColumnAge,
+	ColumnReview, ColumnCI, ColumnFlags, ColumnSize, ColumnReading, ColumnAge,
 }
 
 // DefaultColumns are shown by a query that names none.
 var DefaultColumns = []Column{
-	ColumnPull, ColumnTitle, ColumnTurn, ColumnAuthor, ColumnReview, ColumnCI, ColumnFlags, ColumnSize, ColumnAge,
+	ColumnPull, ColumnTitle, ColumnTurn, ColumnAuthor, ColumnReview, ColumnCI, ColumnFlags,
+	ColumnSize, ColumnReading, ColumnAge,
 }
 
 // Defaults are the queries of a user who has saved none.

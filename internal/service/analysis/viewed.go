@@ -126,6 +126,9 @@ func (s *Service) Unviewed(ctx context.Context, d *pr.Detail) Unviewed {
 	return count
 }
 
+// IsNothing reports whether every file is known to have been viewed.
+func (u Unviewed) IsNothing() bool { return u.IsKnown && !u.IsCut && u.Files == 0 }
+
 func (u Unviewed) String() string {
 	switch {
 	case !u.IsKnown:

@@ -147,7 +147,7 @@ func (s *Service) Fetch(ctx context.Context, q query.Query, limit int, depth Dep
 	} else {
 		c.list(ps, 0)
 		done = c.keysToShow(ps)
-		c.complete(done, depth.limit(q.Needs()), false, nil)
+		c.complete(done, depth.limit(max(q.Needs(), q.Sort.Needs())), false, nil)
 	}
 	if finished, _ := ps.outcome(); !finished && ctx.Err() == nil {
 		c.note(ps.finish(ctx))

@@ -11,6 +11,7 @@ import (
 	"revq/internal/rules/conventions"
 	"revq/internal/rules/pr"
 	"revq/internal/rules/risk"
+	"revq/internal/service/analysis"
 	"revq/internal/service/outbox"
 	"revq/internal/store"
 )
@@ -19,12 +20,13 @@ import (
 type Plan struct {
 	Pull         *pr.Detail
 	Verdict      pr.Verdict
-	Message      string      // kept from earlier
-	Drafts, Lost []pr.Draft  // those that go out, and those that need a new place and stay
-	Scan         pr.Scan     // of an approval
-	Risks        risk.Report // likewise
-	Unseen       error       // how it differs from what the user last opened
-	Command      string      // what this repository's bot needs to hear after an approval
+	Message      string            // kept from earlier
+	Drafts, Lost []pr.Draft        // those that go out, and those that need a new place and stay
+	Scan         pr.Scan           // of an approval
+	Risks        risk.Report       // likewise
+	Unviewed     analysis.Unviewed // likewise
+	Unseen       error             // how it differs from what the user last opened
+	Command      string            // what this repository's bot needs to hear after an approval
 }
 
 // Risky reports whether the user must confirm with more than a reflex.
@@ -74,6 +76,7 @@ func (s *Service) Prepare(ctx context.Context, d *pr.Detail, verdict pr.Verdict)
 		found := s.analysis.Inspect(ctx, d.Brief)
 		plan.Scan = found.Hidden
 		plan.Risks = found.Risks
+		plan.Unviewed = s.analysis.Unviewed(ctx, d)
 		var commandErr error
 		plan.Command, commandErr = s.command(&d.Pull)
 		err = cmp.Or(err, commandErr)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"revq/internal/rules/pr"
+	"revq/internal/service/analysis"
 	"revq/internal/service/outbox"
 	"revq/internal/service/review"
 	"revq/tui/internal/compose"
@@ -107,6 +108,7 @@ func (a *Actions) summary(plan review.Plan) (lines []ui.Line) {
 	if plan.Verdict == pr.Approved {
 		lines = append(lines, present.Scan(plan.Scan, listedFindings)...)
 		lines = append(lines, ciLine(d.CI))
+		lines = append(lines, unviewedLine(plan.Unviewed))
 		lines = append(lines, myOpenThreads(d)...)
 		if d.Permission.Lacks(pr.Write) {
 			lines = append(lines, ui.Text(ui.Faint, "• you cannot write here, so GitHub will not count it"))
@@ -119,6 +121,17 @@ func (a *Actions) summary(plan review.Plan) (lines []ui.Line) {
 		}
 	}
 	return append(lines, a.textsOf(plan)...)
+}
+
+func unviewedLine(unviewed analysis.Unviewed) ui.Line {
+	mark := ui.Text(ui.Warn, "○ ")
+	switch {
+	case !unviewed.IsKnown:
+		mark = ui.Text(ui.Warn, "? ")
+	case unviewed.IsNothing():
+		mark = ui.Text(ui.Good, "✓ ")
+	}
+	return mark.Add(ui.Plain, unviewed.String())
 }
 
 // textsOf lists the drafts and pending comments that go with a review, and counts those that cannot.

@@ -16,7 +16,7 @@ const (
 // byRank is the order in which columns get room, after the vital ones. One that is not listed comes last.
 var byRank = []query.Column{
 	query.ColumnAuthor, query.ColumnReview, query.ColumnBase, query.ColumnLabels,
-	query.ColumnAge, query.ColumnTurn, query.ColumnFlags, query.ColumnSize,
+	query.ColumnAge, query.ColumnTurn, query.ColumnFlags, query.ColumnReading, query.ColumnSize,
 }
 
 // vitalColumns stay until the title is all but gone. In a query of the user's turn, the reason takes the review's rank.
@@ -69,7 +69,11 @@ func fitColumns(q query.Query, width int) tableLayout {
 }
 
 func ranked(q query.Query, names []query.Column) []query.Column {
-	order := slices.Concat(vitalColumns(q), byRank, names)
+	var sortedBy []query.Column
+	if q.Sort == query.ByReading {
+		sortedBy = append(sortedBy, query.ColumnReading)
+	}
+	order := slices.Concat(vitalColumns(q), sortedBy, byRank, names)
 	byOrder := func(a, b query.Column) int { return slices.Index(order, a) - slices.Index(order, b) }
 	return slices.SortedFunc(slices.Values(names), byOrder)
 }

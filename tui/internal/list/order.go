@@ -43,8 +43,7 @@ func (t *tab) hold() {
 }
 
 func (t *tab) place(row *pr.Pull) {
-	lacksSortKey := t.query.Sort.Local() && !row.Loaded()
-	if lacksSortKey || t.order.placed[row.ID] != nil {
+	if !t.query.Sort.CanPlace(row) || t.order.placed[row.ID] != nil {
 		return
 	}
 	if t.order.placed == nil {

@@ -97,6 +97,7 @@ func (s *Screen) pickSort() {
 		query.ByOldest:  "oldest first",
 		query.ByWaiting: "longest wait for a review first",
 		query.BySize:    "smallest first",
+		query.ByReading: "least left to read first, of the diffs that are stored",
 		query.ByRepo:    "by repository",
 	}
 	items := make([]dialog.Item, len(query.Sorts))

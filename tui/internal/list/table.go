@@ -28,17 +28,18 @@ type row struct {
 }
 
 var columns = map[query.Column]column{
-	query.ColumnPull:   {heading: "PULL REQUEST", narrow: 14, wide: 22, cell: refCell},
-	query.ColumnTitle:  {heading: "TITLE", cell: titleCell}, // takes what is left
-	query.ColumnTurn:   {heading: "YOUR TURN", narrow: 9, wide: 9, cell: turnCell},
-	query.ColumnAuthor: {heading: "AUTHOR", narrow: 10, wide: 14, cell: authorCell},
-	query.ColumnBase:   {heading: "BASE", narrow: 10, wide: 14, cell: baseCell},
-	query.ColumnLabels: {heading: "LABELS", narrow: 12, wide: 20, cell: labelsCell},
-	query.ColumnReview: {heading: "REVIEW", narrow: 11, wide: 12, cell: reviewCell},
-	query.ColumnCI:     {heading: "CI", narrow: 9, wide: 14, cell: ciCell},
-	query.ColumnFlags:  {heading: "UNICODE", narrow: 9, wide: 9, cell: flagsCell},
-	query.ColumnSize:   {heading: "SIZE", narrow: 11, wide: 11, right: true, cell: sizeCell},
-	query.ColumnAge:    {heading: "AGE", narrow: 4, wide: 4, right: true, cell: ageCell},
+	query.ColumnPull:    {heading: "PULL REQUEST", narrow: 14, wide: 22, cell: refCell},
+	query.ColumnTitle:   {heading: "TITLE", cell: titleCell}, // takes what is left
+	query.ColumnTurn:    {heading: "YOUR TURN", narrow: 9, wide: 9, cell: turnCell},
+	query.ColumnAuthor:  {heading: "AUTHOR", narrow: 10, wide: 14, cell: authorCell},
+	query.ColumnBase:    {heading: "BASE", narrow: 10, wide: 14, cell: baseCell},
+	query.ColumnLabels:  {heading: "LABELS", narrow: 12, wide: 20, cell: labelsCell},
+	query.ColumnReview:  {heading: "REVIEW", narrow: 11, wide: 12, cell: reviewCell},
+	query.ColumnCI:      {heading: "CI", narrow: 9, wide: 14, cell: ciCell},
+	query.ColumnFlags:   {heading: "UNICODE", narrow: 9, wide: 9, cell: flagsCell},
+	query.ColumnSize:    {heading: "SIZE", narrow: 11, wide: 11, right: true, cell: sizeCell},
+	query.ColumnReading: {heading: "TO READ", narrow: 7, wide: 7, right: true, cell: readingCell},
+	query.ColumnAge:     {heading: "AGE", narrow: 4, wide: 4, right: true, cell: ageCell},
 }
 
 func refCell(r row, width int) ui.Line {
@@ -106,6 +107,10 @@ func sizeCell(r row, _ int) ui.Line {
 		return ui.Line{}
 	}
 	return present.Size(r.Additions, r.Deletions)
+}
+
+func readingCell(r row, _ int) ui.Line {
+	return present.ReadingCell(r.Reading)
 }
 
 func ageCell(r row, _ int) ui.Line {

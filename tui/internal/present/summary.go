@@ -43,6 +43,7 @@ func Summary(d *pr.Detail, login string, width int) []ui.Line {
 	lines = append(lines, Labelled("Reviews", reviews(d), width)...)
 	lines = append(lines, Labelled("Owners", Owners(d), width)...)
 	lines = append(lines, Labelled("CI", []ui.Line{Jobs(d)}, width)...)
+	lines = append(lines, Labelled("Diff", reading(d.Reading), width)...)
 	lines = append(lines, Labelled("Unicode", Scan(d.Hidden, 2), width)...)
 	lines = append(lines, Labelled("Can run", Risks(d.Risks), width)...)
 	var omissions []ui.Line

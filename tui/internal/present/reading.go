@@ -1,0 +1,30 @@
+package present
+
+import (
+	"github.com/dustin/go-humanize"
+
+	"revq/internal/rules/diff"
+	"revq/tui/internal/ui"
+)
+
+// ReadingCell is how many lines are left to read. It stands out where that is fewer than were changed.
+func ReadingCell(r *diff.Reading) ui.Line {
+	switch {
+	case r == nil:
+		return ui.Text(ui.Faint, "·")
+	case r.Shown < r.Changed:
+		return ui.Text(ui.Merged, humanize.Comma(int64(r.Shown)))
+	}
+	return ui.Text(ui.Faint, humanize.Comma(int64(r.Shown)))
+}
+
+// reading is empty if the diff is not stored, or has no lines.
+func reading(r *diff.Reading) []ui.Line {
+	switch {
+	case r == nil || r.Changed == 0:
+		return nil
+	case r.Shown < r.Changed:
+		return []ui.Line{ui.Text(ui.Merged, r.String())}
+	}
+	return []ui.Line{ui.Text(ui.Plain, r.String())}
+}
