@@ -117,18 +117,22 @@ func (s *screen) timeToFill(top int) time.Duration {
 func TestTheScreenFillsAtGitHubsPace(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
-		pace  fakehub.Pace
-		bound time.Duration
-	}{"usual": {fakehub.Usual, 3 * time.Second}, "busy": {fakehub.Busy, 5 * time.Second}} {
+		pace   fakehub.Pace
+		bounds []time.Duration // for each screen
+	}{
+		"usual": {fakehub.Usual, []time.Duration{3 * time.Second, 3 * time.Second, 3 * time.Second, 3 * time.Second}},
+		// A fourth screen in one minute reaches GitHub's limit on server time, and waits for some to come free.
+		"busy": {fakehub.Busy, []time.Duration{5 * time.Second, 5 * time.Second, 5 * time.Second, 10 * time.Second}},
+	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				hub := pacedFleet(c.pace, sized(400, 125))
 				s := openScreen(t, New(t, hub), "", "ci:failing")
-				for _, top := range sized([]int{0, 75, 150, 225}, []int{0, 75}) {
+				for i, top := range sized([]int{0, 75, 150, 225}, []int{0, 75}) {
 					if top > 0 {
 						time.Sleep(15 * time.Second)
 					}
-					if took := s.timeToFill(top); took > c.bound {
+					if took := s.timeToFill(top); took > c.bounds[i] {
 						t.Errorf("the screen from row %d took %s", top, took)
 					}
 				}

@@ -298,8 +298,26 @@ func (p *planner) planBackground() {
 		p.startRows(backgroundLane, p.backgroundWants(queries, tops))
 		return
 	}
-	p.startRows(backgroundLane, p.backgroundWants(queries, all))
+	p.startRows(backgroundLane, unreadFirst(p.backgroundWants(queries, all), tops))
 	p.sweep(all)
+}
+
+// unreadFirst puts the rows that were never read ahead of all but the tops of the lists. Otherwise
+// checking the earlier rows again would use up the allowance before the end of a long list is reached.
+func unreadFirst(wants []want, tops []string) []want {
+	isTop := make(map[string]bool, len(tops))
+	for _, key := range tops {
+		isTop[key] = true
+	}
+	var first, rest []want
+	for _, w := range wants {
+		if isTop[w.key] || !w.row.Loaded() {
+			first = append(first, w)
+		} else {
+			rest = append(rest, w)
+		}
+	}
+	return append(first, rest...)
 }
 
 // byNearness lists the queries that can be searched for, the one on screen first.
