@@ -51,6 +51,24 @@ func TestASmallRuleAmongTheFilesOfALargeOneIsNotFolded(t *testing.T) {
 	}
 }
 
+func TestAmongFilesThatAllHaveOtherEditsNoRuleIsOdd(t *testing.T) {
+	target := func(i int) string {
+		if i%10 == 3 {
+			return "category"
+		}
+		return "label"
+	}
+	head := tasks(40, "headline", target)
+	for path := range head {
+		head[path] += "notes: see " + path + "\n"
+	}
+	for _, item := range changeOf(tasks(40, "headline_text", always("label")), head).condense(t).Overview() {
+		if item.IsOdd {
+			t.Errorf("%s is odd", item.Text)
+		}
+	}
+}
+
 func TestASubstitutionCountsThePlacesThatItSkipped(t *testing.T) {
 	text := func(name, last string) string {
 		return lines("a = "+name+"(1)", "b = "+name+"(2)", "c = "+name+"(3)") + function("far", 9) + last + "(4)\n"

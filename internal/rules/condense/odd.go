@@ -13,7 +13,8 @@ type spread struct {
 }
 
 // showOddOnesOut unfolds each small rule that rides along in a few of the files of the largest. That is
-// where a change hides that the title does not mention.
+// where a change hides that the title does not mention. Among files that mostly have other edits too, none
+// is odd.
 func (w *work) showOddOnesOut() {
 	const (
 		mostPlaces = 10
@@ -23,6 +24,9 @@ func (w *work) showOddOnesOut() {
 		return
 	}
 	largest := slices.MaxFunc(w.spreads, func(a, b spread) int { return cmp.Compare(len(a.files), len(b.files)) })
+	if !areMostlyMechanical(largest.files) {
+		return
+	}
 	isAmong := map[*file]bool{}
 	for _, f := range largest.files {
 		isAmong[f] = true
@@ -46,4 +50,24 @@ func (w *work) showOddOnesOut() {
 			}
 		}
 	}
+}
+
+func areMostlyMechanical(files []*file) bool {
+	edited := 0
+	for _, f := range files {
+		if f.hasOwnEdit() {
+			edited++
+		}
+	}
+	return 2*edited <= len(files)
+}
+
+// hasOwnEdit reports whether a line is left to read that is not a rule's example.
+func (f *file) hasOwnEdit() bool {
+	for line := range f.lines() {
+		if line.IsShown() && line.Group == 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -88,9 +88,9 @@ func (d *Diff) describe(item *Item) {
 		item.Detail = fmt.Sprintf("%s, %s in %s", Count(first.Length, "line"), Count(first.Places, "time"),
 			Count(first.Files, "file"))
 	case Copy:
-		item.Text = first.From.Path + " → " + d.filesOf(item)
+		item.Text = first.From.Path + " → " + nameBeside(first.From.Path, d.filesOf(item))
 	case Moved:
-		item.Text = first.From.Path + " → " + first.At.Path
+		item.Text = first.From.Path + " → " + nameBeside(first.From.Path, first.At.Path)
 		if first.From.Path == first.At.Path {
 			item.Text = "within " + first.At.Path
 		}
@@ -116,7 +116,9 @@ func (d *Diff) describeBlocks(item *Item) {
 	for _, id := range item.Folds {
 		edits += d.Fold(id).Edits
 	}
-	item.Detail = Count(len(item.Folds), "block")
+	if len(item.Folds) > 1 {
+		item.Detail = Count(len(item.Folds), "block")
+	}
 	if edits > 0 {
 		item.Caveat = Count(edits, "edit") + " inside"
 	}

@@ -45,13 +45,19 @@ func (p Place) String() string {
 
 // SeenFrom writes a place for someone who is in a file.
 func (p Place) SeenFrom(file string) string {
-	switch {
-	case p.Path == file:
+	if p.Path == file {
 		return fmt.Sprintf("line %d", p.Line)
-	case path.Dir(p.Path) == path.Dir(file):
-		p.Path = path.Base(p.Path)
 	}
+	p.Path = nameBeside(file, p.Path)
 	return p.String()
+}
+
+// nameBeside leaves out the folder of a file that is in the same one as another.
+func nameBeside(other, file string) string {
+	if path.Dir(file) == path.Dir(other) {
+		return path.Base(file)
+	}
+	return file
 }
 
 // Sides writes a rule's old and new text, so that what is not there, or is only space, can be seen.
