@@ -99,7 +99,7 @@ func TestSetUp(t *testing.T) {
 	holds(t, u.read(".config/revq/config.yaml"), "- lumen-ml/trainer\n")
 	u.run(exitUsage, "config", "init")
 	out, _ := u.run(exitDone, "doctor")
-	holds(t, out, "as you", "5 of 5 named")
+	holds(t, out, "as you", "7 of 7 named")
 	u.write(".config/revq/config.yaml", "keys:\n  approve: x\n")
 	_, notes := u.run(exitUsage, "config", "check")
 	holds(t, notes, "config.yaml:2:", "both approve and request-changes")

@@ -16,7 +16,7 @@ func TestACloneIsKnownByItsDefaultRepo(t *testing.T) {
 	u.write(".git/config", "[remote \"origin\"]\nurl = https://hub.example/me/b\ngh-resolved = a/b\n")
 	out, _ := u.run(exitDone, "view", "1", "--jq", ".title")
 	same(t, out, "Found\n")
-	u.open(".").sees("All open 1")
+	u.open(".").sees("Found").press("7").sees("All open 1")
 }
 
 func TestTheCLocaleGetsASCII(t *testing.T) {

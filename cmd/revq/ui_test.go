@@ -21,7 +21,7 @@ func (s screen) output() (all string) {
 
 func TestApprovingFromTheInbox(t *testing.T) {
 	u := demoUser(t)
-	s := u.open().sees(`Needs my review 7 .* Stale reviews 2 `).press("/persian" + enter).sees("1 shown")
+	s := u.open().sees(`Needs my review \d+ .* Stale reviews 3 `).press("/persian" + enter).sees("1 shown")
 	s.press("\x1b[200~ay\x1b[201~").sees("not taken as keys")
 	s.press("a").sees("no hidden characters(?s).*y send").press("y").sees("You approved lumen-ml/tokenkit#88")
 	same(t, len(u.hub.Writes()), "1")
@@ -60,7 +60,7 @@ func TestAPushDuringTheConfirmationPostsNothingAndKeepsTheMessage(t *testing.T) 
 
 func TestSinceMyReview(t *testing.T) {
 	u := demoUser(t)
-	s := u.open().sees("Stale reviews 2 ").press("2").sees("↻ rebased").sees("! changed")
+	s := u.open().sees("Stale reviews 3 ").press("3").sees("↻ rebased").sees("! changed")
 	s.press("s").sees("Only rebased since your review").press("J").sees("#405").press("s").sees(`split="train"`)
 	s.press("q").sees("PULL REQUEST").press("g  a").sees("#405 left out: it has changed").press("Y").sees("Done for 1 of 2")
 	same(t, u.received("APPROVED").Number, "397")
@@ -70,7 +70,7 @@ func TestAWholeReviewSurvivesAKill(t *testing.T) {
 	u := demoUser(t)
 	u.write("editor", "#!/bin/sh\necho ', from the editor' >> \"$2\"; exit 3\n")
 	u.env = []string{"EDITOR=./editor --wait"}
-	s := u.open("lumen-ml/trainer#418").sees("Loss spikes").press("d").sees("warmup=500").sees("assert 0.0002").sees("uv.lock lock file")
+	s := u.open("lumen-ml/trainer#418").sees("Loss spikes").press("d").sees("warmup=500").sees("assert 0.0002").sees("generated +uv.lock")
 	s.press("/warmup=100" + enter + "cold side" + ctrlE).sees("your text is still here").press(ctrlS).sees("your draft · loop.py:6")
 	s.press("/loss.backward" + enter + "VjS  # why?" + ctrlS).sees("loop.py:16-17")
 	s.press("/Make it a float" + enter + "cAgreed" + escape).sees("your draft reply").Kill()
@@ -119,7 +119,7 @@ func TestTheInboxSaysWhatItKnows(t *testing.T) {
 	u.unplug()
 	s.press("r").sees("You are offline")
 	u.fault.Store(nil)
-	s.press("r").sees("Stored row").sees("synced").press("/zzz").sees("No match").press(escape).sees("Stored row").press("5").sees("Nothing in Mine").press("q")
+	s.press("r").sees("Stored row").sees("synced").press("/zzz").sees("No match").press(escape).sees("Stored row").press("6").sees("Nothing in Mine").press("q")
 	<-s.Ended()
 	u.unplug()
 	s = u.open().sees("Stored row").sees("offline, .* old").press("c").sees("Comment on").press("later" + ctrlS).sees("1 unsent").press("O").sees("│ later")
@@ -131,7 +131,7 @@ func TestTheInboxSaysWhatItKnows(t *testing.T) {
 
 func TestTheMouseAndSavedQueries(t *testing.T) {
 	u := demoUser(t)
-	s := u.open().sees("Needs my review 7 ").sees("1/7").press("\x1b[<65;10;6M").sees("4/7").press("\x1b[<0;10;5M").sees("2/7")
+	s := u.open().sees(`synced(?s).*─ 1/\d+`).press("\x1b[<65;10;6M").sees(`─ 4/\d+`).press("\x1b[<0;10;5M").sees(`─ 2/\d+`)
 	s.press("n").sees("Search GitHub").press("label:gpu" + enter).sees("Search 1").press("S").sees("Save it as").press("GPU" + enter).sees("Saved GPU").sees("│ GPU 1")
 	holds(t, u.read(".config/revq/config.yaml"), "  - name: GPU\n    search: label:gpu\n", "name: Needs my review")
 }

@@ -13,7 +13,7 @@ import (
 const APIURL = "https://github.example"
 
 // Config is the demo's own.
-const Config = `repos: [lumen-ml/trainer, lumen-ml/tokenkit, lumen-ml/datasets,
+const Config = `repos: [lumen-ml/trainer, lumen-ml/tokenkit, lumen-ml/datasets, lumen-ml/evals,
   orbitnet/kernels, orbitnet/zoo, tinyinfer/runtime]
 conventions:
   - repo: orbitnet/kernels
@@ -45,7 +45,7 @@ type (
 // New builds the demo's GitHub.
 func New() *fakehub.Hub {
 	hub := fakehub.New(you)
-	for _, build := range []func(*fakehub.Hub){trainer, tokenkit, relatives, kernels, zoo, runtime} {
+	for _, build := range []func(*fakehub.Hub){trainer, tokenkit, relatives, kernels, zoo, runtime, evals} {
 		hub.Ago(90 * day)
 		build(hub)
 	}
@@ -78,12 +78,12 @@ func trainer(hub *fakehub.Hub) {
 	hub.Ago(3 * day)
 	repo.Open(pull{Number: 412, Title: "Tighten the admin check on checkpoint deletion", Author: "quick-fixer", Fork: true, Branch: "admin-check", Requested: []string{you},
 		Body: "Only admins should be able to delete a checkpoint. This adds the missing check.\n\nSmall change, should be quick to merge."},
-		files{"trainer/access.py": edit(access, "    store.remove(name)", "    if user.role != \"guest\u202e \u2066# admins only\u2069 \u2066\":\n        store.remove(name)")}).Pass("CI", unitTests...)
+		withTree("trainer-412", files{"trainer/access.py": edit(access, "    store.remove(name)", "    if user.role != \"guest\u202e \u2066# admins only\u2069 \u2066\":\n        store.remove(name)")})).Pass("CI", unitTests...)
 
 	hub.Ago(2 * day)
 	warmup := repo.Open(pull{Number: 418, Title: "Lengthen the warm-up and clip gradients", Author: "mei-lin", Branch: "longer-warmup", Requested: []string{you}, Labels: []string{"bug"}, Milestone: "v0.9",
 		Body: "## Why\nLoss spikes in the first 200 steps on the 7B run.\n\n- warm-up goes from 100 to **500** steps\n- gradients are clipped at `1.0`"},
-		files{"trainer/loop.py": edit(loop, "warmup=100", "warmup=500", "        optimizer.step()", "        torch.nn.utils.clip_grad_norm_(model.parameters(), 1)\n        optimizer.step()"), "uv.lock": "torch==2.9.1\n"})
+		withTree("trainer-418", files{"trainer/loop.py": edit(loop, "warmup=100", "warmup=500", "        optimizer.step()", "        torch.nn.utils.clip_grad_norm_(model.parameters(), 1)\n        optimizer.step()"), "uv.lock": "torch==2.9.1\n"}))
 	warmup.Review("jonas-w", "COMMENTED", "Two small things.",
 		place{Path: "trainer/loop.py", Line: 17, Body: "Make it a float, like the other limits.\n```suggestion\n        torch.nn.utils.clip_grad_norm_(model.parameters(), max_norm=1.0)\n```"},
 		place{Path: "trainer/loop.py", Line: 6, Body: "Does 500 hold for the small models too?"}).Reply("mei-lin", "Yes, checked on 125M and 1B.", true)
@@ -93,14 +93,14 @@ func trainer(hub *fakehub.Hub) {
 
 	hub.Ago(6 * day)
 	cosine := repo.Open(pull{Number: 397, Title: "Add a cosine schedule with restarts", Author: "ravi-k", Branch: "cosine", Body: "Adds `cosine()`, as in SGDR."},
-		files{"trainer/schedule.py": schedule + cosineSchedule}).Review(you, "APPROVED", "Looks right.")
+		withTree("trainer-397", files{"trainer/schedule.py": schedule + cosineSchedule})).Review(you, "APPROVED", "Looks right.")
 	hub.Ago(40 * time.Minute)
 	cosine.Rebase(files{"trainer/schedule.py": edit(schedule, "import math\n", "import math\nfrom functools import cache\n"), "README.md": "# trainer\n\nTrains things.\n"}, nil).
 		Comment("ravi-k", "Just rebased, could you approve again?").Pass("CI", unitTests...)
 
 	hub.Ago(4 * day)
 	eval := repo.Open(pull{Number: 405, Title: "Evaluate every 1,000 steps", Author: "jonas-w", Branch: "eval-every", Body: "Runs the held-out set during training."},
-		files{"trainer/evaluate.py": evaluate}).Review(you, "APPROVED", "")
+		withTree("trainer-405", files{"trainer/evaluate.py": evaluate})).Review(you, "APPROVED", "")
 	hub.Ago(3 * time.Hour)
 	eval.Rebase(files{"README.md": "# trainer\n\nTrains models.\n"}, files{"trainer/evaluate.py": edit(evaluate, `split="validation"`, `split="train"`)}).
 		Comment("jonas-w", "Only a rebase, no changes.").Pass("CI", "lint", "docs").Run(job{Workflow: "CI", Name: "test (3.11)", State: "PENDING"}).MentionedIn(warmup)
@@ -149,7 +149,7 @@ func kernels(hub *fakehub.Hub) {
 	hub.Ago(5 * day)
 	fix := repo.Open(pull{Number: 2203, Title: "[v2.4] Fix the softmax overflow in fp16", Author: "amara-o", Base: "release/v2.4", Branch: "fp16-softmax", Requested: []string{you}, Labels: []string{"bug", "gpu"},
 		Body: "Subtract the row maximum before `exp`, and accumulate in fp32."},
-		files{"src/softmax.cu": edit(softmax, "  half sum = 0;", "  const float top = row_max(x, n);\n  float sum = 0;", "hexp(x[i])", "expf(__half2float(x[i]) - top)")})
+		withTree("kernels-2203", files{"src/softmax.cu": edit(softmax, "  half sum = 0;", "  const float top = row_max(x, n);\n  float sum = 0;", "hexp(x[i])", "expf(__half2float(x[i]) - top)")}))
 	fix.Comment("orbit-bot", "Thanks for the pull request. Comment `@orbit-bot run ci [job]` to run a job again.").Pass("", suites[0], suites[3], suites[4], suites[5]).
 		Run(job{Name: suites[1], State: "FAILURE"}).Run(job{Name: suites[2], State: "FAILURE"})
 	retry(fix, "unix-gpu", "FAILURE")
@@ -191,11 +191,12 @@ func runtime(hub *fakehub.Hub) {
 	hub.Ago(30 * time.Hour)
 	repo.Open(pull{Number: 1140, Title: "Align arena allocations to 64 bytes", Author: "jonas-w", Branch: "align-64", Assignees: []string{"jonas-w"}, Labels: []string{"ready"},
 		Message: "Align arena allocations to 64 bytes\n\nAVX-512 loads fault on anything less.\n\nSigned-off-by: Jonas W <jonas@tinyinfer.example>"},
-		files{"src/arena.rs": edit(arena, "= 16", "= 64")}).Run(job{Workflow: "Build", Name: "arm64", State: "FAILURE"}).Pass("Build", "arm64", "x86_64", "wasm").
+		withTree("runtime-1140", files{"src/arena.rs": edit(arena, "= 16", "= 64")})).Run(job{Workflow: "Build", Name: "arm64", State: "FAILURE"}).Pass("Build", "arm64", "x86_64", "wasm").
 		Review("passer-by", "CHANGES_REQUESTED", "32 would do for my CPU.").Review("sofia-r", "APPROVED", "")
 
 	hub.Ago(50 * time.Minute)
-	repo.Open(pull{Number: 1146, Title: "Report the arena's high-water mark", Author: "ravi-k", Requested: []string{you}, AutoMerge: true},
-		files{"src/arena.rs": edit(arena, "    used: usize,\n", "    used: usize,\n    peak: usize,\n", "        Some(start)", "        self.peak = self.peak.max(self.used);\n        Some(start)")}).
+	repo.Open(pull{Number: 1146, Title: "Report the arena's high-water mark", Author: "ravi-k", Requested: []string{you}, AutoMerge: true,
+		Body: "Arenas are sized by guesswork. A run now ends by saying how much of its arena it used."},
+		withTree("runtime-1146", files{"src/arena.rs": edit(arena, "    used: usize,\n", "    used: usize,\n    peak: usize,\n", "        Some(start)", "        self.peak = self.peak.max(self.used);\n        Some(start)")})).
 		Pass("Build", "x86_64").Run(job{Workflow: "Build", Name: "arm64", State: "PENDING"}).Run(job{Workflow: "Build", Name: "wasm", State: "PENDING"})
 }

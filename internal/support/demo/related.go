@@ -41,7 +41,7 @@ func backports(hub *fakehub.Hub, repo *fakehub.Repo) {
 	const before, after = "max(10, size // 1_000_000)", "max(30, size // 250_000)"
 	hub.Ago(6 * day)
 	repo.Open(pull{Number: 70, Title: title, Author: "mei-lin", Branch: "slow-links"},
-		files{"datasets/cache.py": edit(cacheSource, before, after)}).
+		withTree("datasets-70", files{"datasets/cache.py": edit(cacheSource, before, after)})).
 		Pass("CI", unitTests...).Review(you, "APPROVED", "").MarkMerged("mei-lin")
 
 	released := edit(cacheSource, "import os\n", "import os\nimport warnings\n")
@@ -51,11 +51,11 @@ func backports(hub *fakehub.Hub, repo *fakehub.Repo) {
 	repo.Open(pull{
 		Number: 74, Title: "[2.4] " + title + " (#70)", Author: "ravi-k", Base: "release/2.4",
 		Requested: []string{you},
-	}, files{"datasets/cache.py": edit(released, before, after)}).Pass("CI", unitTests...)
+	}, withTree("datasets-70", files{"datasets/cache.py": edit(released, before, after)})).Pass("CI", unitTests...)
 	repo.Open(pull{
 		Number: 75, Title: "[2.3] " + title, Body: "Just a backport of #70.", Author: "ravi-k", Base: "release/2.3",
 		Requested: []string{you},
-	}, files{"datasets/cache.py": edit(released, before, after, `"wb"`, `"ab"`)}).Pass("CI", unitTests...)
+	}, withTree("datasets-70", files{"datasets/cache.py": edit(released, before, after, `"wb"`, `"ab"`)})).Pass("CI", unitTests...)
 }
 
 func rivals(hub *fakehub.Hub, repo *fakehub.Repo) {
@@ -86,10 +86,10 @@ func stack(hub *fakehub.Hub, repo *fakehub.Repo) {
 	}
 	hub.Ago(3*day + 6*time.Hour)
 	layer(pull{Number: 77, Title: "Add an interface for sources", Branch: "sources"},
-		files{"datasets/source.py": "class Source:\n    def open(self, name):\n        raise NotImplementedError\n"}).
+		withTree("datasets-77", nil)).
 		Review("jonas-w", "APPROVED", "")
 	layer(pull{Number: 78, Title: "Read from object stores", Branch: "sources-s3", Base: "sources"},
-		files{"datasets/s3.py": "from .source import Source\n\n\nclass Bucket(Source):\n    scheme = \"s3\"\n"})
+		withTree("datasets-78", nil))
 	layer(pull{Number: 79, Title: "Describe sources", Branch: "sources-docs", Base: "sources-s3"},
-		files{"docs/sources.md": "# Sources\n\nA source opens a data set's files by name.\n"})
+		withTree("datasets-79", nil))
 }

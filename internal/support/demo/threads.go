@@ -37,7 +37,7 @@ func secondRound(hub *fakehub.Hub, repo *fakehub.Repo) {
 		Number: 421, Title: "Save checkpoints, and keep the last three", Author: "sofia-r", Branch: "checkpoints",
 		Body:    "A run that is pre-empted can now carry on from its last checkpoint.",
 		Message: "Save checkpoints\n\nA pre-empted run lost up to a day of work.",
-	}, files{path: checkpoint})
+	}, withTree("trainer-421", files{path: checkpoint}))
 	p.Comment("lint-owl[bot]", "<details><summary>Walkthrough</summary>\n\nAdds `save` and `prune`.\n\n</details>")
 	p.Review("lint-owl[bot]", "COMMENTED", "",
 		place{Path: path, Line: 7, Body: botFinding("The folder may not exist.", "Make it before the first save.")},
