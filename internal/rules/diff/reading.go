@@ -6,6 +6,8 @@ import "github.com/dustin/go-humanize"
 type Reading struct {
 	Changed int
 	Shown   int // what is left to read
+	// IsRough says that only the patches were looked at. Copies, layout and what was viewed may spare more.
+	IsRough bool
 }
 
 func (r Reading) String() string {

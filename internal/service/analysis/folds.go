@@ -97,7 +97,9 @@ func quickReading(set *diff.Set) *diff.Reading {
 		return nil
 	}
 	folds := condense.Condense(set, condense.Sources{Generated: condense.GeneratedFiles(set, nil)})
-	return new(folds.Reading)
+	reading := folds.Reading
+	reading.IsRough = true
+	return &reading
 }
 
 // StoreReading replaces what rows say is left to read of a pull request.

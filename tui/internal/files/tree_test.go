@@ -213,10 +213,10 @@ func TestTheReadingOrderPutsSourceFirstAndFoldsTheRest(t *testing.T) {
 	text := r.Text()
 	last := -1
 	for _, path := range []string{"a.py", "sum.cu", "core_test.py", "guide.md", "Cargo.lock", "b_old.py"} {
-		if strings.Index(text, path) <= last {
+		if strings.LastIndex(text, path) <= last {
 			t.Errorf("%s is out of order in:\n%s", path, text)
 		}
-		last = strings.Index(text, path)
+		last = strings.LastIndex(text, path)
 	}
 	r.Hides("obsolete")
 	r.Press(keys.Tree)

@@ -3,6 +3,7 @@ package present
 import (
 	"github.com/dustin/go-humanize"
 
+	"revq/internal/rules/condense"
 	"revq/internal/rules/diff"
 	"revq/tui/internal/ui"
 )
@@ -23,8 +24,10 @@ func reading(r *diff.Reading) []ui.Line {
 	switch {
 	case r == nil || r.Changed == 0:
 		return nil
-	case r.Shown < r.Changed:
-		return []ui.Line{ui.Text(ui.Merged, r.String())}
+	case r.Shown >= r.Changed:
+		return []ui.Line{ui.Text(ui.Plain, condense.Count(r.Changed, "changed line"))}
+	case r.IsRough:
+		return []ui.Line{ui.Text(ui.Merged, r.String()).Add(ui.Faint, ", or fewer")}
 	}
-	return []ui.Line{ui.Text(ui.Plain, r.String())}
+	return []ui.Line{ui.Text(ui.Merged, r.String())}
 }

@@ -32,16 +32,25 @@ func New(t *testing.T) *Host { return &Host{t: t} }
 func (h *Host) Settle() {
 	for {
 		for len(h.work) > 0 {
-			next := h.work[0]
-			h.work = h.work[1:]
-			if done := next(h.t.Context()); done != nil {
-				done()
-			}
+			h.Step()
 		}
 		h.Text()
 		if len(h.work) == 0 {
 			return
 		}
+	}
+}
+
+// Step does the first piece of the work that waits.
+func (h *Host) Step() {
+	h.t.Helper()
+	if len(h.work) == 0 {
+		h.t.Fatalf("no work waits, and the screen is:\n%s", h.Text())
+	}
+	next := h.work[0]
+	h.work = h.work[1:]
+	if done := next(h.t.Context()); done != nil {
+		done()
 	}
 }
 
