@@ -16,6 +16,7 @@ const (
 	ViewedAction  ActionKind = "viewed"
 	ReplyAction   ActionKind = "reply"   // in a thread, by itself
 	ResolveAction ActionKind = "resolve" // a thread, after a reply in it
+	EditAction    ActionKind = "edit"    // of a post, or of the title
 	DirectAction  ActionKind = "direct"  // one that never waits: recorded only while it is under way
 )
 
@@ -57,6 +58,8 @@ type Action struct {
 	Clear   bool         `json:"clear,omitempty"`   // the mark is taken off
 	Follows string       `json:"follows,omitempty"` // the action that must be on GitHub first
 	Thread  ThreadTarget `json:"thread,omitzero"`
+	Post    pr.ID        `json:"post,omitempty"`  // that is edited; for a description, the pull request
+	Edits   []pr.Draft   `json:"edits,omitempty"` // its new texts
 	// AcceptedPending are the pending comments that the user agreed to publish.
 	AcceptedPending []pr.ID `json:"joins,omitempty"`
 	// Overrides are the reviews that the user knew of when they approved.

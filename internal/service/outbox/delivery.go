@@ -105,6 +105,9 @@ func (d *delivery) deliver(ctx context.Context) error {
 	if d.Kind == store.DirectAction { // its sender held the lock, so it was killed
 		return errUnknownOutcome
 	}
+	if d.Kind == store.EditAction {
+		return d.deliverEdit(ctx)
+	}
 	if d.State == store.Uncertain {
 		if arrived, err := d.settleDoubt(ctx); arrived || err != nil {
 			return err

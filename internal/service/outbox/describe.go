@@ -23,6 +23,8 @@ func Describe(a Action) string {
 		return "viewed mark on " + a.Body
 	case store.CommentAction:
 		return "comment"
+	case store.EditAction:
+		return describeEdit(a)
 	case store.ReplyAction:
 		return "reply at " + a.Thread.Anchor.String()
 	case store.ResolveAction:

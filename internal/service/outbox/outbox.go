@@ -93,7 +93,8 @@ func (o *Outbox) reportSuperseded(actions []Action) {
 }
 
 func (o *Outbox) reportLater(result Result) {
-	isNews := !IsWaiting(result.Err) && HasText(result.Action)
+	isLiveEdit := IsEdit(result.Action) && result.Action.Outcome != store.Superseded
+	isNews := !IsWaiting(result.Err) && (HasText(result.Action) || isLiveEdit)
 	if !isNews {
 		return
 	}

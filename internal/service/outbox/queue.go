@@ -156,6 +156,9 @@ func (q *queue) end(a Action, outcome store.Outcome, problem string) Action {
 	if outcome != store.Sent && hasOwnWords(a) {
 		q.restoreDrafts(a)
 	}
+	if outcome == store.Sent && IsEdit(a) {
+		q.dropSentEdits(a)
+	}
 	return a
 }
 

@@ -23,6 +23,9 @@ func HasText(a Action) bool {
 	return a.Kind == store.CommentAction || a.Kind == store.ReviewAction || a.Kind == store.ReplyAction
 }
 
+// IsEdit reports whether the action changes a text that is on GitHub. Its Body is then only for show.
+func IsEdit(a Action) bool { return a.Kind == store.EditAction }
+
 // isCommand is true of the comment for a bot that follows an approval.
 func isCommand(a Action) bool { return a.Kind == store.CommentAction && a.Of.Head != "" }
 
@@ -61,12 +64,18 @@ func supersedes(a, earlier Action) bool {
 	if a.Kind == store.ViewedAction {
 		return earlier.Kind == store.ViewedAction && earlier.Body == a.Body
 	}
+	if a.Kind == store.EditAction {
+		return earlier.Kind == store.EditAction && earlier.Post == a.Post
+	}
 	return a.Verdict == pr.ChangesRequested && (earlier.Verdict == pr.Approved || isCommand(earlier))
 }
 
 func supersededReason(a Action) string {
 	if a.Kind == store.ViewedAction {
 		return "you changed it again, or the pull request was pushed to"
+	}
+	if a.Kind == store.EditAction {
+		return "you edited it again"
 	}
 	return "you requested changes after it"
 }

@@ -50,63 +50,28 @@ func (s *Service) Description(ctx context.Context, b pr.Brief) (pr.Post, error) 
 	if hasStored && !stored.Detail.Updated.Before(b.Updated) {
 		return stored.Detail.Description(), nil
 	}
-	post, err := s.readPost(ctx, b.ID)
+	post, err := s.outbox.ReadPost(ctx, b.ID)
 	if hasStored && ghclient.IsTransient(err) {
 		return stored.Detail.Description(), nil
 	}
 	return post, err
 }
 
-// Describe sends whichever of a pull request's title and description were changed, and drops their drafts.
+// Describe sends whichever of a pull request's title and description were changed, as EditComment does.
 // It sends neither if one of them would overwrite a newer edit: for the description, the error is a
 // *NewerEditError.
 func (s *Service) Describe(ctx context.Context, p *pr.Pull, title, description pr.Draft) error {
 	if err := cmp.Or(MayDescribe(p), CheckTitle(title.Body), CheckEdit(description)); err != nil {
 		return err
 	}
-	now, err := s.readPost(ctx, p.ID)
-	if err != nil {
-		return err
-	}
-	var edit pr.Edit
-	if title.IsChanged() && !pr.SameText(title.Body, now.Title) {
-		if err := s.checkNoNewerTitle(title, now.Title); err != nil {
-			return err
-		}
-		edit.Title = new(strings.TrimSpace(title.Body))
-	}
-	if description.IsChanged() && !pr.SameText(description.Body, now.Body) {
-		if err := s.checkNoNewerEdit(description, now); err != nil {
-			return err
-		}
-		edit.Body = &description.Body
-	}
-	if err := s.editPull(ctx, p.Brief, edit); err != nil {
-		return err
-	}
-	return errors.Join(s.discardSent(title), s.discardSent(description))
+	return s.takeInNewerEdit(s.outbox.Edit(ctx, p.Brief, p.ID, title, description))
 }
 
-// checkNoNewerTitle has the draft start from the newer title, which its error shows.
-func (s *Service) checkNoNewerTitle(draft pr.Draft, now string) error {
-	if pr.SameText(now, draft.Original) {
-		return nil
-	}
+// takeInNewerTitle has the draft start from the newer title, which its error shows.
+func (s *Service) takeInNewerTitle(draft pr.Draft, now string) error {
 	draft.Original = now
 	if err := s.Replace(draft, draft.Body); err != nil {
 		return err
 	}
 	return pr.Refuse(`the title was changed to "%s" in the meantime, so yours, "%s", was not sent`, now, draft.Body)
-}
-
-func (s *Service) editPull(ctx context.Context, b pr.Brief, edit pr.Edit) error {
-	if edit == (pr.Edit{}) {
-		return nil
-	}
-	has := func(text string, wanted *string) bool {
-		return wanted == nil || pr.SameText(strings.TrimSpace(text), strings.TrimSpace(*wanted))
-	}
-	send := func() error { return s.github.EditPull(ctx, b.ID, edit) }
-	isDone := func(now pr.Post) bool { return has(now.Title, edit.Title) && has(now.Body, edit.Body) }
-	return s.changePost(ctx, b, b.ID, "editing the title or the description", send, isDone)
 }

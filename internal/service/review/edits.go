@@ -6,8 +6,8 @@ import (
 	"errors"
 	"strings"
 
-	"revq/ghclient"
 	"revq/internal/rules/pr"
+	"revq/internal/service/outbox"
 )
 
 // NewEdit begins a new text for a post. The draft remembers the text that it was begun from.
@@ -40,7 +40,7 @@ func CheckEdit(draft pr.Draft) error {
 	return CheckBody(draft.Body)
 }
 
-// EditComment replaces the text of one of the user's comments or reviews, and drops the draft of it.
+// EditComment replaces the text of one of the user's comments or reviews, now or once GitHub can be reached.
 // If the text has been edited since the draft was begun, the error is a *NewerEditError.
 func (s *Service) EditComment(ctx context.Context, b pr.Brief, draft pr.Draft) error {
 	if strings.TrimSpace(draft.Body) == "" {
@@ -49,37 +49,19 @@ func (s *Service) EditComment(ctx context.Context, b pr.Brief, draft pr.Draft) e
 	if err := cmp.Or(b.Writable(), CheckEdit(draft)); err != nil {
 		return err
 	}
-	post, err := s.readPost(ctx, draft.Target)
-	if err != nil {
-		return err
-	}
-	if err := cmp.Or(post.CheckEditable(), s.checkNoNewerEdit(draft, post)); err != nil {
-		return err
-	}
-	if !pr.SameText(post.Body, draft.Body) {
-		send := func() error { return s.github.EditPost(ctx, post, draft.Body) }
-		hasText := func(now pr.Post) bool { return pr.SameText(now.Body, draft.Body) }
-		if err := s.changePost(ctx, b, post.ID, "editing a "+post.Kind.String(), send, hasText); err != nil {
-			return err
-		}
-	}
-	return s.discardSent(draft)
+	return s.takeInNewerEdit(s.outbox.Edit(ctx, b, draft.Target, draft))
 }
 
-var errDeleted = pr.RefusalError("it has been deleted on GitHub")
-
-func (s *Service) readPost(ctx context.Context, id pr.ID) (pr.Post, error) {
-	post, err := s.github.ReadPost(ctx, id)
-	if ghclient.Is(err, ghclient.Missing) {
-		return post, errDeleted
+// takeInNewerEdit passes on an edit's error. If it met a newer text, its draft now starts from that one.
+func (s *Service) takeInNewerEdit(err error) error {
+	var edited *outbox.EditedError
+	if !errors.As(err, &edited) {
+		return err
 	}
-	return post, err
-}
-
-// checkNoNewerEdit stands in for the conditional write that GitHub lacks.
-func (s *Service) checkNoNewerEdit(draft pr.Draft, now pr.Post) error {
-	if pr.SameText(now.Body, draft.Original) || pr.SameText(now.Body, draft.Body) {
-		return nil
+	draft := edited.Draft
+	now := edited.Now
+	if draft.Kind == pr.TitleDraft {
+		return s.takeInNewerTitle(draft, now.Title)
 	}
 	combined := draft
 	combined.Body = pr.CombineEdits(draft.Original, draft.Body, now.Body)
@@ -90,34 +72,14 @@ func (s *Service) checkNoNewerEdit(draft pr.Draft, now pr.Post) error {
 	return &NewerEditError{What: now.Kind.String(), Draft: combined}
 }
 
-// changePost sends a write. If its reply is lost, isDone tells from the post whether it arrived.
-func (s *Service) changePost(
-	ctx context.Context, b pr.Brief, id pr.ID, what string, send func() error, isDone func(pr.Post) bool,
-) error {
-	return s.outbox.Once(ctx, b.Ref, what, send, func() bool {
-		now, err := s.readPost(ctx, id)
-		return err == nil && isDone(now)
-	})
-}
-
-// discardSent drops a draft that is on GitHub, unless the user has gone on typing in it.
-func (s *Service) discardSent(draft pr.Draft) error {
-	emptied := draft
-	emptied.Body = ""
-	if err := s.Replace(emptied, draft.Body); !errors.As(err, new(*ConflictError)) {
-		return err
-	}
-	return nil
-}
-
 // DeleteComment removes one of the user's comments, provided that it still has the text that was shown.
 func (s *Service) DeleteComment(ctx context.Context, b pr.Brief, shown pr.Post) error {
 	if err := cmp.Or(b.Writable(), shown.CheckDeletable()); err != nil {
 		return err
 	}
-	post, err := s.readPost(ctx, shown.ID)
+	post, err := s.outbox.ReadPost(ctx, shown.ID)
 	switch {
-	case errors.Is(err, errDeleted):
+	case errors.Is(err, outbox.ErrDeleted):
 		return nil
 	case err != nil:
 		return err
@@ -126,8 +88,8 @@ func (s *Service) DeleteComment(ctx context.Context, b pr.Brief, shown pr.Post) 
 	}
 	send := func() error { return s.github.DeletePost(ctx, post) }
 	return s.outbox.Once(ctx, b.Ref, "deleting a "+post.Kind.String(), send, func() bool {
-		_, err := s.readPost(ctx, post.ID)
-		return errors.Is(err, errDeleted)
+		_, err := s.outbox.ReadPost(ctx, post.ID)
+		return errors.Is(err, outbox.ErrDeleted)
 	})
 }
 
@@ -137,10 +99,13 @@ func (s *Service) SetReaction(ctx context.Context, b pr.Brief, id pr.ID, emoji p
 		return err
 	}
 	isDone := func(now pr.Post) bool { return now.Reactions.Of(emoji).Mine == present }
-	post, err := s.readPost(ctx, id)
+	post, err := s.outbox.ReadPost(ctx, id)
 	if err != nil || isDone(post) {
 		return err
 	}
 	send := func() error { return s.github.SetReaction(ctx, id, emoji, present) }
-	return s.changePost(ctx, b, id, "changing your "+emoji.Name()+" on a "+post.Kind.String(), send, isDone)
+	return s.outbox.Once(ctx, b.Ref, "changing your "+emoji.Name()+" on a "+post.Kind.String(), send, func() bool {
+		now, err := s.outbox.ReadPost(ctx, id)
+		return err == nil && isDone(now)
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"revq/internal/rules/pr"
+	"revq/internal/service/outbox"
 	"revq/internal/service/review"
 	"revq/internal/support/fakehub"
 	. "revq/internal/support/testrig"
@@ -135,5 +136,98 @@ func TestAReactionIsAddedOnceAndRemoved(t *testing.T) {
 			}
 		}
 		s.Wrote("AddReaction HEART", "RemoveReaction HEART")
+	}
+}
+
+// editOffline leaves an edit in the outbox, and brings the network back.
+func editOffline(t *testing.T, s *Scene, d *pr.Detail, draft pr.Draft) {
+	t.Helper()
+	Must(t, s.Reviews.Save(draft))
+	s.Network.Break(Offline)
+	if err := s.Reviews.EditComment(t.Context(), d.Brief, draft); !outbox.IsWaiting(err) {
+		t.Fatalf("the edit is not waiting: %v", err)
+	}
+	s.Network.Break(nil)
+}
+
+func flushEdits(t *testing.T, s *Scene) (left []outbox.Action) {
+	t.Helper()
+	_, err := s.Outbox.Flush(t.Context(), false)
+	Must(t, err)
+	left, err = s.Outbox.List()
+	Must(t, err)
+	return left
+}
+
+func storedEdit(t *testing.T, s *Scene, of pr.Draft) pr.Draft {
+	t.Helper()
+	stored, err := s.Reviews.Resume(review.NewDraft(of.Pull, pr.EditDraft, of.Target))
+	Must(t, err)
+	return stored
+}
+
+func TestOfTwoEditsMadeOfflineTheLastIsSent(t *testing.T) {
+	s := withOwnPosts(t)
+	d := s.Detail()
+	first := typeEdit(t, s, d, "my thread", "first")
+	editOffline(t, s, d, first)
+	second := storedEdit(t, s, first)
+	second.Body += " and second"
+	editOffline(t, s, d, second)
+	left := flushEdits(t, s)
+	s.Wrote("EditComment first and second")
+	if kept := storedEdit(t, s, first); kept.Body != "" || len(left) > 0 {
+		t.Errorf("it left the draft %q and the actions %v", kept.Body, left)
+	}
+}
+
+func TestWhatIsTypedWhileAnEditWaitsGoesOnFromIt(t *testing.T) {
+	s := withOwnPosts(t)
+	d := s.Detail()
+	draft := typeEdit(t, s, d, "my thread", "first")
+	editOffline(t, s, d, draft)
+	draft.Body = "second"
+	Must(t, s.Reviews.Save(draft))
+	flushEdits(t, s)
+	Must(t, s.Reviews.EditComment(t.Context(), d.Brief, storedEdit(t, s, draft)))
+	s.Wrote("EditComment first", "EditComment second")
+}
+
+func TestAnEditThatWaitedIsHeldByANewerOneEvenIfReleased(t *testing.T) {
+	s := withOwnPosts(t)
+	d := s.Detail()
+	draft := typeEdit(t, s, d, "my comment", "mine")
+	editOffline(t, s, d, draft)
+	s.Pull.Edit("my comment", "my comment\n\nmiddle\n\ntheirs")
+	Must(t, s.Outbox.Release(flushEdits(t, s)[0]))
+	if left := flushEdits(t, s); !left[0].NeedsUser() || !strings.Contains(left[0].Problem, "was edited on GitHub") {
+		t.Fatalf("the outbox has %+v", left)
+	}
+	s.Wrote()
+
+	err := s.Reviews.EditComment(t.Context(), d.Brief, storedEdit(t, s, draft))
+	if !errors.As(err, new(*review.NewerEditError)) {
+		t.Fatalf("the edit gave %v", err)
+	}
+	Must(t, s.Reviews.EditComment(t.Context(), d.Brief, storedEdit(t, s, draft)))
+	s.Wrote("EditIssueComment mine\n\nmiddle\n\ntheirs")
+	if left := flushEdits(t, s); len(left) > 0 {
+		t.Errorf("the outbox has %+v", left)
+	}
+}
+
+func TestACancelledEditIsNeverSentAndStaysADraft(t *testing.T) {
+	s := withOwnPosts(t)
+	d := s.Detail()
+	draft := typeEdit(t, s, d, "my thread", "mended")
+	editOffline(t, s, d, draft)
+	waiting, err := s.Outbox.List()
+	Must(t, err)
+	_, err = s.Outbox.Cancel(waiting[0])
+	Must(t, err)
+	flushEdits(t, s)
+	s.Wrote()
+	if kept := storedEdit(t, s, draft); kept.Body != "mended" {
+		t.Errorf("the draft is %q", kept.Body)
 	}
 }

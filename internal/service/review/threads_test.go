@@ -2,6 +2,8 @@ package review_test
 
 import (
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"revq/internal/rules/pr"
 	"revq/internal/service/review"
@@ -26,12 +28,6 @@ var threadChanges = map[string]struct {
 	change func(*testing.T, *Scene, *pr.Detail) error
 	isDone func(*pr.Detail) bool
 }{
-	"edit": {
-		func(t *testing.T, s *Scene, d *pr.Detail) error {
-			return s.Reviews.EditComment(t.Context(), d.Brief, editTo(d, "typo"))
-		},
-		func(d *pr.Detail) bool { return d.Threads[0].Comments[0].Body == "typo" },
-	},
 	"delete": {
 		func(t *testing.T, s *Scene, d *pr.Detail) error {
 			return s.Reviews.DeleteComment(t.Context(), d.Brief, d.Threads[0].Comments[0].Post())
@@ -44,6 +40,24 @@ var threadChanges = map[string]struct {
 		},
 		func(d *pr.Detail) bool { return d.Threads[0].Resolved },
 	},
+}
+
+func TestAnEditThatMayYetArriveIsSentAgainOnlyOnceItCannot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := withOwnComment(t)
+		d := s.Detail()
+		s.Network.Break(OnWrites(Answer(502, "")))
+		Says(t, s.Reviews.EditComment(t.Context(), d.Brief, editTo(d, "typo")), "whether GitHub got it")
+		s.Network.Break(OnWrites(LoseReply))
+		flushEdits(t, s)
+		s.Wrote()
+
+		time.Sleep(time.Minute)
+		if left := flushEdits(t, s); len(left) > 0 {
+			t.Errorf("the outbox has %+v", left)
+		}
+		s.Wrote("EditComment typo")
+	})
 }
 
 func TestAChangeToAThreadIsLookedForIfItsReplyIsLost(t *testing.T) {

@@ -198,3 +198,15 @@ func TestAMergeIsRefusedWithTheFilesThatConflict(t *testing.T) {
 	u.Shows("conflicts with main in a.py")
 	u.Hides("more.py")
 }
+
+func TestATitleThatIsEditedOfflineGoesLater(t *testing.T) {
+	u := newAuthor(t)
+	u.edit(" up", "")
+	u.Network.Break(Offline)
+	u.Press(keys.Done)
+	u.Shows("saved in the outbox")
+	u.Network.Break(nil)
+	_, err := u.Outbox.Flush(t.Context(), false)
+	Must(t, err)
+	u.Wrote("EditPull title=Count up")
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"revq/internal/rules/pr"
+	"revq/internal/service/outbox"
 	"revq/internal/service/review"
 	"revq/tui/internal/compose"
 	"revq/tui/internal/keys"
@@ -67,7 +68,7 @@ func (a *Actions) described(target ui.Target, title, description pr.Draft, err e
 		compose.ExplainNewerEdit(a.Host, newer)
 		return
 	}
-	if err != nil {
+	if err != nil && !outbox.IsWaiting(err) {
 		err = fmt.Errorf("%w. Your edit is kept; %s goes on with it", err, a.Host.Key(keys.EditPull))
 	}
 	what := "the title and the description"

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"revq/internal/rules/pr"
+	"revq/internal/service/outbox"
 	"revq/internal/service/review"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
@@ -26,6 +27,8 @@ func EditPost(host ui.Host, drafts Drafts, pull pr.ID, post pr.Post, send func(c
 		case errors.As(err, &newer):
 			edit(newer.Draft)
 			ExplainNewerEdit(host, newer)
+		case outbox.IsWaiting(err):
+			SayWaiting(host, err)
 		case err != nil:
 			host.Fail(fmt.Errorf("%w; your edit is kept as a draft", err))
 		default:
@@ -64,4 +67,9 @@ func ExplainNewerEdit(host ui.Host, newer *review.NewerEditError) {
 		next = "Both edits are here, between markers; keep what you want."
 	}
 	host.SetStatus(ui.Warn, "Nothing was sent: the "+newer.What+" was edited on GitHub in the meantime. "+next)
+}
+
+// SayWaiting tells that a write is in the outbox, and how to see it there.
+func SayWaiting(host ui.Host, err error) {
+	host.SetStatus(ui.Warn, fmt.Sprintf("It is %v. %s shows the outbox.", err, host.Key(keys.ShowOutbox)))
 }

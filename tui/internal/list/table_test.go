@@ -27,7 +27,7 @@ func TestTheTitleAndTheAuthorOutrankTheScansColumn(t *testing.T) {
 		{"", 60, "[pr title review ci]"},
 		{"", 80, "[pr title author review ci]"},
 		{"turn:me", 80, "[pr title turn author ci]"},
-		{"", 160, "[pr title turn author review ci flags size age]"},
+		{"", 160, "[pr title turn author review ci flags reading age]"},
 	} {
 		if got := fmt.Sprint(fitColumns(parse(t, test.search), test.width).names); got != test.want {
 			t.Errorf("%q at %d: got %s", test.search, test.width, got)

@@ -83,6 +83,9 @@ func (s *screen) whyNoText() error {
 	if err := s.whyNoAction(); err != nil {
 		return err
 	}
+	if outbox.IsEdit(s.selected()) {
+		return errors.New("edit it again on its pull request; the new text takes the place of this one")
+	}
 	if !outbox.HasText(s.selected()) {
 		return errors.New("this action has no text to edit")
 	}
@@ -138,7 +141,7 @@ func (s *screen) drawAction(i int) []ui.Line {
 	title := ui.Text(ui.Bold, action.Ref.String()).Add(ui.Plain, "  "+outbox.Describe(action))
 	lines := []ui.Line{title.Add(ui.Faint, " · "+present.Ago(action.AskedAt))}
 	lines = append(lines, ui.Hang(state, ui.Text(ui.Plain, outbox.Reason(action)), s.width-2)...)
-	if text := ui.AsTyped(action.Body, s.width-4); outbox.HasText(action) {
+	if text := ui.AsTyped(action.Body, s.width-4); outbox.HasText(action) || outbox.IsEdit(action) {
 		if len(text) > shownLines {
 			text = append(slices.Clip(text[:shownLines]), ui.Text(ui.Faint, "…"))
 		}
