@@ -152,6 +152,8 @@ func (r *markdownReader) inline(node ast.Node) {
 		r.textAndBreak(node)
 	case *ast.CodeSpan:
 		r.write(strings.ReplaceAll(r.textOf(node), "\n", " "), Code|verbatim)
+	case *formula:
+		r.formula(node)
 	case *ast.Emphasis:
 		look := Italic
 		if node.Level > 1 {
@@ -196,11 +198,15 @@ func (r *markdownReader) styled(node ast.Node, style element) {
 
 func (r *markdownReader) autoLink(node *ast.AutoLink) {
 	_, link := r.style()
+	label := string(node.Label(r.source))
 	if link == "" && node.AutoLinkType == ast.AutoLinkURL {
 		link = r.links.resolve(string(node.URL(r.source)))
+		if !r.IsFile {
+			label = r.links.shortened(label)
+		}
 	}
 	opened := r.open(element{link: link})
-	r.write(string(node.Label(r.source)), verbatim)
+	r.write(label, verbatim)
 	r.close(opened)
 }
 
@@ -215,6 +221,9 @@ func (r *markdownReader) address(destination []byte) string {
 func (r *markdownReader) textOf(parent ast.Node) string {
 	var all strings.Builder
 	_ = ast.Walk(parent, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if maths, isFormula := node.(*formula); isFormula && entering {
+			all.Write(maths.typed)
+		}
 		text, isText := node.(*ast.Text)
 		switch {
 		case !isText || !entering:

@@ -18,6 +18,10 @@ func (b *builder) text(text string) {
 		b.pending.WriteString(text)
 		return
 	}
+	if look, _ := b.style(); look.Has(Code) && !strings.Contains(text, "\n") { // its spaces are as typed
+		b.pending.WriteString(text)
+		return
+	}
 	for text != "" {
 		end := strings.IndexAny(text, whitespace)
 		if end < 0 {

@@ -10,7 +10,7 @@ import (
 
 var fragments = strings.Split("\n,\n,\n\n, ,\t,    ,word,分,> ,- ,1. ,# ,[x] ,[!TIP],**,_,~~,`,```,"+
 	"~~~suggestion\n,|a|b|\n|-|-|\n,|,"+
-	"[,](http://a.bc),![,[^1],[^1]: ,\\,&#27;,&nbsp;,#1,@a,:x:,\u200b,<,>,<!--,-->,<br>,<hr>,<img>,<a href=/b>,</a>,"+
+	"$,$$,[,](http://a.bc),![,[^1],[^1]: ,\\,&#27;,&nbsp;,#1,@a,:x:,\u200b,<,>,<!--,-->,<br>,<hr>,<img>,<a href=/b>,</a>,"+
 	"<details>,</details>,<summary>,</summary>,<table>,</table>,<tr>,<th>,<td>,<td rowspan=2 colspan=2>,</td>,"+
 	"<pre>,</pre>,<ul>,<li>,</li>,<p>,<div>,</div>,<sup>,</sup>,<kbd>,</kbd>,<video>,</video>,<source>", ",")
 
