@@ -41,7 +41,7 @@ func logsCommand(s *session) *cobra.Command {
 			}
 			defer log.Close()
 			if failures {
-				s.printFailures(log.Diagnosis)
+				s.printFailures(log)
 			} else {
 				s.printLog(log, all)
 			}
@@ -69,9 +69,15 @@ func (s *session) offerLink(job ci.Job, err error) error {
 	return fmt.Errorf("%w; see %s", err, job.URL)
 }
 
-func (s *session) printFailures(diagnosis *ci.Diagnosis) {
+func (s *session) printFailures(log *joblog.Log) {
+	diagnosis := log.Diagnosis
 	for _, failure := range diagnosis.Failures {
 		s.out.line(failure.String())
+	}
+	for _, part := range log.Parts {
+		if len(log.Parts) > 1 && len(part.Failures) == 0 {
+			s.notes.line("Also failed: ", part.Name, " (", cmp.Or(log.Headline(part), "no error that revq knows"), ")")
+		}
 	}
 	switch {
 	case diagnosis.IsCut:

@@ -28,6 +28,8 @@ func (f Findings) Headline(errorLine string) string {
 	switch {
 	case f.Cause == "":
 		return ""
+	case !slices.Contains(f.Errors, f.Error): // the cause is known from outside the log
+		return string(f.Cause)
 	case at >= 0 && f.Failures[at].Cause == f.Cause:
 		return cmp.Or(f.Failures[at].Message, f.Failures[at].Name)
 	}

@@ -49,7 +49,7 @@ func keep(text string) string {
 // extractorWords are in every line that the extractor must see outside a report.
 var extractorWords = []string{
 	"====", "=== ", "___ ", "FAIL", "ERROR", "[ RUN", ": Failure", "***F", "***E", "***T", "***N",
-	" error", "fatal", "undefined reference",
+	" error", "fatal", "undefined reference", "multiple definition", "ld: c", "ld: l", "ld: s", "ld: U",
 }
 
 // reportStyle is whose account of a failure is being read.

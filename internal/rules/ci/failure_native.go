@@ -2,6 +2,7 @@ package ci
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -12,10 +13,15 @@ var (
 	ctestListed  = lazyPattern(`^\s*\d+ - (.+?) \(([A-Z][\w ]*)\)`)
 	// gcc and clang write file:1:2, and MSVC and nvcc write file(1,2).
 	sourcePlace = lazyPattern(`^(.+?)(?::(\d+)(?::\d+)?| ?\((\d+)(?:, ?\d+)*\))$`)
-	diagnostic  = lazyPattern(`^(?:fatal |catastrophic |internal compiler )?error(?: ([A-Z]+\d+|#[\w-]+))? ?(?:: +(.*)|$)`)
-	buildTool   = lazyPattern(`^(?:\S*[/\\-])?(?:ld(?:64)?(?:\.\w+)?|lld-link|cc1\w*|[gc]\+\+|g?cc|clang(?:\+\+|-cl)?)` +
+	endsInTime  = lazyPattern(`(?:^|[ T])\d\d:\d\d:\d\d$`)
+	diagnostic  = lazyPattern(`^(?:fatal |catastrophic |internal compiler |Command line )?error` +
+		`(?: ([A-Z]+\d+|#[\w-]+))? ?(?:: +(.*)|$)`)
+	buildTool = lazyPattern(`^(?:\S*[/\\-])?(?:ld(?:64)?(?:\.\w+)?|lld-link|cc1\w*|[gc]\+\+|g?cc|clang(?:\+\+|-cl)?)` +
 		`(?:-\d+)?(?:\.exe)?$`)
 	cudaToolError = lazyPattern(`^(nvcc|ptxas|nvlink)\b.*?(?:fatal|error) +: (.*)`)
+	// GNU's linker and Apple's do not call their errors so.
+	linkerError = lazyPattern(`: ((?:undefined reference to|multiple definition of) .*)|(?:^|[/ -])ld: (cannot find .*|` +
+		`cannot open .*|library .*not found.*|symbol\(s\) not found.*|Undefined symbols.*)`)
 	msbuildSuffix = lazyPattern(` \[[^\[\]]+\.vcxproj\]$`)
 )
 
@@ -70,9 +76,13 @@ func (e *extractor) seeGtestResult(number int, result string) {
 	e.endReport()
 }
 
+// crashWords are the last words of a test that takes its program down, and so gets no result.
+var crashWords = []string{
+	"Segmentation fault", "Check failed: ", "terminate called", "ERROR: AddressSanitizer", "(core dumped)", "' failed.",
+}
+
 func isCrash(line string) bool {
-	return strings.Contains(line, "Segmentation fault") || strings.Contains(line, "Check failed: ") ||
-		strings.HasPrefix(line, "terminate called")
+	return slices.ContainsFunc(crashWords, func(word string) bool { return strings.Contains(line, word) })
 }
 
 func (e *extractor) startGtestReport(number int, line string) bool {
@@ -121,8 +131,8 @@ func (e *extractor) seeCtest(number int, line string) bool {
 
 // parseBuildError reads a line of gcc, clang, nvcc or MSVC, or of their linkers.
 func parseBuildError(line string) (Failure, bool) {
-	if _, symbol, ok := strings.Cut(line, "undefined reference to "); ok {
-		return Failure{Cause: BuildError, Name: "ld", Message: "undefined reference to " + symbol}, true
+	if message, ok := parseLinkerError(line); ok {
+		return Failure{Cause: BuildError, Name: "ld", Message: message}, true
 	}
 	if !strings.Contains(line, " error") && !strings.Contains(line, "fatal") {
 		return Failure{}, false
@@ -145,7 +155,8 @@ func parseBuildError(line string) (Failure, bool) {
 	if strings.HasPrefix(code, "MSB") || isAftermath(failure.Message) {
 		return Failure{}, false
 	}
-	if place := sourcePlace().FindStringSubmatch(origin); place != nil {
+	place := sourcePlace().FindStringSubmatch(origin)
+	if place != nil && !endsInTime().MatchString(origin) {
 		sourceLine, _ := strconv.Atoi(cmp.Or(place[2], place[3]))
 		failure.Place = Place{place[1], sourceLine}
 		failure.Name = failure.Place.String()
@@ -154,7 +165,19 @@ func parseBuildError(line string) (Failure, bool) {
 	return failure, code != "" || buildTool().MatchString(origin)
 }
 
+func parseLinkerError(line string) (message string, ok bool) {
+	if !strings.Contains(line, "ld: ") && !strings.Contains(line, " reference to ") &&
+		!strings.Contains(line, " definition of ") {
+		return "", false
+	}
+	match := linkerError().FindStringSubmatch(line)
+	if match == nil {
+		return "", false
+	}
+	return match[1] + match[2], true
+}
+
 // isAftermath reports whether a message only says that there were errors.
 func isAftermath(message string) bool {
-	return strings.HasPrefix(message, "linker command failed") || strings.HasPrefix(message, "LNK1120")
+	return startsWithAny(message, []string{"linker command failed", "LNK1120", "U1077"})
 }

@@ -12,6 +12,9 @@ var (
 		`([^\s:]+::[^\s\[]+(?:\[.*?\])?|[^\s:]+\.py)(?: - (.*)| *)$`)
 	pytestProgress = lazyPattern(`^([^\s:]+::[^\s\[]+(?:\[.*\])?)(?: <- \S+)? (?:FAILED|ERROR)(?: |$)`)
 	pytestHeading  = lazyPattern(`^_+ (?:ERROR (?:collecting|at \w+ of) |\[doctest\] )?(.*[^_ ].*?) _+$`)
+	// Old versions leave out the underscores that a long name has no room for.
+	pytestBareHeading = lazyPattern(`^ (\w[\w.]*(?:\[.*\])?) _?$`)
+
 	unittestResult = lazyPattern(`^(?:FAIL|ERROR)(?: \[[\d.]+s\])?: (.+)`)
 	unittestName   = lazyPattern(`^(?:test|setUp|tearDown)\w* \([\w.]+\)`)
 	exceptionLine  = lazyPattern(`^(?:\w+\.)*(?:\w*(?:Error|Exception|Exit|Expired|Interrupt)|Failed|Unsupported)(?:: |$)`)
@@ -56,6 +59,8 @@ func (e *extractor) seePytest(number int, line string) bool {
 		if heading := pytestHeading().FindStringSubmatch(line); heading != nil {
 			e.startReport(number, heading[1])
 		}
+	case e.style == pytestReports && isBareHeading(line):
+		e.startReport(number, pytestBareHeading().FindStringSubmatch(line)[1])
 	case len(e.reports) == 0 && strings.HasPrefix(line, "E  "): // its heading was lost
 		e.startReport(number, "pytest")
 		e.explain(number, line[1:])
@@ -68,6 +73,11 @@ func (e *extractor) seePytest(number int, line string) bool {
 		e.seeTraceback(number, line)
 	}
 	return e.style == pytestReports
+}
+
+func isBareHeading(line string) bool {
+	const shortest = 70
+	return len(line) >= shortest && pytestBareHeading().MatchString(line)
 }
 
 // seeExplanation reads one of pytest's E lines. Those of a syntax error give its place before its message.

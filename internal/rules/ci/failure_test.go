@@ -64,6 +64,42 @@ E   assert 0
 === 1 failed ===
 `, []string{"a.py::test_x"}},
 
+	"pytest, with a failure that was expected": {`=== XFAILURES ===
+___ test_known ___
+E   assert 0
+=== short test summary info ===
+XFAIL a.py::test_known
+`, nil},
+
+	"pytest, with messages that look harmless": {`FAILED a.py::x - assert 'RUNNING' == ' PASSED'
+FAILED a.py::y - RuntimeError: Engine core initialization failed
+`, []string{"a.py::x: assert 'RUNNING' == ' PASSED'", "a.py::y: RuntimeError: Engine core initialization failed"}},
+
+	"an old pytest, with a long name": {
+		"=== FAILURES ===\n test_" + strings.Repeat("x", 75) + " \nE   assert 0\n",
+		[]string{"test_" + strings.Repeat("x", 75) + ": assert 0"},
+	},
+
+	"gtest that aborts": {
+		"[ RUN      ] A.B\nt: a.cc:3: f(): Assertion `n' failed.\n",
+		[]string{"A.B: t: a.cc:3: f(): Assertion `n' failed."},
+	},
+
+	"linkers that do not say error": {`/usr/bin/ld: cannot find -lcudart
+/usr/bin/ld: b.o:(.bss+0x0): multiple definition of 'n'
+ld: symbol(s) not found for architecture arm64
+build: cannot find a cache
+`, []string{
+		"ld: cannot find -lcudart", "ld: multiple definition of 'n'", "ld: symbol(s) not found for architecture arm64",
+	}},
+
+	"MSVC under nmake": {
+		"cl : Command line error D8021 : invalid argument\nNMAKE : fatal error U1077: 'cl' : return code '0x2'\n",
+		[]string{"cl: D8021 invalid argument"},
+	},
+
+	"a time is no place": {"2026-01-02 12:30:01: error: retrying\n", nil},
+
 	"a banner is no test": {"___ welcome ___\nValueError: tolerated\n", nil},
 
 	"unittest": {equalsRule + `

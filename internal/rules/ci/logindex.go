@@ -32,6 +32,7 @@ type LogOptions struct {
 	System   System
 	Patterns []*regexp.Regexp // the repo's own for an error, tried before the usual ones
 	Passed   []string         // the sections that are known to have passed
+	TimedOut bool             // the CI system says that it stopped the job, which the log may not
 }
 
 // Seek gives the offset of a line at or before the wanted one, and how many lines to skip from there.
@@ -65,6 +66,7 @@ type indexer struct {
 	LogOptions
 	index            *LogIndex
 	likely, unlikely *errorFinder
+	steps            stepList
 
 	start      int // of the open section, or -1
 	hasPassed  bool
@@ -92,6 +94,9 @@ func (x *indexer) see(line LogLine) {
 	default:
 		x.likely.see(number, line.Text)
 	}
+	if strings.HasPrefix(line.Text, errorMark) {
+		x.steps.fail()
+	}
 	x.index.IsBlank = x.index.IsBlank && strings.TrimSpace(safetext.Uncoloured(line.Text)) == ""
 	x.index.Lines++
 	if x.index.Lines%logStride == 0 {
@@ -101,6 +106,7 @@ func (x *indexer) see(line LogLine) {
 
 func (x *indexer) hold(text string) {
 	if strings.HasPrefix(text, "shell: ") {
+		x.steps.start(x.start)
 		x.held = nil
 		x.mayBeEcho = false
 		return
@@ -133,13 +139,17 @@ func (x *indexer) closeSection(end int) {
 func (x *indexer) finish() *LogIndex {
 	x.closeSection(x.index.Lines)
 	lastLine := max(x.index.Lines-1, 0)
-	likely := x.likely.result(lastLine)
-	unlikely := x.unlikely.result(lastLine)
+	likely := x.likely.result(lastLine, &x.steps)
+	unlikely := x.unlikely.result(lastLine, &x.steps)
 	hasOnlyErrors := likely.Cause == "" && unlikely.Cause != ""
 	hasOnlyFailures := likely.Cause == OtherError && len(likely.Failures) == 0 && len(unlikely.Failures) > 0
 	x.index.Findings = likely
 	if hasOnlyErrors || hasOnlyFailures {
 		x.index.Findings = unlikely
+	}
+	if x.TimedOut && len(x.index.Failures) == 0 {
+		x.index.Cause = TimedOut
+		x.index.Error = lastLine
 	}
 	return x.index
 }

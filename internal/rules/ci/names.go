@@ -9,7 +9,7 @@ import (
 )
 
 // nameWord is a word of a job's name, with the separators that follow it.
-var nameWord = lazyPattern(`[^ ,/()\[\]-]*[ ,/()\[\]-]*`)
+var nameWord = lazyPattern(`[^ ,/()\[\]_:-]*[ ,/()\[\]_:-]*`)
 
 // ShortNames fits the names of jobs to a width, and cuts them where they are alike. The words at which
 // a name parts from another go last, and before them go those that most names have.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"revq/internal/rules/safetext"
@@ -59,5 +60,12 @@ func TestWhatIsKnownOfTheBase(t *testing.T) {
 		if blame := WithBlame(jobs, nil, nil)[0].Blame; blame != (Blame{}) {
 			t.Errorf("%s: %+v is claimed of a base that was not read", name, blame)
 		}
+	}
+}
+
+func TestANameWithNoSpacesIsCutWhereItIsAlike(t *testing.T) {
+	got := ShortNames([]string{"linux_jammy_cuda12_py310_gcc11_debug", "linux_jammy_cuda12_py311_gcc11_debug"}, 16)
+	if !strings.Contains(got[0], "py310") || safetext.Width(got[0]) > 16 {
+		t.Errorf("got %q", got)
 	}
 }

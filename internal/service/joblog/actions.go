@@ -18,8 +18,8 @@ type actionsJob struct {
 
 func (actionsJob) system() ci.System { return ci.GitHubActions }
 
-func (a actionsJob) list(context.Context) ([]source, []string, error) {
-	return []source{{read: a.read}}, nil, nil
+func (a actionsJob) list(context.Context) (listing, error) {
+	return listing{sources: []source{{read: a.read}}}, nil
 }
 
 func (a actionsJob) read(ctx context.Context, consume func(io.Reader) error) error {

@@ -60,49 +60,70 @@ func (j buildkiteJob) hasFailed() bool {
 	return j.Type == "script" && isRed && !j.SoftFailed && j.RetriedAs == ""
 }
 
-func (b buildkiteBuild) list(ctx context.Context) (sources []source, gaps []string, err error) {
+func (j buildkiteJob) isUnderWay() bool {
+	return j.Type == "script" && slices.Contains([]string{"scheduled", "assigned", "accepted", "running"}, j.State)
+}
+
+// buildkiteJobs is the first page of a build's jobs.
+type buildkiteJobs struct {
+	Records     []buildkiteJob
+	HasNextPage bool `json:"has_next_page"`
+}
+
+// gaps say why there may be more failures than the list has.
+func (list buildkiteJobs) gaps() (gaps []string) {
+	if list.HasNextPage {
+		gaps = append(gaps, fmt.Sprintf("only the build's first %d jobs were listed", len(list.Records)))
+	}
+	if slices.ContainsFunc(list.Records, buildkiteJob.isUnderWay) {
+		gaps = append(gaps, "the build is still running, so more jobs may fail")
+	}
+	return gaps
+}
+
+func (b buildkiteBuild) list(ctx context.Context) (listing, error) {
 	if err := b.visit(ctx, b.page()); err != nil { // it sets the cookie that the other routes need
-		return nil, nil, err
+		return listing{}, err
 	}
 	if b.job != "" {
-		return []source{b.source(b.job, "")}, nil, nil
+		return listing{sources: []source{b.source(b.job)}}, nil
 	}
-	var reply struct {
-		Records     []buildkiteJob
-		HasNextPage bool `json:"has_next_page"`
-	}
-	if err := readJSON(ctx, b.site, b.page()+"/data/jobs", &reply); err != nil {
-		return nil, nil, err
+	var jobs buildkiteJobs
+	if err := readJSON(ctx, b.site, b.page()+"/data/jobs", &jobs); err != nil {
+		return listing{}, err
 	}
 	isUnderstood := func(job buildkiteJob) bool { return isUUID(job.ID) && job.State != "" && job.Passed != nil }
-	if !slices.ContainsFunc(reply.Records, isUnderstood) {
-		return nil, nil, b.changed("a list with no job that has ended")
+	if !slices.ContainsFunc(jobs.Records, isUnderstood) {
+		return listing{}, b.changed("a list with no job that has ended")
 	}
-	for _, job := range reply.Records {
+	var sources []source
+	for _, job := range jobs.Records {
 		if job.hasFailed() && isUUID(job.ID) {
-			sources = append(sources, b.source(job.ID, cmp.Or(job.Name, job.ID)))
+			failed := b.source(job.ID)
+			failed.name = cmp.Or(job.Name, job.ID)
+			failed.timedOut = job.State == "timed_out"
+			sources = append(sources, failed)
 		}
-	}
-	if reply.HasNextPage {
-		gaps = append(gaps, fmt.Sprintf("only the build's first %d jobs were listed", len(reply.Records)))
 	}
 	if len(sources) == 0 {
 		const none = "no job of this build has failed: each passed, is running, was cancelled or retried, or may fail"
-		return nil, nil, errors.New(strings.Join(append([]string{none}, gaps...), "; "))
+		return listing{}, errors.New(strings.Join(append([]string{none}, jobs.gaps()...), "; "))
 	}
-	sources, cut := firstParts(sources)
-	return sources, append(gaps, cut...), nil
+	listed := firstParts(sources)
+	listed.gaps = append(listed.gaps, jobs.gaps()...)
+	return listed, nil
 }
 
-func (b buildkiteBuild) source(id, name string) source {
+func (b buildkiteBuild) source(id string) source {
 	path := fmt.Sprintf("/organizations/%s/pipelines/%s/builds/%s/jobs/%s/download", b.org, b.pipeline, b.number, id)
 	read := func(ctx context.Context, consume func(io.Reader) error) error { return b.readText(ctx, path, consume) }
-	return source{name: name, url: b.origin + b.page() + "#" + id, read: read}
+	return source{url: b.origin + b.page() + "#" + id, read: read}
 }
 
-func firstParts(sources []source) (kept []source, gaps []string) {
+func firstParts(sources []source) listing {
 	if len(sources) <= mostParts {
-		return sources, nil
+		return listing{sources: sources}
 	}
-	return sources[:mostParts], []string{fmt.Sprintf("only %d of the %d that failed were read", mostParts, len(sources))}
+	gap := fmt.Sprintf("only %d of the %d that failed were read", mostParts, len(sources))
+	return listing{sources: sources[:mostParts], gaps: []string{gap}}
 }

@@ -138,7 +138,7 @@ func (l *Log) diagnose(gaps []string) *ci.Diagnosis {
 	for _, part := range l.Parts {
 		diagnosis.IsCut = diagnosis.IsCut || part.IsCut
 		if part.Name != "" {
-			diagnosis.Jobs = append(diagnosis.Jobs, ci.FailedJob{Name: part.Name, Headline: l.headline(part)})
+			diagnosis.Jobs = append(diagnosis.Jobs, ci.FailedJob{Name: part.Name, Headline: l.Headline(part)})
 		}
 		for _, failure := range part.Failures {
 			if !isListed[failure.Identity()] {
@@ -150,7 +150,8 @@ func (l *Log) diagnose(gaps []string) *ci.Diagnosis {
 	return diagnosis
 }
 
-func (l *Log) headline(part Part) string {
+// Headline is a part's first real error in a line, or empty if it has none.
+func (l *Log) Headline(part Part) string {
 	for _, line := range l.Read(ci.Fold{Start: part.Error, End: part.Error + 1}.From(part.Start)) {
 		return part.Headline(line)
 	}

@@ -84,7 +84,8 @@ func (s jenkinsStage) hasFailed() bool { return s.Result == "FAILURE" || s.Resul
 
 // list prefers the console, which has every stage. But stages that ran side by side are mixed in it
 // line by line, so then those that failed are read one by one.
-func (b jenkinsBuild) list(ctx context.Context) (sources []source, gaps []string, err error) {
+func (b jenkinsBuild) list(ctx context.Context) (listing, error) {
+	var sources []source
 	stagesPath, stages := b.stages(ctx)
 	isParallel := slices.ContainsFunc(stages, func(s jenkinsStage) bool { return s.Type == "PARALLEL" })
 	for _, stage := range stages {
@@ -96,15 +97,16 @@ func (b jenkinsBuild) list(ctx context.Context) (sources []source, gaps []string
 			sources = append(sources, source{name: stage.DisplayName, read: read})
 		}
 	}
-	if len(sources) > 0 {
-		sources, gaps = firstParts(sources)
-		return sources, gaps, nil
-	}
 	console := source{read: b.readConsole}
 	if !isParallel {
 		console.passed = passedStages(stages)
 	}
-	return []source{console}, nil, nil
+	if len(sources) == 0 {
+		return listing{sources: []source{console}}, nil
+	}
+	listed := firstParts(sources)
+	listed.fallback = &console // a stage that only holds other stages has no log of its own
+	return listed, nil
 }
 
 // passedStages names the stages whose errors cannot be the cause, because another stage failed.

@@ -55,15 +55,22 @@ type Subject struct {
 // provider knows where one CI system keeps the logs behind a job's link.
 type provider interface {
 	system() ci.System
-	// list gives at least one source, or an error. Gaps say what it knows that it leaves out.
-	list(context.Context) (sources []source, gaps []string, err error)
+	list(context.Context) (listing, error)
+}
+
+// listing is what there is to download for a job.
+type listing struct {
+	sources  []source // at least one
+	gaps     []string // what is known to be left out
+	fallback *source  // to read if none of the sources can be
 }
 
 // source is one log to download.
 type source struct {
-	name   string   // of its job or stage, if the link was to a whole build
-	url    string   // for a browser, if there is a better one than the job's link
-	passed []string // its sections that are known to have passed
+	name     string   // of its job or stage, if the link was to a whole build
+	url      string   // for a browser, if there is a better one than the job's link
+	passed   []string // its sections that are known to have passed
+	timedOut bool
 	// read calls consume afresh if the download has to start again.
 	read func(ctx context.Context, consume func(io.Reader) error) error
 }
@@ -88,17 +95,29 @@ func (s *Service) download(ctx context.Context, subject Subject, limit int64) (*
 	if err != nil {
 		return nil, err
 	}
-	sources, gaps, err := provider.list(ctx)
+	listed, err := provider.list(ctx)
 	if err != nil {
 		return nil, err
 	}
-	log, err := newLog(provider.system(), limit)
+	log, err := s.readAll(ctx, subject, provider.system(), listed, limit)
+	if err != nil && listed.fallback != nil && !errors.As(err, new(TooLargeError)) {
+		return s.readAll(ctx, subject, provider.system(), listing{sources: []source{*listed.fallback}}, limit)
+	}
+	return log, err
+}
+
+// readAll fails only if it can read none of the sources. The others that it cannot read become gaps.
+func (s *Service) readAll(
+	ctx context.Context, subject Subject, system ci.System, listed listing, limit int64,
+) (*Log, error) {
+	log, err := newLog(system, limit)
 	if err != nil {
 		return nil, err
 	}
+	gaps := listed.gaps
 	patterns := s.deps.Conventions.For(subject.Ref.Repo).LogPatterns
 	var firstErr error
-	for _, source := range sources {
+	for _, source := range listed.sources {
 		source.url = cmp.Or(source.url, subject.Job.URL)
 		err := log.add(ctx, source, patterns)
 		if err != nil {

@@ -23,6 +23,7 @@ import (
 type server struct {
 	*joblog.Service
 	t     testing.TB
+	scene *Scene
 	url   string
 	pages map[string]http.HandlerFunc // by escaped path
 
@@ -45,6 +46,7 @@ func newServer(t testing.TB) *server {
 	t.Cleanup(listener.Close)
 	s.url = listener.URL
 	scene := NewScene(t, "a/b")
+	s.scene = scene
 	scene.Detail() // GitHub names the login, whose store is then used
 	sources := []conventions.LogSource{{Kind: ci.Jenkins, Origin: s.url}, {Kind: ci.Buildkite, Origin: s.url}}
 	scene.Conventions.Use([]conventions.Convention{{Repo: "a/b", Logs: sources}})
@@ -135,6 +137,14 @@ func TestParallelStagesAreReadApart(t *testing.T) {
 	holds(t, s.open("/blue/organizations/jenkins/a/detail/a/1/pipeline/5"), "of cpu")
 }
 
+func TestTheConsoleIsReadIfTheFailedStagesHaveNoLog(t *testing.T) {
+	s := newServer(t)
+	s.pages[stages] = text(`[{"id": "6", "displayName": "gpu", "type": "PARALLEL", "result": "FAILURE"}]`)
+	s.pages[stages+"6/log/"] = text("")
+	s.pages[console] = text("of all")
+	holds(t, s.open("/job/a/1/"), "of all")
+}
+
 const build = "/org/ci/builds/7"
 
 func jobID(n int) string { return fmt.Sprintf("00000000-0000-4000-8000-%012d", n) }
@@ -183,6 +193,29 @@ func TestWhatIsLeftOutOfABuildIsSaid(t *testing.T) {
 	gaps := strings.Join(s.open(build).Diagnosis.Gaps, "; ")
 	if !strings.Contains(gaps, "only 20 of the 21") || !strings.Contains(gaps, "job 0 is missing") {
 		t.Errorf("the gaps are %q", gaps)
+	}
+}
+
+func TestABuildThatIsStillRunningSaysSoAndIsNotStored(t *testing.T) {
+	s := newServer(t)
+	s.addBuild(failed, `"state": "running"`)
+	if gaps := s.open(build).Diagnosis.Gaps; !strings.Contains(fmt.Sprint(gaps), "still running") {
+		t.Errorf("the gaps are %q", gaps)
+	}
+	s.addBuild(failed, failed)
+	diagnosis, err := s.Diagnose(t.Context(), subject(1, s.url+build))
+	Must(t, err)
+	if len(diagnosis.Failures) != 2 {
+		t.Errorf("got %v", diagnosis.Failures)
+	}
+}
+
+func TestAJobThatTimedOutSaysSoThoughItsLogDoesNot(t *testing.T) {
+	s := newServer(t)
+	s.addBuild(`"state": "timed_out", "passed": false`)
+	s.pages[download(0)] = text("OSError: tolerated\nworking")
+	if got := s.open(build).Diagnosis.Headline; got != string(ci.TimedOut) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -64,7 +64,7 @@ func (l *Log) Close() {
 // add downloads a source to the end of the file, and indexes it on the way.
 func (l *Log) add(ctx context.Context, from source, patterns []*regexp.Regexp) error {
 	part := Part{Name: from.name, URL: from.url, Start: l.Lines, offset: l.size}
-	options := ci.LogOptions{System: l.System, Patterns: patterns, Passed: from.passed}
+	options := ci.LogOptions{System: l.System, Patterns: patterns, Passed: from.passed, TimedOut: from.timedOut}
 	err := from.read(ctx, func(body io.Reader) (err error) {
 		file := io.NewOffsetWriter(l.file, part.offset) // from the start again, if it is retried
 		limited := http.MaxBytesReader(nil, io.NopCloser(body), l.limit-part.offset)

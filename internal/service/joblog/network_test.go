@@ -35,10 +35,18 @@ func TestTheDialledAddressIsChecked(t *testing.T) {
 	server.Config.ConnState = func(net.Conn, http.ConnState) { t.Error("the server was reached") }
 	server.Start()
 	defer server.Close()
-	_, err := newNetwork(nil).public.RoundTrip(httptest.NewRequest(http.MethodGet, server.URL, nil))
+	err := ask(newNetwork(nil).public, server.URL)
 	if !errors.As(err, new(redirectError)) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func ask(transport http.RoundTripper, address string) error {
+	response, err := transport.RoundTrip(httptest.NewRequest(http.MethodGet, address, nil))
+	if err != nil {
+		return err
+	}
+	return response.Body.Close()
 }
 
 type roundTripper func(*http.Request) (*http.Response, error)
@@ -62,7 +70,7 @@ func TestWhichWayEachOriginGoes(t *testing.T) {
 		"https://localhost/a":        "a private address",
 		"https://[::ffff:10.0.0.1]/": "a private address",
 	} {
-		_, err := route.RoundTrip(httptest.NewRequest(http.MethodGet, address, nil))
+		err := ask(route, address)
 		if !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %q, want %q", address, err, want)
 		}
