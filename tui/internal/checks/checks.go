@@ -47,10 +47,10 @@ type Tab struct {
 	needle  string
 
 	// From the last Layout.
-	width     int
-	nameWidth int
-	names     []string // of the rows, cut to fit; nil once the rows have changed
-	pane      []ui.Line
+	width   int
+	columns columns
+	names   []string // of the rows, cut to fit; nil once the rows have changed
+	pane    []ui.Line
 }
 
 // New makes an empty tab.

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,17 +10,16 @@ import (
 
 	"revq/internal/rules/ci"
 	"revq/internal/rules/pr"
+	"revq/internal/service/joblog"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
 
-// The widths of a job's columns.
-const (
-	marginWidth   = 7 // the cursor, the mark, the indent and the glyph
-	attemptsWidth = 12
-	requiredWidth = 9
-	timeWidth     = 7
-)
+// marginWidth is that of the cursor, the mark, the indent and the glyph.
+const marginWidth = 7
+
+// columns are the widths of a job's cells, each with the gap before it. One that no job fills takes no room.
+type columns struct{ name, attempts, role, time int }
 
 // Layout implements pull.Tab. The list takes what the pane does not need, and at least a third.
 func (t *Tab) Layout(width, height int) {
@@ -31,7 +31,7 @@ func (t *Tab) Layout(width, height int) {
 	t.reader.advance(t.detail, r.job)
 	if t.names == nil || width != t.width {
 		t.width = width
-		t.cutNames()
+		t.measureColumns()
 	}
 	t.pane = nil
 	if height >= leastForPane {
@@ -40,23 +40,48 @@ func (t *Tab) Layout(width, height int) {
 	t.pager.Layout(height - len(t.pane))
 }
 
-// cutNames gives the names all the room that they want, but for the other columns and a few words.
-func (t *Tab) cutNames() {
-	const leastWidth, usualWidth, forWords = 12, 70, 30
-	var names []string
-	longest := 0
-	for _, r := range t.rows {
-		names = append(names, ui.Steady(r.name()))
-		if !r.isHeading() {
-			longest = max(longest, ui.Text(ui.Plain, r.name()).Width())
+// measureColumns gives the names the room that they want, but for the other columns and the start of an error.
+func (t *Tab) measureColumns() {
+	const leastForName, usualForName = 12, 48
+	t.columns = columns{}
+	for _, job := range t.detail.Jobs {
+		t.columns.attempts = max(t.columns.attempts, cellWidth(present.Attempts(job)))
+		t.columns.role = max(t.columns.role, cellWidth(drawRole(job)))
+		if !job.Started.IsZero() {
+			t.columns.time = len("  59m59s")
 		}
 	}
-	room := t.width - marginWidth - attemptsWidth - requiredWidth - timeWidth - 2
-	t.nameWidth = max(min(longest, room, max(room-forWords, usualWidth)), leastWidth)
+	room := t.width - marginWidth - t.columns.attempts - t.columns.role - t.columns.time
+	if t.detail.CI.Red > 0 {
+		room = min(room, max(room*3/5, usualForName))
+	}
+	room = max(room, leastForName)
+	t.names = t.cutNames(room)
+	for i, r := range t.rows {
+		if !r.isHeading() {
+			t.columns.name = max(t.columns.name, min(ui.Text(ui.Plain, t.names[i]).Width(), room))
+		}
+	}
+}
+
+func cellWidth(cell ui.Line) int {
+	const gap = 2
+	if cell.Width() == 0 {
+		return 0
+	}
+	return gap + cell.Width()
+}
+
+// cutNames gives a name for each row.
+func (t *Tab) cutNames(width int) []string {
+	var names []string
+	for _, r := range t.rows {
+		names = append(names, ui.Steady(r.name()))
+	}
 	for _, job := range t.detail.Jobs { // a name must differ from those that are folded away too
 		names = append(names, ui.Steady(job.Title()))
 	}
-	t.names = ci.ShortNames(names, t.nameWidth)[:len(t.rows)]
+	return ci.ShortNames(names, width)[:len(t.rows)]
 }
 
 // Draw implements pull.Tab.
@@ -103,6 +128,7 @@ func (t *Tab) drawChosen(jobs []ci.Job) ui.Line {
 }
 
 func (t *Tab) drawRow(index, width int) ui.Line {
+	const leastForWords = 16
 	r := t.rows[index]
 	job := r.job
 	if r.isHeading() {
@@ -112,34 +138,48 @@ func (t *Tab) drawRow(index, width int) ui.Line {
 	if t.chosen[job.Key()] {
 		mark = ui.Text(ui.Title, "•")
 	}
-	name := ui.Text(ui.Plain, t.names[index]).Highlight(t.needle).ClipMiddle(t.nameWidth)
+	name := ui.Text(ui.Plain, t.names[index]).Highlight(t.needle).ClipMiddle(t.columns.name)
 	name = ui.Join(present.Glyph(job.State), ui.Space(1), name)
 	if r.key != (groupKey{}) {
 		name = ui.Join(ui.Space(2), name)
 	}
-	var required ui.Line
-	if job.Required {
-		required = ui.Text(ui.Faint, "required")
-	}
-	if job.NotCI {
-		required = ui.Text(ui.Faint, "not CI")
-	}
 	line := ui.Join(
 		mark,
-		name.Fit(t.nameWidth+4).Linked(job.URL),
-		ui.Space(2),
-		present.Attempts(job).Fit(attemptsWidth),
-		required.Fit(requiredWidth),
-		ui.Text(ui.Faint, duration(job)).FitRight(timeWidth),
+		name.Fit(t.columns.name+4).Linked(job.URL),
+		drawCell(present.Attempts(job), t.columns.attempts),
+		drawCell(drawRole(job), t.columns.role),
+		ui.Text(ui.Faint, duration(job)).FitRight(t.columns.time),
 	)
-	if width-line.Width() < 16 {
+	if width-line.Width() < leastForWords {
 		return line
 	}
-	summary := pr.FirstLine(job.Summary)
-	if diagnosis := t.reader.of(job).diagnosis; diagnosis != nil && job.State.Red() && !r.key.isCause() {
-		summary = cmp.Or(diagnosis.Headline, summary)
+	return ui.JoinWith("  ", line, ui.Text(ui.Warn, blame(job)), t.drawSummary(r))
+}
+
+func drawCell(cell ui.Line, width int) ui.Line { return ui.Join(ui.Space(2), cell).Fit(width) }
+
+func drawRole(job ci.Job) ui.Line {
+	switch {
+	case job.NotCI:
+		return ui.Text(ui.Faint, "not CI")
+	case job.Required:
+		return ui.Text(ui.Faint, "required")
 	}
-	return ui.JoinWith("  ", line, ui.Text(ui.Warn, blame(job)), ui.Text(ui.Faint, summary))
+	return ui.Line{}
+}
+
+// drawSummary is the job's first error, unless its heading has that, or else what the job says of itself.
+func (t *Tab) drawSummary(r row) ui.Line {
+	summary := pr.FirstLine(r.job.Summary)
+	found := t.reader.of(r.job)
+	switch {
+	case !r.job.State.Red() || r.key.isCause():
+	case found.diagnosis != nil:
+		summary = cmp.Or(found.diagnosis.Headline, summary)
+	case found.err != nil && !errors.As(found.err, new(joblog.NoLogError)):
+		return ui.JoinWith("  ", ui.Text(ui.Warn, "? log not read"), ui.Text(ui.Faint, summary))
+	}
+	return ui.Text(ui.Faint, summary)
 }
 
 func duration(job ci.Job) string {

@@ -73,6 +73,14 @@ func TestThePaneSaysWhatFailed(t *testing.T) {
 	st.Shows("the base never ran this job")
 }
 
+func TestColumnsThatNoJobFillsLeaveTheirRoomToTheError(t *testing.T) {
+	s := NewScene(t, "a/b")
+	s.Pull.Run(fakehub.Job{Name: "jenkins", State: "FAILURE", Build: fakehub.JenkinsBuild("a", 1, "KeyError: 1")})
+	named := []conventions.LogSource{{Kind: ci.Jenkins, Origin: fakehub.CIOrigin}}
+	s.Conventions.Use([]conventions.Convention{{Repo: "a/b", Logs: named}})
+	tell(t, s).IsOn("jenkins" + strings.Repeat(" ", len("    59m59s  ")) + "KeyError: 1")
+}
+
 func TestShardsThatFailAlikeReadAsOneCause(t *testing.T) {
 	s := NewScene(t, "a/b")
 	s.Pull.Pass("CI", "lint")
@@ -128,6 +136,7 @@ func TestALogThatCouldNotBeReadIsTriedAgainOnARefresh(t *testing.T) {
 	s.Pull.Run(failing("unit", twoFailures))
 	s.Network.Break(On("/logs", 1, Answer(404, "{}")))
 	st := tell(t, s)
+	st.Shows("? log not read")
 	st.Shows("The log could not be read")
 	st.tab.Show(s.Detail())
 	st.Shows("test_sum")
