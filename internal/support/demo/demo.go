@@ -19,6 +19,9 @@ conventions:
   - repo: orbitnet/kernels
     actions:
       - {kind: rerun, check: '^jenkins/(.+)', comment: '@orbit-bot run ci [{jobs}]'}
+    logs:
+      - {kind: jenkins, origin: '` + fakehub.CIOrigin + `'}
+      - {kind: buildkite, origin: '` + fakehub.CIOrigin + `'}
     bots:
       - {login: orbit-bot, show: fold}
   - repo: orbitnet/zoo
@@ -143,7 +146,7 @@ func kernels(hub *fakehub.Hub) {
 	}
 	retry := func(p *pull, name, state string) {
 		p.Comment(p.Author, "@orbit-bot run ci ["+name+"]").Comment("orbit-bot", "CI triggered: ["+name+"]").
-			Run(job{Name: "jenkins/" + name, State: "PENDING"}).Run(job{Name: "jenkins/" + name, State: state, Log: "Build finished"})
+			Run(job{Name: "jenkins/" + name, State: "PENDING"}).Run(jenkinsJob(p, name, state))
 	}
 
 	hub.Ago(5 * day)
@@ -164,7 +167,8 @@ func kernels(hub *fakehub.Hub) {
 	for revision := range 23 {
 		sync.Rebase(nil, files{"third_party/cutlass.pin": fmt.Sprintf("rev %d\n", revision+1)})
 	}
-	sync.Pass("", suites...).Run(job{Name: suites[2], State: "FAILURE", Log: "No GPU was found"})
+	sync.Pass("", suites...).Run(jenkinsJob(sync, "unix-gpu", "FAILURE"))
+	failEverywhere(sync)
 }
 
 func zoo(hub *fakehub.Hub) {

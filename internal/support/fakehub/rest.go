@@ -19,7 +19,9 @@ import (
 func (h *Hub) RoundTrip(request *http.Request) (*http.Response, error) {
 	recorder := httptest.NewRecorder()
 	h.ServeHTTP(recorder, request)
-	return recorder.Result(), request.Context().Err()
+	response := recorder.Result()
+	response.Request = request
+	return response, request.Context().Err()
 }
 
 // call is one REST request.
