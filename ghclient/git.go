@@ -219,8 +219,11 @@ func (c *Client) Blobs(ctx context.Context, repo string, ids []diff.OID) (map[di
 			read[i] = &diff.Blob{Size: node.ByteSize, TooLarge: true}
 		default:
 			rawBytes += node.ByteSize
-			group.Go(func() (err error) {
-				read[i], err = c.rawBlob(ctx, repo, id, node.ByteSize)
+			group.Go(func() error {
+				content, err := c.rawBlob(ctx, repo, id, node.ByteSize)
+				if err == nil {
+					read[i] = new(diff.BlobOf(content))
+				}
 				return err
 			})
 		}
@@ -235,9 +238,30 @@ func (c *Client) Blobs(ctx context.Context, repo string, ids []diff.OID) (map[di
 	return blobs, err
 }
 
+// Bytes reads blobs of known sizes as they are, with a request for each. It returns what it has beside an error.
+func (c *Client) Bytes(ctx context.Context, repo string, sizes map[diff.OID]int64) (map[diff.OID]string, error) {
+	contents := make(map[diff.OID]string, len(sizes))
+	var mu sync.Mutex
+	group := pool.New().WithErrors().WithFirstError()
+	for id, size := range sizes {
+		group.Go(func() error {
+			content, err := c.rawBlob(ctx, repo, id, size)
+			if err != nil {
+				return err
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			contents[id] = content
+			return nil
+		})
+	}
+	err := group.Wait()
+	return contents, err
+}
+
 // rawBlob downloads a blob straight into a string of its size. go-github's GetBlobRaw would grow a
 // buffer by steps, and leave it to be copied once more.
-func (c *Client) rawBlob(ctx context.Context, repo string, id diff.OID, size int64) (*diff.Blob, error) {
+func (c *Client) rawBlob(ctx context.Context, repo string, id diff.OID, size int64) (string, error) {
 	var text strings.Builder
 	err := c.read(ctx, func() error {
 		request, err := c.rest.NewRequest(http.MethodGet, fmt.Sprintf("repos/%s/git/blobs/%s", repo, id), nil)
@@ -255,8 +279,5 @@ func (c *Client) rawBlob(ctx context.Context, repo string, id diff.OID, size int
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	return new(diff.BlobOf(text.String())), nil
+	return text.String(), err
 }

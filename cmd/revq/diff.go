@@ -78,6 +78,9 @@ func (s *session) printDiff(set, whole *diff.Set) error {
 		if file.Gap != "" {
 			gaps = append(gaps, fmt.Errorf("the content of %q is missing: %s", file.Path, file.Gap))
 		}
+		if file.IsDecoded() && file.Patch != "" {
+			s.notes.line(file.Path, ": decoded from UTF-16 to be read, so git cannot apply this part")
+		}
 		if file.Conflict {
 			s.notes.line(file.Path, ": the author resolved a conflict with the base here")
 		}

@@ -21,6 +21,8 @@ type Source interface {
 	Trees(ctx context.Context, repo string, folders []diff.Folder) (map[diff.Folder]diff.Tree, error)
 	// Blobs leaves out those that are gone.
 	Blobs(ctx context.Context, repo string, ids []diff.OID) (map[diff.OID]diff.Blob, error)
+	// Bytes reads binaries, of which Blobs gives only the size. It returns what it has beside an error.
+	Bytes(ctx context.Context, repo string, sizes map[diff.OID]int64) (map[diff.OID]string, error)
 }
 
 // UnknowableError is a reason that no retry will remove.

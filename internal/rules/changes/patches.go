@@ -14,16 +14,14 @@ func (r *Reader) Fill(ctx context.Context, set *diff.Set) error {
 	for i := range set.Files {
 		file := &set.Files[i]
 		// A change of type needs both sides whole, even where their content is the same.
-		if file.TypeChanged() || (file.Old.ID != file.New.ID && !patchIsWhole(file)) {
+		// Data needs them for its size.
+		if file.TypeChanged() || (file.Old.ID != file.New.ID && !patchIsWhole(file)) || file.Kind() == diff.Data {
 			lacking = append(lacking, file)
 			ids = append(ids, BlobIDOf(file.Old), BlobIDOf(file.New))
 		}
 	}
 	blobs, err := r.Blobs(ctx, ids...)
-	for _, file := range lacking {
-		SetContent(file, blobs, err)
-	}
-	return err
+	return r.SetContents(ctx, lacking, blobs, err)
 }
 
 // BlobIDOf is the blob to fetch for an entry. A submodule has none.

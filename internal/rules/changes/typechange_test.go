@@ -99,3 +99,7 @@ func patchOf(t *testing.T, source Source, set *diff.Set) string {
 	}
 	return patch.String()
 }
+
+func (oneFile) Bytes(context.Context, string, map[diff.OID]int64) (map[diff.OID]string, error) {
+	return nil, nil
+}

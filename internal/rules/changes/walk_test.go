@@ -128,3 +128,7 @@ func TestACutPatchIsRebuiltOrHasAGap(t *testing.T) {
 		t.Error("a file that could not be read passes for read")
 	}
 }
+
+func (commits) Bytes(context.Context, string, map[diff.OID]int64) (map[diff.OID]string, error) {
+	return nil, nil
+}

@@ -51,9 +51,9 @@ func newWork(set *diff.Set, sources Sources) *work {
 
 // isText is false for a file that is not read by the lines of its patch.
 func isText(f *diff.File) bool {
-	_, _, isPointer := f.LFS()
-	isLink := f.Old.Mode == diff.Symlink || f.New.Mode == diff.Symlink
-	return !isPointer && !isLink && !f.IsNotebook() && !f.IsSubmodule() && !f.Conflict
+	kind := f.Kind()
+	isPlain := kind == diff.Text || kind == diff.Markdown
+	return isPlain && f.HasLinesOnGitHub() && !f.Conflict
 }
 
 func hunksOf(parsed []diff.Hunk) []Hunk {

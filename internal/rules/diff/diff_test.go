@@ -117,7 +117,7 @@ func registry(rate, image string, count int) string {
 func TestNotebookLinesPointIntoTheFile(t *testing.T) {
 	change, err := Notebook(registry("1", "AA", 1), "\n"+registry("2", "BB", 2))
 	want := NotebookChange{Folded: "execution counts (1)", Cells: []Cell{{
-		Title: "cell 2, code", Language: "python", Outputs: []string{"image changed"},
+		Title: "cell 2, code", Language: "python", Outputs: []Output{{Title: "image changed"}},
 		Lines: []Line{{Op: Keep, Old: 4, New: 5, Text: "import x"}, {Op: Delete, Old: 5, Text: "rate = 1"}, {Op: Add, New: 6, Text: "rate = 2"}},
 	}}}
 	if err != nil || !reflect.DeepEqual(change, want) {
@@ -133,11 +133,16 @@ func TestNotebookLinesPointIntoTheFile(t *testing.T) {
 
 func FuzzNotebook(f *testing.F) {
 	f.Add(registry("1", "A", 1), registry("2", "B", 2))
+	f.Add(`{"cells":[{"outputs":[{"text":["a\n",1]}]}]}`, `{"cells":[{"outputs":[{"text":["a","\nb"]},{"output_type":"error"}]}]}`)
 	f.Add(`{"cells":[{"source":["a","b\nc"]}]}`, `{"cells":[{"source":null}]}`)
 	f.Fuzz(func(t *testing.T, before, after string) {
 		change, _ := Notebook(before, after)
 		for _, cell := range change.Cells {
-			for _, line := range cell.Lines {
+			lines := cell.Lines
+			for _, output := range cell.Outputs {
+				lines = append(lines, slices.Concat(output.Hunks...)...)
+			}
+			for _, line := range lines {
 				if line.New > strings.Count(after, "\n")+1 || line.Old+line.New == 0 {
 					t.Fatalf("%+v is not a line of the file", line)
 				}

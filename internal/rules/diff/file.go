@@ -15,7 +15,8 @@ type File struct {
 	Removed          bool // as a listing says it, before the trees have been read
 	Copied           bool // OldPath is a file that it copies, and that stays
 	Binary           bool
-	OldSize, NewSize int64  // of a binary
+	OldSize, NewSize int64 // where the blobs were read, as a binary's are
+	OldForm, NewForm Form
 	Gap              string // why the content is missing
 	Generated        bool   // by the repo's .gitattributes
 	Conflict         bool   // the patch is how the author resolved a conflict
@@ -39,12 +40,12 @@ func (f *File) TypeChanged() bool {
 func (f *File) SetContent(before, after Blob) {
 	f.Patch = ""
 	f.Gap = ""
+	f.OldSize, f.OldForm = before.Size, before.form()
+	f.NewSize, f.NewForm = after.Size, after.form()
 	isDeletedBinary := before.Binary && !f.New.Exists()
 	switch {
 	case after.Binary || isDeletedBinary:
 		f.Binary = true
-		f.OldSize = before.Size
-		f.NewSize = after.Size
 	case before.TooLarge || after.TooLarge:
 		f.Gap = "too large to read (" + FormatSize(max(before.Size, after.Size)) + ")"
 	default:

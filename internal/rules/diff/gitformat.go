@@ -83,7 +83,7 @@ func (f *File) gitSection(index string) string {
 		lines = append(lines, index)
 	}
 	switch {
-	case f.Binary:
+	case f.Binary, f.IsDecoded() && f.Patch == "":
 		lines = append(lines, "Binary files "+before+" and "+after+" differ")
 	case f.Patch != "":
 		lines = append(lines, "--- "+endName(before), "+++ "+endName(after), strings.TrimSuffix(f.Patch, "\n"))

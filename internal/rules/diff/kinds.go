@@ -13,9 +13,6 @@ import (
 func (f *File) name() string      { return strings.ToLower(path.Base(f.Path)) }
 func (f *File) extension() string { return path.Ext(f.name()) }
 
-// IsNotebook reports whether the file is a Jupyter notebook.
-func (f *File) IsNotebook() bool { return f.extension() == ".ipynb" }
-
 // IsSubmodule reports whether either side points at another repository.
 func (f *File) IsSubmodule() bool { return f.Old.Mode == Submodule || f.New.Mode == Submodule }
 
@@ -40,7 +37,8 @@ func (f *File) IsPickle() bool {
 var sourceExtensions = strings.Fields(`
 	.py .pyi .pyx .pxd .ipynb .c .cc .cpp .cxx .h .hh .hpp .cu .cuh .cl .m .mm .metal .rs .go
 	.java .kt .kts .scala .groovy .gradle .swift .cs .js .mjs .cjs .jsx .ts .tsx .vue
-	.rb .php .pl .lua .r .jl .sh .bash .zsh .ps1 .bat .cmd .cmake .mk .bzl .bazel .proto .sql .tf
+	.rb .php .pl .lua .r .jl .sh .bash .zsh .ps1 .psm1 .psd1 .vbs .bat .cmd .cmake .mk .bzl .bazel .proto .sql .tf
+	.zig .dart .ex .exs .erl .hs .ml .f90 .nix
 	.yml .yaml .toml .json .cfg .ini .xml .html .css .md .rst .txt .in`)
 
 // IsSource reports whether the file is of a kind that holds text, whatever its bytes suggest.
@@ -62,7 +60,10 @@ var (
 func (f *File) Bulk() string {
 	oldName := strings.ToLower(path.Base(f.OldPath))
 	keptGeneratedName := f.Old.Exists() && generatedName.MatchString(oldName) && generatedName.MatchString(f.name())
+	_, _, isPointer := f.LFS()
 	switch {
+	case f.isLink(), isPointer: // the name is of what it leads to
+		return ""
 	case lockFile.MatchString(f.name()):
 		return "lock file"
 	case vocabulary.MatchString(f.name()):
@@ -130,12 +131,15 @@ var lfsLine = regexp.MustCompile(`^(version https://git-lfs\.github\.com/spec/v1
 // LFS gives the sizes of the objects behind a change that is all Git LFS pointer.
 func (f *File) LFS() (before, after int64, ok bool) {
 	const longestPointerPatch = 1024
-	if len(f.Patch) > longestPointerPatch || !strings.Contains(f.Patch, "git-lfs.github.com") {
+	if len(f.Patch) > longestPointerPatch || f.isLink() || !strings.Contains(f.Patch, "git-lfs.github.com") {
 		return 0, 0, false
 	}
 	hunks, err := Parse(f.Patch)
 	if err != nil || len(hunks) != 1 || hunks[0].NewStart != 1 {
 		return 0, 0, false
+	}
+	if f.OldForm == Opaque { // the file has moved into LFS
+		before = f.OldSize
 	}
 	for _, line := range hunks[0].Lines {
 		match := lfsLine.FindStringSubmatch(line.Text)
@@ -153,4 +157,21 @@ func (f *File) LFS() (before, after int64, ok bool) {
 		}
 	}
 	return before, after, ok
+}
+
+// PointerSize gives the size of the object that a text points to, if the text is a Git LFS pointer.
+func PointerSize(text string) (size int64, ok bool) {
+	if !strings.HasPrefix(text, "version https://git-lfs.github.com/") {
+		return 0, false
+	}
+	for line := range strings.Lines(text) {
+		match := lfsLine.FindStringSubmatch(strings.TrimSuffix(line, "\n"))
+		if match == nil {
+			return 0, false
+		}
+		if number, err := strconv.ParseInt(match[2], 10, 64); err == nil {
+			size, ok = number, true
+		}
+	}
+	return size, ok
 }

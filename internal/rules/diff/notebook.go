@@ -14,7 +14,7 @@ type Cell struct {
 	Title    string
 	Language string
 	Lines    []Line
-	Outputs  []string // one line for each output that changed
+	Outputs  []Output // those that changed
 }
 
 // NotebookChange is a notebook's change, cell by cell.
@@ -25,6 +25,12 @@ type NotebookChange struct {
 
 // Notebook compares two notebooks; "" is an absent one.
 func Notebook(before, after string) (NotebookChange, error) {
+	if _, isPointer := PointerSize(after); isPointer {
+		return NotebookChange{}, errors.New("the notebook has moved into Git LFS")
+	}
+	if _, isPointer := PointerSize(before); isPointer {
+		before = "" // every cell is new to the repository
+	}
 	oldBook, oldErr := readNotebook(before)
 	newBook, newErr := readNotebook(after)
 	err := cmp.Or(newErr, oldErr)
@@ -106,6 +112,6 @@ func compareCells(was, now cell, deadline time.Time) Cell {
 			line.New = now.at[line.New-1]
 		}
 	}
-	c.Outputs = describeOutputs(was.outputs, now.outputs)
+	c.Outputs = compareOutputs(was.outputs, now.outputs, deadline)
 	return c
 }

@@ -37,9 +37,10 @@ type cell struct {
 }
 
 type output struct {
-	Kind, Text         string
-	Data               map[string]string
-	Exception, Message string
+	Kind, Exception string
+	Text, Message   passage
+	Data            map[string]passage
+	line            int // on which it starts
 }
 
 // digest stands for values of which it only matters whether they changed.
@@ -177,26 +178,31 @@ func (r *notebookReader) outputs(list jsonValue) (outputs []output, err error) {
 }
 
 func (r *notebookReader) output(object jsonValue) (o output, err error) {
+	o.line = r.lineOf(object)
 	err = r.object(object, func(key string, value jsonValue) error {
 		switch key {
 		case "output_type":
 			o.Kind = value.text()
 		case "text":
-			o.Text = value.text()
+			o.Text = r.passage(value)
 		case "ename":
 			o.Exception = value.text()
 		case "evalue":
-			o.Message = value.text()
+			o.Message = r.passage(value)
 		case "data":
-			o.Data = map[string]string{}
+			o.Data = map[string]passage{}
 			return r.object(value, func(mime string, value jsonValue) error {
-				o.Data[mime] = value.text()
+				o.Data[mime] = r.passage(value)
 				return nil
 			})
 		}
 		return nil
 	})
 	return o, err
+}
+
+func (r *notebookReader) passage(value jsonValue) passage {
+	return passage{text: value.text(), value: value, line: r.lineOf(value)}
 }
 
 // addTo mixes a field into a digest, whatever its layout.

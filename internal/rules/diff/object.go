@@ -79,6 +79,7 @@ type Blob struct {
 	Size     int64
 	Binary   bool
 	TooLarge bool
+	Decoded  bool // Text is what the bytes spell, and not the bytes
 }
 
 // IsText reports whether Text is the whole file.
@@ -97,9 +98,12 @@ func (b Blob) JoinTexts(texts []string) Blob {
 	return b
 }
 
+// sniffed is how many bytes of a file git looks at, to tell binary from text.
+const sniffed = 8000
+
 // BlobOf wraps bytes, and tells binary from text as git does.
 func BlobOf(content string) Blob {
-	if strings.Contains(content[:min(len(content), 8000)], "\x00") {
+	if strings.Contains(content[:min(len(content), sniffed)], "\x00") {
 		return Blob{Size: int64(len(content)), Binary: true}
 	}
 	return Blob{Text: content, Size: int64(len(content))}

@@ -126,6 +126,18 @@ func (r *repo) Blobs(_ context.Context, _ string, ids []diff.OID) (map[diff.OID]
 	return blobs, nil
 }
 
+func (r *repo) Bytes(_ context.Context, _ string, sizes map[diff.OID]int64) (map[diff.OID]string, error) {
+	contents := map[diff.OID]string{}
+	for id := range sizes {
+		content, err := r.try("cat-file", "blob", string(id))
+		if err != nil {
+			return contents, err
+		}
+		contents[id] = content
+	}
+	return contents, nil
+}
+
 // since is what revq would show between two heads of a pull request into base.
 func (r *repo) since(base, reviewed, head diff.OID) (*diff.Set, error) {
 	ctx, reader := r.t.Context(), changes.NewReader(r, "")

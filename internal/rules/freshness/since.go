@@ -172,16 +172,14 @@ func (r *replay) differences(ctx context.Context) (*diff.Set, error) {
 	}
 	since.Files = r.joinRenames(since.Files)
 	var ids []diff.OID
-	for _, file := range since.Files {
-		if file.Old.ID != file.New.ID {
+	var edited []*diff.File
+	for i := range since.Files {
+		if file := &since.Files[i]; file.Old.ID != file.New.ID {
 			ids = append(ids, changes.BlobIDOf(file.Old), changes.BlobIDOf(file.New))
+			edited = append(edited, file)
 		}
 	}
 	err := r.read(ctx, ids)
-	for i := range since.Files {
-		if file := &since.Files[i]; file.Old.ID != file.New.ID {
-			changes.SetContent(file, r.blobs, err)
-		}
-	}
+	err = r.repo.SetContents(ctx, edited, r.blobs, err)
 	return since, err
 }

@@ -125,14 +125,11 @@ func (s Scan) ForRow() Scan {
 	return s
 }
 
-// add scans a text, and records each finding at the given place.
-func (s *Scan) add(place Finding, text string, content hidden.Content) {
-	for mark := range hidden.Marks(text, content) {
-		s.Counts[mark.Level]++
-		if s.Counts[mark.Level] <= MaxFindings {
-			place.Mark = mark
-			s.Findings = append(s.Findings, place)
-		}
+// add counts a finding, and lists it if there is room.
+func (s *Scan) add(finding Finding) {
+	s.Counts[finding.Level]++
+	if s.Counts[finding.Level] <= MaxFindings {
+		s.Findings = append(s.Findings, finding)
 	}
 }
 
@@ -141,7 +138,10 @@ func (s *Scan) addName(place Finding, name string) {
 	if strings.HasSuffix(name, "\r") {
 		name += " "
 	}
-	s.add(place, name, hidden.Code)
+	for mark := range hidden.Marks(name, hidden.Code) {
+		place.Mark = mark
+		s.add(place)
+	}
 }
 
 func (s *Scan) sort() {
@@ -194,11 +194,23 @@ func (s *Scan) addFile(file *diff.File) {
 		s.Gaps = append(s.Gaps, file.Path+": a NUL byte makes this source file pass for binary")
 	}
 	content := hidden.ContentOf(file.Path)
+	isData := len(hunks) > 0 && file.Kind() == diff.Data
 	for _, hunk := range hunks {
 		for _, line := range hunk.Lines {
-			if line.Op == diff.Add && !hidden.Plain(line.Text) {
-				s.add(Finding{Where: InLine, Path: file.Path, Line: line.New}, line.Text, content)
+			if line.Op != diff.Add || hidden.Plain(line.Text) {
+				continue
+			}
+			for mark := range hidden.Marks(line.Text, content) {
+				if !isData || !isUsualInData(mark) {
+					s.add(Finding{Mark: mark, Where: InLine, Path: file.Path, Line: line.New})
+				}
 			}
 		}
 	}
+}
+
+// isUsualInData is true of what makes a file data. The rest still counts, since code can be padded to pass for data.
+func isUsualInData(mark hidden.Mark) bool {
+	isByte := mark.Class == hidden.Control || mark.Class == hidden.InvalidByte
+	return isByte && mark.Level < hidden.Danger
 }

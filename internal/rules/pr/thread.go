@@ -120,6 +120,9 @@ func (a Anchor) Fits(file *diff.File) error {
 	if a.Line == 0 {
 		return nil
 	}
+	if !file.HasLinesOnGitHub() {
+		return Refuse("GitHub takes %s for binary, and so has no lines in it; comment on its header instead", a.Path)
+	}
 	hunks, err := diff.Parse(file.Patch)
 	if err != nil {
 		return err

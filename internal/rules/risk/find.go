@@ -79,16 +79,18 @@ type change struct {
 	*diff.File
 	path, oldPath string // in lower case
 	isOpaque      bool
+	isData        bool // it is opaque, and yet a program may read it as text
 	parsed        []diff.Hunk
 }
 
 func newChange(file *diff.File) *change {
-	_, _, isLFS := file.LFS()
+	kind := file.Kind()
 	return &change{
 		File:     file,
 		path:     strings.ToLower(file.Path),
 		oldPath:  strings.ToLower(file.OldPath),
-		isOpaque: file.Binary || isLFS,
+		isOpaque: file.Binary || kind == diff.Pointer || kind == diff.Data,
+		isData:   kind == diff.Data,
 	}
 }
 
@@ -119,7 +121,7 @@ func (r rule) fitsContent(c *change) bool {
 	isUnread := c.Patch == "" && !c.Binary
 	switch r.Content {
 	case Text:
-		return !c.isOpaque
+		return !c.isOpaque || c.isData
 	case Opaque:
 		return c.isOpaque || (isUnread && r.Kind == Pickle)
 	case Submodule: // a listing has no modes, but its patch shows one
@@ -134,7 +136,10 @@ func (r rule) fitsContent(c *change) bool {
 func (c *change) changesLine(pattern *regexp.Regexp) bool {
 	for line := range strings.SplitSeq(c.Patch, "\n") {
 		isChanged := strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-")
-		if isChanged && !isComment(line[1:]) && pattern.MatchString(line[1:]) {
+		if !isChanged {
+			continue
+		}
+		if text := withoutMark(line[1:]); !isComment(text) && pattern.MatchString(text) {
 			return true
 		}
 	}

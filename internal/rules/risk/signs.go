@@ -68,6 +68,7 @@ func (s sign) find(hunk diff.Hunk) (notes []Note) {
 }
 
 func (s sign) read(line string) (seen []sighting) {
+	line = withoutMark(line)
 	if isComment(line) {
 		return nil
 	}
@@ -81,6 +82,9 @@ func (s sign) read(line string) (seen []sighting) {
 	}
 	return seen
 }
+
+// withoutMark drops a byte order mark, as the programs that read these files do.
+func withoutMark(line string) string { return strings.TrimPrefix(line, "\uFEFF") }
 
 // isComment is false of a line with an expression, which Actions expands even in a script's comment.
 func isComment(line string) bool {

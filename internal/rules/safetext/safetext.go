@@ -27,7 +27,7 @@ func Pieces(line string) iter.Seq[Piece] {
 	return func(yield func(Piece) bool) {
 		done := 0
 		// The rules forgive a trailing CR, and a terminal does not, so none is left trailing.
-		for run := range Runs(unprintable(hidden.Marks(line+" ", hidden.Text))) {
+		for run := range Runs(unprintable(hidden.Drawn(line+" ", hidden.Text))) {
 			if run.Offset > done && !yield(Piece{Text: line[done:run.Offset]}) {
 				return
 			}

@@ -2,6 +2,7 @@ package content
 
 import (
 	"context"
+	"slices"
 
 	"revq/ghclient"
 	"revq/internal/rules/changes"
@@ -10,7 +11,11 @@ import (
 	"revq/internal/store"
 )
 
-var blobTable = store.Table[diff.Blob]{Name: "blob", Exact: true}
+var (
+	blobTable = store.Table[diff.Blob]{Name: "blob", Exact: true}
+	// bytesTable has a binary's bytes as its Text.
+	bytesTable = store.Table[diff.Blob]{Name: "bytes", Exact: true}
+)
 
 // cachedBlobs is a source with the blob cache in front.
 type cachedBlobs struct {
@@ -45,22 +50,52 @@ func (c cachedBlobs) Blobs(ctx context.Context, repo string, ids []diff.OID) (ma
 	return blobs, err
 }
 
+func (c cachedBlobs) Bytes(ctx context.Context, repo string, sizes map[diff.OID]int64) (map[diff.OID]string, error) {
+	contents := map[diff.OID]string{}
+	missing := map[diff.OID]int64{}
+	for id, size := range sizes {
+		if stored, ok := bytesTable.Get(c.store, string(id)); ok {
+			contents[id] = stored.Text
+		} else {
+			missing[id] = size
+		}
+	}
+	fetched, err := c.Source.Bytes(ctx, repo, missing)
+	for id, content := range fetched {
+		contents[id] = content
+		bytesTable.Put(c.store, string(id), diff.Blob{Text: content})
+	}
+	return contents, err
+}
+
 // Repo reads a repository's trees and blobs.
 func (s *Service) Repo(name string) *changes.Reader {
 	return changes.NewReader(cachedBlobs{s.source, s.store}, name)
 }
 
-// Texts reads whole text files by their blob ids. An empty id gives an empty text.
+// Bytes reads whole files of any kind, up to a size, by their blob ids. An empty id gives no bytes.
+func (s *Service) Bytes(ctx context.Context, repo string, largest int64, ids ...diff.OID) ([]string, error) {
+	return s.Repo(repo).Contents(ctx, largest, ids...)
+}
+
+// Texts reads whole text files by their blob ids, and decodes those in UTF-16. An empty id gives an empty text.
 func (s *Service) Texts(ctx context.Context, repo string, ids ...diff.OID) ([]string, error) {
-	blobs, err := s.Repo(repo).Blobs(ctx, ids...)
+	blobs, err := s.Repo(repo).Blobs(ctx, slices.Clone(ids)...)
 	texts := make([]string, len(ids))
 	for i, id := range ids {
 		blob, found := blobs[id]
+		if blob.MayBeUTF16() {
+			contents, err := s.Bytes(ctx, repo, diff.LargestDecoded, id)
+			if err != nil {
+				return nil, err
+			}
+			blob = diff.Decode(contents[0])
+		}
 		switch {
 		case err != nil && !found:
 			return nil, err
 		case !found:
-			return nil, changes.UnknowableError("GitHub no longer has that version of the file")
+			return nil, changes.ErrGone
 		case !blob.IsText():
 			limit := diff.FormatSize(ghclient.LargestBlob)
 			return nil, changes.UnknowableError("the file is binary, or larger than " + limit)
@@ -78,7 +113,7 @@ func (s *Service) FetchNotebooks(ctx context.Context, b pr.Brief) error {
 	}
 	var ids []diff.OID
 	for _, file := range set.Files {
-		if file.IsNotebook() {
+		if file.Kind() == diff.Cells {
 			ids = append(ids, file.Old.ID, file.New.ID)
 		}
 	}

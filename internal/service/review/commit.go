@@ -46,6 +46,9 @@ func (s *Service) PrepareCommit(ctx context.Context, d *pr.Detail, batch []Sugge
 			return commit, pr.Refuse("%s is not an ordinary file at this head", path)
 		}
 		texts, err := s.content.Texts(ctx, d.Ref.Repo, entry.ID)
+		if err == nil && diff.BlobID(texts[0]) != entry.ID {
+			err = pr.Refuse("%s is in UTF-16, which a commit from here would not keep; edit it in a checkout", path)
+		}
 		if err == nil {
 			commit.files[path], err = splice(texts[0], byPath[path])
 		}

@@ -34,7 +34,7 @@ type blobReader func(context.Context, ...diff.OID) ([]string, error)
 
 // richViewOf picks the view for a kind of file that reads badly as text. It is nil for any other.
 func richViewOf(source *diff.File) view {
-	if source.IsNotebook() && source.Patch != "" {
+	if source.Kind() == diff.Cells {
 		return unreadNotebook{source: source}
 	}
 	if _, _, isPointer := source.LFS(); isPointer {

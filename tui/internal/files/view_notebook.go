@@ -15,16 +15,34 @@ type notebookView struct {
 }
 
 func (v notebookView) sections(bool) []*section {
-	sections := make([]*section, len(v.change.Cells))
-	for i, cell := range v.change.Cells {
-		s := &section{title: cell.Title, language: cell.Language, lines: cell.Lines}
+	var sections []*section
+	for _, cell := range v.change.Cells {
+		sections = append(sections, &section{title: cell.Title, language: cell.Language, lines: cell.Lines})
 		for _, output := range cell.Outputs {
-			s.footer = append(s.footer, remark{text: "output: " + output})
+			sections = append(sections, outputSections(output)...)
 		}
-		sections[i] = s
 	}
 	return sections
 }
+
+func outputSections(output diff.Output) []*section {
+	const indent = "  "
+	sections := []*section{{title: indent + "output: " + output.Title, language: plainText}}
+	for i, lines := range output.Hunks {
+		if i > 0 {
+			sections = append(sections, &section{title: indent + "…", language: plainText})
+		}
+		sections[i].lines = lines
+	}
+	if output.IsCut {
+		cut := remark{text: "The output is too long to show all that changed; the notebook's JSON has the rest."}
+		sections[len(sections)-1].footer = []remark{cut}
+	}
+	return sections
+}
+
+// plainText is the language of what has no colours.
+const plainText = "text"
 
 func (v notebookView) remarks(shown []*section) []remark {
 	switch {
