@@ -55,11 +55,11 @@ func (s *session) printCondensed(ctx context.Context, d *pr.Detail, set *diff.Se
 
 func describeFolds(item condense.Item) string {
 	label := item.Kind.String()
-	folded := condense.Count(item.Lines, "line") + " folded"
 	if item.IsOdd {
 		label = "ODD ONE OUT, " + label
-		folded = ""
 	}
+	// A line that several rules edit is counted under one of them.
+	folded := when(item.Lines > 0 && !item.IsOdd, condense.Count(item.Lines, "line")+" folded")
 	facts := []string{item.Text}
 	for _, fact := range []string{item.Detail, item.Caveat, folded} {
 		if fact != "" {

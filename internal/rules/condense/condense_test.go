@@ -29,6 +29,21 @@ func TestARenameLeavesItsExample(t *testing.T) {
 	}
 }
 
+func TestARuleForOneVersionCoversNoOther(t *testing.T) {
+	pins := func(torch, python string) tree {
+		return tree{"a.cfg": lines("cpu = "+torch, "gpu = "+torch, "rocm = "+torch, "python = "+python)}
+	}
+	changeOf(pins("2.11", "3.11"), pins("2.12", "3.12")).
+		wantLeft(t, "a.cfg -cpu = 2.11", "a.cfg +cpu = 2.12", "a.cfg -python = 3.11", "a.cfg +python = 3.12")
+}
+
+func TestWordsThatOnlyChangeLinesAreNoRule(t *testing.T) {
+	calls := func(first, second string) tree {
+		return many(4, "%d.txt", func(i int) string { return lines(fmt.Sprint("call_", i, first), fmt.Sprint(second, i)) })
+	}
+	changeOf(calls("(", "trace, old::state "), calls("(trace,", "    state ")).wantNothingFolded(t)
+}
+
 func TestAnEditOnTwoLinesIsNoRule(t *testing.T) {
 	changeOf(tasks(2, "headline_text", always("label")), tasks(2, "headline", always("label"))).wantNothingFolded(t)
 }

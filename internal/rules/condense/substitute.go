@@ -77,6 +77,9 @@ func (w *work) editedLines() (lines []*editedLine, runs []run) {
 			}
 			runs = append(runs, r)
 			for _, pair := range pairUp(deleted, added) {
+				if isRewrapped(deleted[pair.Old:], added[pair.New:]) {
+					continue
+				}
 				line := &editedLine{file: f, before: deleted[pair.Old], after: added[pair.New]}
 				line.choices = finder.rulesFor(line.before.Text, line.after.Text)
 				if len(line.choices) > 0 {
@@ -86,6 +89,20 @@ func (w *work) editedLines() (lines []*editedLine, runs []run) {
 		}
 	}
 	return lines, runs
+}
+
+// isRewrapped reports whether a word has crossed the end of the first line, in either direction. With that
+// line folded, the next would seem to gain or lose the word.
+func isRewrapped(deleted, added []*Line) bool {
+	return endsWithWordOfNext(added[0], deleted) || endsWithWordOfNext(deleted[0], added)
+}
+
+func endsWithWordOfNext(line *Line, otherSide []*Line) bool {
+	word := lastWord(line.Text)
+	if word == "" || len(otherSide) < 2 {
+		return false
+	}
+	return indexTokens(otherSide[0].Text, 0, word) < 0 && indexTokens(otherSide[1].Text, 0, word) >= 0
 }
 
 // pairUp takes as many lines on each side in order, since a rename can leave little of a short line.

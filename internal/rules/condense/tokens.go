@@ -24,7 +24,28 @@ func continuesToken(text string, at int) bool {
 		return false
 	}
 	previous, next := text[at-1], text[at]
+	if previous == '.' || next == '.' {
+		return isPointInNumber(text, at-1) || isPointInNumber(text, at)
+	}
 	return (isWordByte(previous) && isWordByte(next)) || (isSpaceByte(previous) && isSpaceByte(next))
+}
+
+// isPointInNumber keeps a version whole, so that a rule for 2.11 cannot also cover 3.11.
+func isPointInNumber(text string, at int) bool {
+	return text[at] == '.' && at > 0 && at+1 < len(text) && isDigit(text[at-1]) && isDigit(text[at+1])
+}
+
+// lastWord is empty if a line has none.
+func lastWord(text string) string {
+	end := len(text)
+	for end > 0 && !isWordByte(text[end-1]) {
+		end--
+	}
+	start := max(end-1, 0)
+	for continuesToken(text, start) {
+		start--
+	}
+	return text[start:end]
 }
 
 // tokenEnd gives the end of the word, the run of spaces or the one other byte that starts at an index.
