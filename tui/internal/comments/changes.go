@@ -2,15 +2,12 @@ package comments
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"revq/internal/rules/pr"
 	"revq/internal/service/outbox"
 	"revq/tui/internal/compose"
 	"revq/tui/internal/dialog"
-	"revq/tui/internal/keys"
-	"revq/tui/internal/ui"
 )
 
 // change writes to GitHub, and shows the result.
@@ -34,7 +31,7 @@ func (b *Board) refreshAfter(ctx context.Context, brief pr.Brief, err error) err
 func (b *Board) report(said string, err error) {
 	switch {
 	case outbox.IsWaiting(err):
-		b.host.SetStatus(ui.Warn, fmt.Sprintf("It is %v. %s shows the outbox.", err, b.host.Key(keys.ShowOutbox)))
+		compose.SayWaiting(b.host, err)
 	case err != nil:
 		b.host.Fail(err)
 	default:
@@ -118,7 +115,7 @@ func (b *Board) pickReaction(m *Message) {
 			items[i].Detail = whoReacted(reaction)
 		}
 	}
-	dialog.Pick(b.host, "React to "+m.Author+"'s "+string(m.Kind), items, func(i int) {
+	dialog.Pick(b.host, "React to "+m.Author+"'s "+m.Kind.String(), items, func(i int) {
 		emoji := pr.Emojis[i]
 		wasMine := m.Reactions.Of(emoji).Mine
 		said := "Reacted with " + emoji.Name() + "."

@@ -6,9 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"revq/internal/rules/turn"
-
 	"revq/internal/rules/pr"
+	"revq/internal/rules/turn"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
@@ -18,7 +17,7 @@ type Extent uint8
 
 // The extents.
 const (
-	Quiet      Extent = iota // details are shut, and a bot's finding is cut short
+	Quiet      Extent = iota // details are shut, and what a bot says is cut short
 	AllProse                 // details are shut
 	Everything               // even if it is minimised
 )
@@ -65,11 +64,34 @@ func (b *Board) Body(m *Message, setting Setting, width int) []ui.Line {
 		lines = drawn.Lines
 		hasMore = drawn.HasDetails
 	}
+	if m.IsBot && m.Kind == pr.CommentPost && setting.Extent == Quiet {
+		if start, isCut := opening(lines); isCut {
+			lines = start
+			hasMore = true
+		}
+	}
 	b.folds.hasMore[m.ID] = hasMore
 	if len(m.Reactions) == 0 {
 		return lines
 	}
 	return slices.Concat(lines, reactions(m.Reactions).Wrap(width))
+}
+
+// opening is the first rows of a long text that have anything in them, and a count of the rest.
+func opening(lines []ui.Line) (start []ui.Line, isCut bool) {
+	const shown, longestWhole = 3, 5
+	written := 0
+	for _, line := range lines {
+		if strings.TrimSpace(line.String()) == "" {
+			continue
+		}
+		written++
+		if written <= shown {
+			start = append(start, line)
+		}
+	}
+	rest := ui.Text(ui.Accent, "▸ ").Add(ui.Faint, pr.Plural(written-shown, "more line"))
+	return append(start, rest), written > longestWhole
 }
 
 // finding draws a bot's finding in a line or two. It reports false if the message is to be drawn whole.

@@ -97,3 +97,15 @@ func (b *Board) Hints(s Subject) []ui.Hint {
 	}
 	return hints
 }
+
+// VoiceHints offers to hide what bots say, if any has spoken, or to show it again.
+func (b *Board) VoiceHints() []ui.Hint {
+	isBotsWords := func(e pr.Event) bool { return e.Bot && (e.Kind == pr.IssueCommented || e.Kind == pr.Reviewed) }
+	switch {
+	case b.IsPeopleOnly():
+		return []ui.Hint{{Action: keys.PeopleOnly, Word: "show bots"}}
+	case slices.ContainsFunc(b.detail.Events, isBotsWords):
+		return ui.Hints(keys.PeopleOnly)
+	}
+	return nil
+}

@@ -1,11 +1,13 @@
 package comments
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"revq/internal/rules/markup"
 	"revq/internal/rules/pr"
+	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
 
@@ -77,4 +79,12 @@ func (b *Board) Gist(m *Message) string {
 // Holds reports whether a search matches a message's author, or its words as they are drawn once it is opened.
 func (b *Board) Holds(m *Message, needle string) bool {
 	return ui.Holds(m.Author, needle) || ui.Holds(b.digestOf(m).words, needle)
+}
+
+// Uncover opens a comment, unless a search's match can be seen in it as it is.
+func (b *Board) Uncover(comment pr.Comment, needle string) {
+	matches := func(line ui.Line) bool { return ui.Holds(line.String(), needle) }
+	if !slices.ContainsFunc(b.Comment(comment, Setting{}, present.Prose), matches) {
+		b.Open(OfComment(comment))
+	}
 }

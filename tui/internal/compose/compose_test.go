@@ -1,6 +1,7 @@
 package compose_test
 
 import (
+	"strings"
 	"testing"
 
 	"revq/internal/rules/pr"
@@ -56,4 +57,10 @@ func TestAnEditorThatCannotBeginCloses(t *testing.T) {
 	if host.Depth() > 0 {
 		t.Error("the editor is still open")
 	}
+}
+
+func TestTheEditorGrowsWithItsText(t *testing.T) {
+	host := uitest.New(t)
+	compose.Open(host, compose.Task{Text: "first" + strings.Repeat("\nmore", 18)})
+	host.Shows("first")
 }

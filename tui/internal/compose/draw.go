@@ -10,7 +10,9 @@ import (
 
 func (e *editor) Layout(width, height int) {
 	const leastRows, mostRows = 6, 14
-	rows := max(min(height-1, max(height/3, leastRows), mostRows), 1)
+	usual := min(max(height/3, leastRows), mostRows)
+	forText := min(e.main.area.LineCount()+1, height*2/3) // a long text takes more of the screen
+	rows := max(min(max(usual, forText), height-1), 1)
 	if e.preview {
 		rendered := present.Body(e.host, e.text(), e.Replaced, width-2)
 		e.body = ui.Fill(rendered, max(rows, min(len(rendered), height-1)))

@@ -134,15 +134,22 @@ func (t *Tab) commit(e pr.Event) block {
 	draw := func(width int) []ui.Line {
 		id := ui.Text(ui.Faint, "○ ").Add(ui.Accent, e.Commit.Short()+" ")
 		subject := ui.Text(ui.Plain, pr.FirstLine(e.Text))
-		origin := ui.Text(ui.Faint, " · "+e.Actor+" · "+present.Ago(e.At))
+		var glyph ui.Line
 		if body != "" {
-			origin = ui.Join(ui.Text(ui.Faint, " "+t.foldGlyph(key)), origin)
+			glyph = ui.Text(ui.Faint, " "+t.foldGlyph(key))
 		}
+		author := ui.Text(ui.Faint, " · "+e.Actor)
+		when := ui.Text(ui.Faint, " · "+present.Ago(e.At))
 		if !t.unfolded[key] {
-			room := max(width-id.Width()-origin.Width(), width/2)
-			return []ui.Line{ui.Join(id, subject.Clip(room), origin).Clip(width)}
+			room := width - id.Width() - glyph.Width() - when.Width()
+			isByAuthor := e.Actor == t.detail.Author
+			if isByAuthor && subject.Width()+author.Width() > room { // anyone else's commit is worth noticing
+				author = ui.Line{}
+			}
+			author = author.Clip(room / 3)
+			return []ui.Line{ui.Join(id, subject.Clip(room-author.Width()), glyph, author, when).Clip(width)}
 		}
-		lines := ui.Hang(id, ui.Join(subject, origin), width)
+		lines := ui.Hang(id, ui.Join(subject, glyph, author, when), width)
 		for _, line := range ui.AsTyped(body, width-indent) {
 			lines = append(lines, ui.Space(indent).Add(ui.Faint, line.String()))
 		}

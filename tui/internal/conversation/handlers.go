@@ -3,6 +3,7 @@ package conversation
 import (
 	"slices"
 
+	"revq/internal/rules/pr"
 	"revq/tui/internal/comments"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/keys"
@@ -102,7 +103,14 @@ func (t *Tab) Hints() []ui.Hint {
 	if b.subject.Thread == nil {
 		hints = append(hints, ui.Hint{Action: keys.Comment})
 	}
-	return append(hints, ui.Hints(keys.Merge, keys.Rerun, keys.NextPull, keys.React, keys.Quote)...)
+	if t.detail.Mine {
+		hints = append(hints, ui.Hint{Action: keys.EditPull})
+	}
+	hints = append(hints, ui.Hints(keys.Merge, keys.Rerun, keys.NextPull)...)
+	if t.detail.Attention.State == pr.Wanted {
+		hints = append(hints, ui.Hint{Action: keys.MarkDone})
+	}
+	return slices.Concat(hints, t.Board.VoiceHints(), ui.Hints(keys.React, keys.Quote))
 }
 
 // HandleMouse implements pull.Tab.

@@ -48,6 +48,7 @@ func TestWhatIsShutOpensForASearch(t *testing.T) {
 		"commit":    func(p *fakehub.Pull) { p.Push("Subject\n\nburied words", fakehub.Files{"b.py": "b\n"}) },
 		"finding":   func(p *fakehub.Pull) { p.Review("owl[bot]", "COMMENTED", "", onLine(1, finding)) },
 		"noise":     func(p *fakehub.Pull) { p.Comment("owl[bot]", "old\n\nburied words").Comment("owl[bot]", "new") },
+		"report":    func(p *fakehub.Pull) { p.Comment("owl[bot]", strings.Repeat("row\n", 9)+"buried words") },
 		"resolved": func(p *fakehub.Pull) {
 			p.Review("bob", "COMMENTED", "", onLine(1, "why")).Reply("dev", "buried **words**", true)
 		},
@@ -175,4 +176,26 @@ func TestQuotingACommentAddsToTheDraftOfTheNextOne(t *testing.T) {
 	if len(drafts) != 1 || drafts[0].Body != "> first\n>\n> second\n\n" {
 		t.Errorf("the drafts are %+v", drafts)
 	}
+}
+
+func TestALongCommentIsCutShortOnlyIfItIsABots(t *testing.T) {
+	rows := strings.Repeat("row\n\n", 9)
+	s := NewScene(t, "a/b")
+	s.Pull.Comment("owl[bot]", "Coverage\n\n"+rows+"the bot's end").Comment("bob", rows+"the person's end")
+	r := read(t, s)
+	r.Shows("Coverage")
+	r.Shows("▸ 8 more lines")
+	r.Hides("the bot's end")
+	r.Press(keys.Bottom)
+	r.Shows("the person's end")
+}
+
+func TestASearchGoesToTheThreadAndNotToItsQuotationInTheSummary(t *testing.T) {
+	s := NewScene(t, "a/b")
+	s.Pull.Review("bob", "COMMENTED", "", onLine(1, "@me why one"))
+	r := read(t, s)
+	r.Shows("bob: @me why one")
+	r.find("why one")
+	r.Press(keys.Comment)
+	r.Shows("Reply to bob")
 }

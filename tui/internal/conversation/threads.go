@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"revq/internal/rules/turn"
-
 	"revq/internal/rules/pr"
+	"revq/internal/rules/turn"
 	"revq/tui/internal/comments"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/present"
@@ -128,18 +127,27 @@ func (t *Tab) threadSummary() (block, bool) {
 	}
 	ranked := turn.RankThreads(t.detail, t.Login())
 	draw := func(width int) []ui.Line { return t.drawThreadSummary(ranked, width) }
-	return block{key: "threads", open: t.OpenThreads, hint: "threads", draw: draw}, true
+	// A search passes over the quotations, to the threads where they can be answered.
+	return block{key: "threads", text: "Threads", open: t.OpenThreads, hint: "threads", draw: draw}, true
 }
 
 func (t *Tab) drawThreadSummary(ranked []turn.RankedThread, width int) []ui.Line {
-	const mostQuoted, labelWidth = 2, 10
+	const mostRows, labelWidth = 2, 10
+	room := min(width-labelWidth, present.Prose)
 	var quoted []ui.Line
 	for _, thread := range ranked {
 		last := comments.OfComment(thread.Comments[len(thread.Comments)-1])
-		if thread.Rank == turn.WaitsForMe && !last.Mine && len(quoted) < mostQuoted {
-			words := ui.Text(ui.Bold, last.Author).Add(ui.Plain, ": "+t.Board.Gist(last))
-			quoted = append(quoted, words.Clip(min(width-labelWidth, present.Prose)))
+		if thread.Rank == turn.WaitsForMe && !last.Mine && len(quoted) < mostRows {
+			quoted = append(quoted, ui.Text(ui.Bold, last.Author).Add(ui.Plain, ": "+t.Board.Gist(last)))
 		}
+	}
+	if len(quoted) == 1 { // it has both rows
+		if rows := quoted[0].Wrap(room); len(rows) > 1 {
+			quoted = []ui.Line{rows[0], ui.JoinWith(" ", rows[1:]...)}
+		}
+	}
+	for i, words := range quoted {
+		quoted[i] = words.Clip(room)
 	}
 	tally := comments.Tally(ranked).Add(ui.Faint, " · "+t.host.Key(keys.ShowThreads)+" lists them")
 	return present.Labelled("Threads", append([]ui.Line{tally}, quoted...), width)

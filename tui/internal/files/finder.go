@@ -120,6 +120,20 @@ func (f *finder) showMatch(index, direction int) {
 		exact := strings.Index(line.Text, f.query)
 		anyCase := strings.Index(strings.ToLower(line.Text), f.query)
 		f.cursor.showOffset(max(exact, anyCase, 0))
+	case noteRow:
+		f.uncoverComment(f.layout.noteOf(r).thread, r.comment())
+	}
+}
+
+// uncoverComment opens the thread and the comment that hide a match. The thread is nil for a draft.
+func (f *finder) uncoverComment(thread *pr.Thread, comment int) {
+	switch {
+	case thread == nil:
+	case f.discussion.isFolded(thread):
+		f.Board.SetFolded(thread, false)
+		f.search(f.cursor.index(), forward)
+	default:
+		f.Board.Uncover(thread.Comments[comment], f.query)
 	}
 }
 

@@ -84,12 +84,23 @@ func (c *code) measure() {
 	}
 }
 
-// draw fits the code in some rows, and reports whether more rows would show more of a change.
-func (c *code) draw(width, height int, wraps bool) (lines []ui.Line, isCut bool) {
+// fit draws as many of the lines as some rows have room for, with the caption and what wraps.
+func (c *code) fit(width, height int) (lines []ui.Line, isCut bool) {
+	const leastLines = 2 // the thread's own, and what replaced it
+	for count := max(min(height, len(c.rows)), leastLines); ; count-- {
+		lines, isCut = c.draw(width, count, false)
+		if len(lines) <= height || count == leastLines {
+			return lines, isCut
+		}
+	}
+}
+
+// draw shows a number of the lines, and reports whether a higher one would show more of a change.
+func (c *code) draw(width, count int, wraps bool) (lines []ui.Line, isCut bool) {
 	if c.caption.Width() > 0 {
 		lines = c.caption.Wrap(width)
 	}
-	kept, omitted := c.nearest(max(height-len(lines), 1))
+	kept, omitted := c.nearest(count)
 	digits := 1
 	for _, row := range kept {
 		digits = max(digits, len(strconv.Itoa(row.number())))
@@ -126,7 +137,13 @@ func (c *code) nearest(count int) (kept []codeRow, omitted int) {
 	return kept, omitted
 }
 
-func (r codeRow) number() int { return cmp.Or(r.New, r.Old) }
+// number is 0 for a deleted line other than the thread's own, since it would be out of step with the rest.
+func (r codeRow) number() int {
+	if r.isOwn {
+		return cmp.Or(r.New, r.Old)
+	}
+	return r.New
+}
 
 var (
 	signStyles = map[diff.Op]ui.Style{diff.Add: ui.Good, diff.Delete: ui.Bad}

@@ -5,7 +5,6 @@ import (
 	"path"
 
 	"revq/internal/rules/turn"
-
 	"revq/tui/internal/comments"
 	"revq/tui/internal/ui"
 )

@@ -129,12 +129,12 @@ func (p *pane) drawCode(width int) []ui.Line {
 		talk += len(p.lines(item))
 	}
 	code := p.tab.codes.of(p.thread)
-	room := max(p.height-talk-1, p.height*2/5, leastRows)
-	if p.isWhole {
-		room = len(code.rows) + leastRows
-	}
 	var lines []ui.Line
-	lines, p.isCodeCut = code.draw(width, room, p.isWhole)
+	if p.isWhole {
+		lines, p.isCodeCut = code.draw(width, len(code.rows), true)
+		return lines
+	}
+	lines, p.isCodeCut = code.fit(width, max(p.height-talk-1, p.height*2/5, leastRows))
 	return lines
 }
 

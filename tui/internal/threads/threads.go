@@ -6,11 +6,10 @@ import (
 	"context"
 	"slices"
 
-	"revq/internal/rules/turn"
-
 	"revq/internal/rules/ci"
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/turn"
 	"revq/internal/service/content"
 	"revq/tui/internal/comments"
 	"revq/tui/internal/ui"

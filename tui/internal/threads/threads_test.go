@@ -205,6 +205,7 @@ func TestAReactionIsForTheCommentUnderTheCursorAndCanBeTakenBack(t *testing.T) {
 	r.refresh()
 	r.Shows("heart (you and 1)")
 	r.Press(keys.React)
+	r.Shows("React to dev's comment")
 	r.Answer("heart")
 	r.Wrote("AddReaction HEART", "RemoveReaction HEART")
 }
@@ -222,5 +223,17 @@ func TestEverySizeCanBeDrawn(t *testing.T) {
 				t.Errorf("%d lines at %dx%d", len(lines), width, height)
 			}
 		}
+	}
+}
+
+func TestOnASmallScreenTheCodeLeavesRoomForTheAnswer(t *testing.T) {
+	s := NewScene(t, "a/b")
+	begin(s, "me", 2, "why two")
+	s.Pull.Answer("why two", "dev", "the answer")
+	s.Pull.Push("Mend", fakehub.Files{"a.py": "one\n" + strings.Repeat(strings.Repeat("long ", 20)+"\n", 30)})
+	r := open(t, s)
+	r.tab.Layout(80, 16)
+	if text := fmt.Sprint(r.tab.Draw(80, 16)); !strings.Contains(text, "+ long") || !strings.Contains(text, "the answer") {
+		t.Errorf("it shows %s", text)
 	}
 }
