@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
@@ -15,9 +16,9 @@ func loading(call string) fakehub.Files {
 	return fakehub.Files{"a.py": strings.Replace(loaderSource, "load(path)", call, 1)}
 }
 
-// openAmong opens one of a few pull requests: #1 to #3 fix an issue, #4 backports #1 and adds to it,
+// amongOthers has a few pull requests: #1 to #3 fix an issue, #4 backports #1 and adds to it,
 // and #5 and #6 are a stack.
-func openAmong(t *testing.T, number int) (driver, *testrig.Rig) {
+func amongOthers(t *testing.T) *testrig.Rig {
 	hub := fakehub.New("me")
 	repo := hub.Repo("acme/lib", fakehub.Files{"a.py": loaderSource})
 	repo.Issue(90, "user", "Loading fails", "Steps to see it")
@@ -30,7 +31,11 @@ func openAmong(t *testing.T, number int) (driver, *testrig.Rig) {
 	repo.Open(fakehub.Pull{Number: 4, Title: "Backport #1", Author: "dev", Base: "v1"}, more)
 	repo.Open(fakehub.Pull{Number: 5, Title: "Part one", Author: "dev", Branch: "one"}, fakehub.Files{"b": "b\n"})
 	repo.Open(fakehub.Pull{Number: 6, Title: "Part two", Author: "dev", Base: "one"}, fakehub.Files{"c": "c\n"})
-	rig := testrig.New(t, hub)
+	return testrig.New(t, hub)
+}
+
+func openAmong(t *testing.T, number int) (driver, *testrig.Rig) {
+	rig := amongOthers(t)
 	return drive(t, rig, &pr.Ref{Repo: "acme/lib", Number: number}), rig
 }
 
@@ -45,7 +50,7 @@ func TestABackportShowsOnlyHowItDiffers(t *testing.T) {
 
 func TestAStackIsSteppedThrough(t *testing.T) {
 	d, _ := openAmong(t, 5)
-	d.shows(t, `layer 1 of 2, bound for main(?s).*└ #6 +Part two +no review`)
+	d.shows(t, `layer 1 of 2, bound for main · shift\+right to #6(?s).*└ #6 +Part two +no review`)
 	d.types(".").shows(t, "the bottom of its stack")
 	d.types("'").shows(t, "layer 2 of 2")
 	if len(d.stack) != 1 {
@@ -55,7 +60,7 @@ func TestAStackIsSteppedThrough(t *testing.T) {
 
 func TestTwoRivalsAreCompared(t *testing.T) {
 	d, _ := openAmong(t, 1)
-	d.shows(t, "2 rivals").types("#").shows(t, "by cy: also closes #90")
+	d.shows(t, "2 rivals").types("#").shows(t, "from cy · also closes #90")
 	d.types(" ").types(" ").types("z").shows(t, "acme/lib#2(?s).*Against #3.*load_cy.*load_bob")
 }
 
@@ -66,12 +71,13 @@ func TestAMentionedIssueOpens(t *testing.T) {
 
 func TestRivalsAreClosedOneByOne(t *testing.T) {
 	d, rig := openAmong(t, 1)
-	d.types("#").shows(t, "by cy: also closes").shows(t, `#3 .*\+1`).types("\x18").shows(t, "in favour of #1")
+	d.types("#").shows(t, "from cy · also closes").shows(t, `#3 .*\+1`).types("\x18").shows(t, "in favour of #1")
 	d.types("e").shows(t, "Your message to each(?s).*in favour").types(" Sorry.\x13").shows(t, "Sorry.(?s).*y send")
 	refuse := testrig.Answer(422, `{"message": "Not now"}`)
 	rig.Network.Break(testrig.On("PATCH /repos/acme/lib/pulls/2", 1, refuse))
-	d.types("y").shows(t, "✗ acme/lib#2 .*Not now(?s).*✓ acme/lib#3")
+	d.types("y").shows(t, "✗ acme/lib#2 .*Not now(?s).*✓ acme/lib#3 closed")
 
+	rig.Read("acme/lib", 2) // as the report does, in its own time
 	d.types("\x1b").shows(t, "#3 +closed").types("\x18").shows(t, "has the message already(?s).*Sorry")
 	d.types("y").shows(t, "Done for 1 of 1")
 	var got []string
@@ -83,4 +89,44 @@ func TestRivalsAreClosedOneByOne(t *testing.T) {
 	if strings.Join(got, " ") != "#2 #3" {
 		t.Errorf("the message went to %v", got)
 	}
+}
+
+func TestTheRangeMenuStartsAtHowABackportDiffers(t *testing.T) {
+	d, _ := openAmong(t, 4)
+	d.shows(t, "z shows how").types("z").shows(t, "All changes").types("\r").shows(t, "Against #1: ")
+}
+
+func TestABackportSaysThatItIsBeingCompared(t *testing.T) {
+	rig := amongOthers(t)
+	release := make(chan struct{})
+	rig.Network.Break(testrig.On("Items", 1, func(_ testrig.Request, forward func() (*http.Response, error)) (
+		*http.Response, error,
+	) {
+		<-release
+		return forward()
+	}))
+	d := drive(t, rig, &pr.Ref{Repo: "acme/lib", Number: 4}).shows(t, "Backport +comparing it")
+	close(release)
+	d.shows(t, "Backport +! differs")
+}
+
+func TestATypedReferenceMayBeAnIssue(t *testing.T) {
+	d := drive(t, amongOthers(t), nil).shows(t, "Nothing in")
+	d.types("n").types("acme/lib#90").types("\r").shows(t, "Issue acme/lib#90(?s).*Steps to see it")
+	if len(d.stack) != 2 {
+		t.Errorf("there are %d screens", len(d.stack))
+	}
+}
+
+func TestTheListKeepsItsPlaceBetweenComparisons(t *testing.T) {
+	d, _ := openAmong(t, 1)
+	d.types("#").shows(t, "from bob(?s).*from cy").types("j").types("z").shows(t, "Against #3")
+	d.types("#").shows(t, "▌ +#3")
+}
+
+func TestAClosedRivalIsNoLongerSelected(t *testing.T) {
+	d, _ := openAmong(t, 1)
+	d.types("#").shows(t, `#3 .*\+1`).shows(t, "close 2 rivals").types(" ").shows(t, "✓ #2(?s).*close 1 selected")
+	d.types("\x18").shows(t, "in favour of #1").types("y").shows(t, "Done for 1 of 1")
+	d.types("\x1b").shows(t, "\n +#2 +closed(?s).*close 1 rival")
 }

@@ -16,3 +16,9 @@ func TestCommandsListWhatCanRunAndStillSucceed(t *testing.T) {
 		holds(t, notes, "install setup.py: calls os.system")
 	}
 }
+
+func TestACondensedDiffNamesWhatCanRunAndIsFolded(t *testing.T) {
+	u, _ := onePull(t, fakehub.Pull{Author: "dev"}, fakehub.Files{"uv.lock": "pinned = 2\n"}, "")
+	out, _ := u.run(exitDone, "diff", "a/b#1", "--condensed")
+	holds(t, out, "# can run, and has folded lines: uv.lock")
+}

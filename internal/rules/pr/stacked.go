@@ -9,7 +9,8 @@ func (d *Detail) StackNote() string {
 	case d.BasePull == 0:
 		return ""
 	case d.StackTarget != "":
-		return fmt.Sprintf("it would merge into %s only together with #%d below it", d.StackTarget, d.BasePull)
+		const note = "it would merge into %s only together with #%d and any layer below"
+		return fmt.Sprintf(note, d.StackTarget, d.BasePull)
 	}
 	return fmt.Sprintf("it would merge into %s, whose own pull request #%d is still open", d.Base, d.BasePull)
 }

@@ -61,6 +61,8 @@ func Compared(original pr.Brief, difference *diff.Set, problem error) Original {
 		}
 	case problem != nil:
 		o.Reason = problem.Error()
+	case difference == nil || difference.Cut:
+		o.Reason = "not all of it could be read"
 	default:
 		o.Likeness = Same
 	}

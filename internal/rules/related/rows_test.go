@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
 )
 
@@ -72,5 +73,18 @@ func TestAProofIsNotShownOnAnotherHead(t *testing.T) {
 	row.Head = "pushed"
 	if marks.Of(row).Original != nil {
 		t.Error("the mark outlived its head")
+	}
+}
+
+func TestOnlyAWholeReplayProvesTheSameChange(t *testing.T) {
+	for want, differences := range map[Likeness][]*diff.Set{
+		Same:        {{}},
+		NotCompared: {nil, {Cut: true}},
+	} {
+		for _, difference := range differences {
+			if got := Compared(pr.Brief{}, difference, nil).Likeness; got != want {
+				t.Errorf("%+v is %q, want %q", difference, got, want)
+			}
+		}
 	}
 }

@@ -228,6 +228,8 @@ func (c claim) attention(state pr.AttentionState, p *pr.Pull) pr.Attention {
 		a.Reason = "CI fails"
 	case c.Cause == pr.CauseConflict:
 		a.Reason = "it conflicts with " + p.Base
+	case c.Cause == pr.CauseReady && p.DefaultBranch != "" && p.Base != p.DefaultBranch:
+		a.Reason = "it is ready to merge into " + p.Base // which may be another layer of its stack
 	case c.Cause == pr.CauseReady:
 		a.Reason = "it is ready to merge"
 	default:

@@ -190,8 +190,12 @@ func TestWhoseTurn(t *testing.T) {
 		"mine, red before I say": {mine().with(failCI).comment("me", "A flake."), "no"},
 		"mine, conflicting":      {mine().with(conflict), "it conflicts with main"},
 		"mine, ready":            {mine().review("ann", pr.Approved), "it is ready to merge"},
-		"mine, CI unread":        {mine().with(func(s *story) { s.CI.State = ci.Unknown }), "unknown"},
-		"another's, red":         {approved().with(failCI).with(conflict), "no"},
+		"mine, ready for another branch": {
+			mine().review("ann", pr.Approved).with(func(s *story) { s.DefaultBranch = "trunk" }),
+			"it is ready to merge into main",
+		},
+		"mine, CI unread": {mine().with(func(s *story) { s.CI.State = ci.Unknown }), "unknown"},
+		"another's, red":  {approved().with(failCI).with(conflict), "no"},
 
 		"done":                  {theirs().comment("dev", "@me").done(), "done: dev mentioned you"},
 		"done, then small talk": {theirs().comment("dev", "@me").done().comment("ann", "+1"), "done: dev mentioned you"},

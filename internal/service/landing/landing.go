@@ -133,6 +133,7 @@ func (s *Service) Run(ctx context.Context, shown Plan) (did []string, err error)
 			step.then()
 		}
 	}
+	s.rereadLayers(ctx, plan.Below)
 	return did, nil
 }
 

@@ -54,8 +54,8 @@ func (s *Service) mergeStack(ctx context.Context, plan *Plan, top *pr.Detail, op
 	}
 	plan.Steps = []Step{s.stackStep(layers, method, options.Message)}
 	if len(below) > 0 {
-		const pinsOne = "GitHub pins only #%d to its head: a push to %s in the last moment would be merged too"
-		plan.Warnings = slices.Insert(plan.Warnings, 0, fmt.Sprintf(pinsOne, top.Ref.Number, numbersOf(below)))
+		const pinsOne = "GitHub pins only #%d to its head: a last-moment push below would land too"
+		plan.Warnings = slices.Insert(plan.Warnings, 0, fmt.Sprintf(pinsOne, top.Ref.Number))
 	}
 	if bottom.HasQueue && options.Message != "" {
 		plan.note("your message is not used: the merge queue writes its own")
@@ -88,6 +88,7 @@ func (s *Service) readLayers(ctx context.Context, briefs []pr.Brief) ([]Layer, e
 		if err != nil {
 			return Layer{}, err
 		}
+		d.Reviews = s.pulls.JudgeRow(ctx, &d.Pull).Reviews // so that an approval of an earlier version is told
 		seen, err := s.marks.Seen(d.ID)
 		found := s.analysis.Inspect(ctx, d.Brief)
 		return Layer{Pull: d, Scan: found.Hidden, Risks: found.Risks, Unseen: d.CheckUnchanged(seen)}, err
@@ -116,11 +117,7 @@ func (s *Service) checkLayers(ctx context.Context, layers []*pr.Detail, options 
 
 func (s *Service) stackStep(layers []*pr.Detail, method pr.MergeMethod, message string) Step {
 	bottom, top := layers[0], layers[len(layers)-1]
-	var names []string
-	for _, d := range layers {
-		names = append(names, fmt.Sprintf("#%d at %s", d.Ref.Number, d.Head.Short()))
-	}
-	all := strings.Join(names, ", ")
+	all := top.Head.Short() + describeBelow(layers[:len(layers)-1])
 	if bottom.HasQueue {
 		return Step{
 			What: fmt.Sprintf("add %s to the merge queue of %s", all, top.StackTarget),
@@ -133,6 +130,33 @@ func (s *Service) stackStep(layers []*pr.Detail, method pr.MergeMethod, message 
 		send: func(ctx context.Context) error { return s.github.MergeStack(ctx, top.Brief, method, message) },
 		done: func(now *pr.Detail) bool { return now.State == pr.Merged },
 	}
+}
+
+func describeBelow(below []*pr.Detail) string {
+	const mostNamed = 4
+	if len(below) == 0 {
+		return ""
+	}
+	if len(below) > mostNamed {
+		return fmt.Sprintf(", with the %d layers below it,", len(below))
+	}
+	briefs := make([]pr.Brief, len(below))
+	for i, d := range below {
+		briefs[i] = d.Brief
+	}
+	return ", with " + numbersOf(briefs) + " below it,"
+}
+
+// rereadLayers stores what became of the layers below. If that fails, the next poll does it.
+func (s *Service) rereadLayers(ctx context.Context, below []Layer) {
+	if len(below) == 0 {
+		return
+	}
+	rows := make([]*pr.Pull, len(below))
+	for i, layer := range below {
+		rows[i] = &layer.Pull.Pull
+	}
+	_ = s.pulls.ReadSignals(ctx, rows)
 }
 
 // checkLayersAsShown is all that holds the lower layers to what was shown, since GitHub does not.

@@ -2,6 +2,7 @@ package landing_test
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -146,4 +147,24 @@ func TestAStackIsNotSentAgainIfItsPollFails(t *testing.T) {
 	_, err := s.merge(2, wholeStack)
 	Must(t, err) // the pull request itself shows that it was merged
 	s.Wrote("merge-async")
+}
+
+func TestTheLayersBelowAreStoredAsMerged(t *testing.T) {
+	s := newGitHubStack(t)
+	_, err := s.merge(2, wholeStack)
+	Must(t, err)
+	if state := s.Pulls.Row(s.Ref).State; state != pr.Merged {
+		t.Errorf("the row of #1 is %s", state)
+	}
+}
+
+func TestALowerLayersOutdatedApprovalIsTold(t *testing.T) {
+	s := newGitHubStack(t)
+	s.Pull.Review("other", "APPROVED", "")
+	s.Push()
+	plan, err := s.Landing.Merge(t.Context(), s.Read(s.Ref.Repo, 2), wholeStack)
+	Must(t, err)
+	if !slices.Contains(plan.Warnings, "#1: the approval by other is of an earlier version") {
+		t.Errorf("the warnings are %q", plan.Warnings)
+	}
 }

@@ -20,10 +20,10 @@ func (a *Actions) offerPlan(plan landing.Plan) (offer dialog.Offer) {
 		what := strings.ReplaceAll(step.What, "\n", " ↪ ")
 		offer.Lines = append(offer.Lines, ui.Text(ui.Accent, "→ ").Add(ui.Bold, what))
 	}
-	for _, layer := range plan.Below {
-		offer.Lines = append(offer.Lines, layerLines(layer)...)
-	}
-	if plan.Scan != nil {
+	if len(plan.Below) > 0 && plan.Scan != nil {
+		offer.Rows = layerRows(plan)
+		offer.MustBeRead = true
+	} else if plan.Scan != nil {
 		offer.Lines = append(offer.Lines, present.Scan(*plan.Scan, listedFindings)...)
 	}
 	for _, text := range slices.Concat(plan.Warnings, plan.Notes) {
@@ -36,21 +36,6 @@ func (a *Actions) offerPlan(plan landing.Plan) (offer dialog.Offer) {
 	return offer
 }
 
-// layerLines show a pull request that lands along with the one that is merged.
-func layerLines(layer landing.Layer) []ui.Line {
-	d := layer.Pull
-	name := fmt.Sprint("#", d.Ref.Number)
-	line := ui.Text(ui.Accent, "↓ "+name).Add(ui.Plain, " "+d.Title).Add(ui.Faint, " by "+d.Author+"  ")
-	lines := []ui.Line{ui.Join(line, ui.JoinWith("  ", present.ReviewCell(&d.Pull, ""), present.CICell(d.CI)))}
-	if !layer.Scan.Safe() || len(layer.Scan.Alarms()) > 0 {
-		lines = append(lines, ui.Prefix(ui.Space(2), present.Scan(layer.Scan, listedFindings))...)
-	}
-	if layer.Unseen != nil {
-		lines = append(lines, warning("since you opened it, "+layer.Unseen.Error()))
-	}
-	return lines
-}
-
 // offerCode lists what can run in all that a plan would start or merge.
 func (a *Actions) offerCode(offer *dialog.Offer, plan landing.Plan) {
 	if plan.Pull == nil {
@@ -59,7 +44,7 @@ func (a *Actions) offerCode(offer *dialog.Offer, plan landing.Plan) {
 	spots := spotsOf(&plan.Pull.Pull, plan.Risks, "")
 	gaps := present.RiskGaps(plan.Risks)
 	for _, layer := range plan.Below {
-		spots = append(spots, spotsOf(&layer.Pull.Pull, layer.Risks, fmt.Sprintf("#%d ", layer.Pull.Ref.Number))...)
+		spots = append(spots, spotsOf(&layer.Pull.Pull, layer.Risks, layerName(layer)+" ")...)
 		gaps = append(gaps, present.RiskGaps(layer.Risks)...)
 	}
 	a.offerSpots(offer, spots, gaps)

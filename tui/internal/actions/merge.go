@@ -82,12 +82,7 @@ func (a *Actions) offerMerge(
 	offer.Choices = names
 	offer.NoMessage = !takesMessage
 	offer.Message = strings.TrimSpace(options.Message)
-	switch {
-	case strings.Contains(options.Message, "\n"):
-		offer.Lines = append(offer.Lines, ui.Text(ui.Plain, "• with your message in place of GitHub's:"))
-	case options.Message != "":
-		offer.Lines = append(offer.Lines, ui.Text(ui.Plain, "• with your title over GitHub's body:"))
-	}
+	offer.Rows = append(offer.Rows, messageRows(options.Message)...)
 	offer.Send = func(ctx context.Context, _ string) (string, error) {
 		said, err := a.run(ctx, plan)
 		if err == nil {
@@ -96,4 +91,15 @@ func (a *Actions) offerMerge(
 		return said, err
 	}
 	return offer, err
+}
+
+// messageRows say how much of GitHub's message the user's own replaces.
+func messageRows(message string) []dialog.Row {
+	switch {
+	case strings.Contains(message, "\n"):
+		return dialog.RowsOf(ui.Text(ui.Plain, "• with your message in place of GitHub's:"))
+	case message != "":
+		return dialog.RowsOf(ui.Text(ui.Plain, "• with your title over GitHub's body:"))
+	}
+	return nil
 }

@@ -53,18 +53,18 @@ func (a *Actions) offerSpots(offer *dialog.Offer, spots []spot, gaps []ui.Line) 
 	if len(spots) > 0 {
 		offer.NoTypeAhead = true
 		offer.ListPlaces = func(leave func()) { a.pickSpot(spots, leave) }
-		offer.Lines = append(offer.Lines, ui.Text(ui.Warn, "⚠ "+risksTitle))
+		offer.Rows = append(offer.Rows, dialog.RowsOf(ui.Text(ui.Warn, "⚠ "+risksTitle))...)
 	}
 	listed := oneOfEachKindFirst(spots, listedPlaces)
 	for i, s := range listed {
 		offer.Places = append(offer.Places, func() { a.goTo(s) })
-		offer.Lines = append(offer.Lines, spotLine(strconv.Itoa(i+1), s))
+		offer.Rows = append(offer.Rows, spotRow(strconv.Itoa(i+1), s))
 	}
 	if more := len(spots) - len(listed); more > 0 {
 		rest := fmt.Sprintf("  and %d more; %s lists them all", more, a.Host.Key(keys.ListPlaces))
-		offer.Lines = append(offer.Lines, ui.Text(ui.Faint, rest))
+		offer.Rows = append(offer.Rows, dialog.RowsOf(ui.Text(ui.Faint, rest))...)
 	}
-	offer.Lines = append(offer.Lines, gaps...)
+	offer.Rows = append(offer.Rows, dialog.RowsOf(gaps...)...)
 }
 
 // oneOfEachKindFirst chooses in turns from each kind, so that many files of one cannot crowd out another.
@@ -86,7 +86,7 @@ func oneOfEachKindFirst(spots []spot, most int) (chosen []spot) {
 	return chosen
 }
 
-func spotLine(key string, s spot) ui.Line {
+func spotRow(key string, s spot) dialog.Row {
 	const (
 		kindWidth   = 11
 		longestPath = 48
@@ -95,12 +95,11 @@ func spotLine(key string, s spot) ui.Line {
 	if len(s.Notes) > 0 {
 		style = ui.Warn
 	}
-	return ui.Join(
-		ui.Text(ui.Title, key).Fit(2),
-		ui.Text(ui.Plain, string(s.Kind)).Fit(kindWidth),
-		ui.Text(ui.Accent, s.layer+s.Path).ClipMiddle(longestPath),
-		ui.Text(style, "  "+s.Detail(listedNotes)),
-	)
+	path := ui.Text(ui.Accent, s.layer+s.Path).ClipMiddle(longestPath)
+	return dialog.Row{
+		Lead: ui.Join(ui.Text(ui.Title, key).Fit(2), ui.Text(ui.Plain, string(s.Kind)).Fit(kindWidth)),
+		Text: path.Add(style, "  "+s.Detail(listedNotes)),
+	}
 }
 
 // byNote gives each note a spot of its own, so that each can be gone to.
@@ -162,15 +161,4 @@ func (a *Actions) listRisks(p *pr.Pull) {
 			a.goTo(spots[i-len(gaps)])
 		}
 	})
-}
-
-// canRun names the kinds in one phrase, for a pull request that is one of several.
-func canRun(report risk.Report) (phrase string) {
-	for _, s := range oneOfEachKindFirst(spotsOf(nil, report, ""), len(report.Kinds)) {
-		phrase += fmt.Sprintf("; %s %s", s.Kind, s.Path)
-		if more := len(report.Of(s.Kind)) - 1; more > 0 {
-			phrase += fmt.Sprintf(" and %d more", more)
-		}
-	}
-	return phrase
 }

@@ -49,6 +49,6 @@ func (a *Actions) closingBatch(ctx context.Context, targets []ui.Target, message
 			return err
 		}
 		what := append([]string{"by " + d.Author + ": " + d.Title}, plan.Notes...)
-		return part{what: strings.Join(what, "; "), send: send}, err
+		return part{what: strings.Join(what, "; "), outcome: "closed, with your message", send: send}, err
 	})
 }

@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 // part is one pull request's share of an action on several.
 type part struct {
 	what       string
+	outcome    string // said in its place once it is done, if that differs
 	needsForce bool
 	send       func(context.Context) error
 }
@@ -44,7 +46,7 @@ func (b batch) lines() []ui.Line {
 }
 
 func (b batch) offer() dialog.Offer {
-	offer := dialog.Offer{Lines: b.lines(), NoTypeAhead: true}
+	offer := dialog.Offer{Lines: b.lines(), NoTypeAhead: true, MustBeRead: true}
 	for i, p := range b.parts {
 		if b.problems[i] == nil && p.needsForce {
 			offer.NeedsForce = true
@@ -68,6 +70,7 @@ func (b batch) send(ctx context.Context) (string, error) {
 			failures = append(failures, fmt.Sprintf("%s: %v", b.targets[i].Pull.Ref, err))
 			continue
 		}
+		b.parts[i].what = cmp.Or(p.outcome, p.what)
 		sent++
 	}
 	said := fmt.Sprintf("Done for %d of %d.", sent, len(b.parts))

@@ -34,16 +34,30 @@ type Options struct {
 // Offer is what would happen. Beside an error, only its Choices count.
 type Offer struct {
 	Lines       []ui.Line
+	Rows        []Row // after the Lines
 	Choices     []string
 	Message     string
 	NoMessage   bool // with these options, the action takes none
 	NeedsForce  bool // Y is needed
 	NoTypeAhead bool // a yes that was typed before this was on screen does not count
+	MustBeRead  bool // if it is taller than the screen, a yes counts only once its end has been shown
 	// Places are what its numbered lines lead to. ListPlaces shows them all, and calls leave before going to one.
 	Places     []func()
 	ListPlaces func(leave func())
 	Check      func(message string) error
 	Send       func(ctx context.Context, message string) (string, error)
+}
+
+// Row is a line whose text wraps beside its lead.
+type Row struct{ Lead, Text ui.Line }
+
+// RowsOf takes the first two cells of each line for its lead, which is where a line has its mark.
+func RowsOf(lines ...ui.Line) []Row {
+	rows := make([]Row, len(lines))
+	for i, line := range lines {
+		rows[i].Lead, rows[i].Text = line.Split(2)
+	}
+	return rows
 }
 
 // ErrWantsMessage from Offer.Check opens the editor.
@@ -61,6 +75,7 @@ type confirmation struct {
 	early   keys.Action // what was pressed before it was ready
 	remark  string
 	scroll  int
+	isRead  bool // the offer's last line has been on screen
 }
 
 // Confirm asks before doing something.
@@ -81,6 +96,7 @@ func (c *confirmation) Close() {
 func (c *confirmation) prepare() {
 	c.round++
 	c.ready = false
+	c.isRead = false
 	c.remark = ""
 	round := c.round
 	options := c.options
@@ -199,6 +215,8 @@ func (c *confirmation) answer(forced bool) {
 		c.write()
 	case problem != nil:
 		c.remark = problem.Error()
+	case c.offer.MustBeRead && !c.isRead:
+		c.remark = "There is more to read below; " + c.host.Key(keys.ScrollDown) + " scrolls. Nothing was sent."
 	case c.offer.NeedsForce && !forced:
 		c.remark = "This one needs a capital " + c.host.Key(keys.ForceYes) + ". Nothing was sent."
 	default:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"revq/internal/rules/pr"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )
@@ -31,16 +32,20 @@ func (c *confirmation) Hints() (hints []ui.Hint) {
 	return append(hints, ui.Hint{Action: keys.Cancel})
 }
 
-func (c *confirmation) body(width int) []ui.Line {
-	lines := append([]ui.Line{}, c.offer.Lines...)
+func (c *confirmation) rows() []Row {
 	switch {
 	case !c.ready && c.early != "":
-		lines = []ui.Line{ui.Text(ui.Faint, "Checking, and sending if nothing is at stake…")}
+		return RowsOf(ui.Text(ui.Faint, "Checking, and sending if nothing is at stake…"))
 	case !c.ready:
-		lines = []ui.Line{ui.Text(ui.Faint, "Checking what is at stake…")}
+		return RowsOf(ui.Text(ui.Faint, "Checking what is at stake…"))
 	case c.refusal != nil:
-		lines = []ui.Line{ui.Text(ui.Bad, "✗ "+c.refusal.Error())}
+		return RowsOf(ui.Text(ui.Bad, "✗ "+c.refusal.Error()))
 	}
+	return append(RowsOf(c.offer.Lines...), c.offer.Rows...)
+}
+
+func (c *confirmation) body(width int) []ui.Line {
+	rows := c.rows()
 	if len(c.offer.Choices) > 1 {
 		choices := make([]ui.Line, len(c.offer.Choices))
 		for i, choice := range c.offer.Choices {
@@ -49,12 +54,14 @@ func (c *confirmation) body(width int) []ui.Line {
 				choices[i] = ui.Text(ui.Title, "● "+choice)
 			}
 		}
-		lines = append(lines, ui.JoinWith("  ", choices...))
+		rows = append(rows, RowsOf(ui.JoinWith("  ", choices...))...)
 	}
 	var wrapped []ui.Line
-	for _, line := range lines {
-		mark, text := line.Split(2)
-		wrapped = append(wrapped, ui.Hang(mark, text, width)...)
+	for _, row := range rows {
+		if row.Lead.Width() > width*2/3 { // too narrow to wrap beside it
+			row = RowsOf(ui.Join(row.Lead, row.Text))[0]
+		}
+		wrapped = append(wrapped, ui.Hang(row.Lead, row.Text, width)...)
 	}
 	if c.ready && c.refusal == nil {
 		wrapped = append(wrapped, ui.Prefix(ui.Text(ui.Accent, "┃ "), ui.AsTyped(c.offer.Message, width-2))...)
@@ -75,17 +82,37 @@ func (c *confirmation) room(width, height int) int {
 	return max(height-titleAndGap-len(c.Subject)-len(c.drawRemark(width)), 2)
 }
 
+// Layout keeps the place while another offer is prepared, since the choices are at the end.
 func (c *confirmation) Layout(width, height int) {
-	furthest := len(c.body(width-2)) - c.room(width, height) + 1
+	if !c.ready {
+		return
+	}
+	furthest := 0
+	if hidden := len(c.body(width-2)) - c.room(width, height); hidden > 0 {
+		furthest = hidden + 1 // one row says what is out of view
+	}
 	c.scroll = max(min(c.scroll, furthest), 0)
+	if c.scroll == furthest {
+		c.isRead = true
+	}
+}
+
+// window is the part of a body that is too tall, with a row to say so.
+func (c *confirmation) window(body []ui.Line, room int) []ui.Line {
+	start := max(min(c.scroll, len(body)-room+1), 0)
+	end := start + room - 1
+	if end == len(body) {
+		above := fmt.Sprintf("… %s above (%s scrolls)", pr.Plural(start, "line"), c.host.Key(keys.ScrollUp))
+		return append([]ui.Line{ui.Text(ui.Faint, above)}, body[start:]...)
+	}
+	below := fmt.Sprintf("… %s below (%s scrolls)", pr.Plural(len(body)-end, "more line"), c.host.Key(keys.ScrollDown))
+	return append(body[start:end], ui.Text(ui.Warn, below))
 }
 
 func (c *confirmation) Draw(width, height int) []ui.Line {
 	body := c.body(width - 2)
 	if room := c.room(width, height); len(body) > room {
-		end := c.scroll + room - 1
-		more := fmt.Sprintf("… %d more lines below (%s scrolls)", len(body)-end, c.host.Key(keys.ScrollDown))
-		body = append(body[c.scroll:end], ui.Text(ui.Warn, more))
+		body = c.window(body, room)
 	}
 	lines := []ui.Line{ui.Rule(ui.Text(ui.Title, c.Title), width)}
 	lines = append(lines, ui.Prefix(ui.Space(1), slices.Concat(c.Subject, body, c.drawRemark(width)))...)

@@ -336,6 +336,8 @@ func (c *condenser) openOverviewRow() {
 	switch index := int(c.cursor.row().left); index {
 	case overviewTitle:
 		c.host.Flash(fmt.Sprintf("%s shows everything.", c.host.Key(keys.Condense)))
+	case overviewRisks:
+		c.pickFoldedRisk()
 	case overviewMore:
 		doc.listsAllFolds = !doc.listsAllFolds
 		c.cursor.relayout()

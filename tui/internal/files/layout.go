@@ -25,6 +25,7 @@ const (
 const (
 	overviewTitle = -1
 	overviewMore  = -2 // lists the rest of the items
+	overviewRisks = -3 // names the files that can run and have folded lines
 )
 
 // noFile is the file of a note whose path is not in the diff. Such notes come first.
@@ -171,6 +172,9 @@ func (l *layout) addOverview() {
 	}
 	add := func(index int) { l.rows = append(l.rows, row{kind: overviewRow, file: noFile, left: int32(index)}) }
 	add(overviewTitle)
+	if len(doc.foldedRisks()) > 0 {
+		add(overviewRisks)
+	}
 	for index := range doc.listedFolds() {
 		add(index)
 	}

@@ -79,6 +79,9 @@ func claimsOf(folds []*condense.Fold, isOld bool) string {
 	return strings.Join(claims, "; ")
 }
 
+// labelWidth is that of the overview's first column.
+const labelWidth = 12
+
 // overview draws a row of the overview.
 func (r *renderer) overview(index int) []ui.Line {
 	doc := r.layout.doc
@@ -86,6 +89,8 @@ func (r *renderer) overview(index int) []ui.Line {
 	switch index {
 	case overviewTitle:
 		return r.overviewTitle(width)
+	case overviewRisks:
+		return []ui.Line{r.overviewRisks(width)}
 	case overviewMore:
 		if doc.listsAllFolds {
 			return []ui.Line{ui.Text(ui.Faint, " ▾ list fewer")}
@@ -119,7 +124,6 @@ func foldedCount(lines int) ui.Line {
 
 // overviewItem has one line if that fits, and otherwise puts the details on a second.
 func overviewItem(item condense.Item, folds *condense.Diff, width int) []ui.Line {
-	const labelWidth = 12
 	label := ui.Text(foldStyle, " "+item.Kind.String()).Fit(labelWidth)
 	count := foldedCount(item.Lines)
 	if item.IsOdd {

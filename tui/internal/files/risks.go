@@ -2,9 +2,13 @@ package files
 
 import (
 	"fmt"
+	"path"
+	"strings"
 
 	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 	"revq/internal/rules/risk"
+	"revq/tui/internal/dialog"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
@@ -46,4 +50,47 @@ func (f *file) riskRemarks() (remarks []remark) {
 		remarks = append(remarks, remark{text: fmt.Sprintf("and %d more", more)})
 	}
 	return remarks
+}
+
+// foldedRisks lists the files that can run and have folded lines, whatever the filter.
+func (d *document) foldedRisks() (files []*file) {
+	for _, f := range d.all {
+		if len(f.risks) > 0 && f.text.folds != nil {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// overviewRisks keeps a small count of lines to read from passing for all that there is to look at.
+func (r *renderer) overviewRisks(width int) ui.Line {
+	const mostNamed = 40 // more than fit
+	files := r.layout.doc.foldedRisks()
+	var names []string
+	for _, f := range files[:min(len(files), mostNamed)] {
+		names = append(names, path.Base(f.Path))
+	}
+	label := ui.Text(ui.Warn, " ⚠ can run").Fit(labelWidth)
+	count := ui.Text(ui.Plain, "folded lines in "+pr.Plural(len(files), "file")+"  ")
+	return ui.Join(label, count, ui.Text(ui.Faint, strings.Join(names, ", "))).Clip(width)
+}
+
+// pickFoldedRisk goes to one of those files.
+func (c *condenser) pickFoldedRisk() {
+	doc := c.layout.doc
+	files := doc.foldedRisks()
+	items := make([]dialog.Item, len(files))
+	for i, f := range files {
+		items[i] = dialog.Item{Text: f.Path, Detail: string(f.risks[0].Kind) + ": " + f.risks[0].Detail(1)}
+	}
+	dialog.Pick(c.host, "Can run, and has folded lines", items, func(i int) {
+		if doc != c.layout.doc {
+			return
+		}
+		c.lister.include(files[i])
+		files[i].isFolded = false
+		c.cursor.clearSelection()
+		c.cursor.relayout()
+		c.cursor.goTo(place{path: files[i].Path})
+	})
 }

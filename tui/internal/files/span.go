@@ -65,10 +65,11 @@ func (s span) menuItem() dialog.Item {
 
 // spansOf lists what the user can choose from. It reads the disk.
 func (o Options) spansOf(detail *pr.Detail) []span {
-	spans := []span{{kind: allChanges}}
+	var spans []span // of a backport, how it differs is what there is to read
 	for _, original := range o.Related.Stored(&detail.Pull).Originals {
 		spans = append(spans, spanAgainst(original.Brief))
 	}
+	spans = append(spans, span{kind: allChanges})
 	if from, err := o.Analysis.MyLastReview(detail); err == nil {
 		spans = append(spans, span{kind: sinceMyReview, from: from})
 	}

@@ -42,6 +42,10 @@ const (
 	CompareRelated Action = "compare-related"
 	CloseRivals    Action = "close-rivals"
 	BrowseRelated  Action = "related-in-browser"
+
+	ShowRisks  Action = "what-it-can-run"
+	GoToPlace  Action = "confirm-go-to-place"
+	ListPlaces Action = "confirm-list-places"
 )
 
 // added is like defaults, but a config may be older than these rows and use their keys. So each of
@@ -86,4 +90,8 @@ var added = []Binding{
 	{Related, CompareRelated, Harmless, []string{"z"}, "compare", "how it differs; or two selected rivals"},
 	{Related, CloseRivals, Harmless, []string{"ctrl+x"}, "close rivals", "close the selected rivals, or all"},
 	{Related, BrowseRelated, Commits, []string{"o"}, "browser", "open that one in the browser"},
+
+	{AnyPull, ShowRisks, Harmless, []string{"$"}, "can run", "list what it can run, and go there"},
+	{Confirmation, GoToPlace, Harmless, []string{"1", "2", "3", "4", "5", "6"}, "go there", "go to that place"},
+	{Confirmation, ListPlaces, Harmless, []string{"$"}, "all places", "list every place to look"},
 }

@@ -16,7 +16,7 @@ func Risks(report risk.Report) (lines []ui.Line) {
 	const mostNamed = 2 // more kinds with their files would not fit on a line
 	var kinds []ui.Line
 	for _, kind := range report.Kinds {
-		part := RiskMark(kind)
+		part := ui.Text(ui.Warn, string(kind))
 		switch places := report.Of(kind); {
 		case len(places) > 1:
 			part = part.Add(ui.Plain, fmt.Sprintf(" (%d)", len(places)))
@@ -26,7 +26,7 @@ func Risks(report risk.Report) (lines []ui.Line) {
 		kinds = append(kinds, part)
 	}
 	if len(kinds) > 0 {
-		lines = append(lines, ui.JoinWith("   ", kinds...))
+		lines = append(lines, ui.Join(ui.Text(ui.Warn, "⚠ "), ui.JoinWith(", ", kinds...)))
 	}
 	return append(lines, RiskGaps(report)...)
 }

@@ -28,7 +28,11 @@ func (s *Screen) Hints() []ui.Hint {
 	if s.isDetour {
 		return append([]ui.Hint{{Action: keys.Back, Word: "threads"}}, s.Tabs[s.at].Hints()...)
 	}
-	return append(s.Tabs[s.at].Hints(), ui.Hint{Action: keys.Back})
+	hints := s.Tabs[s.at].Hints()
+	if s.at == Conversation {
+		hints = append(hints, ui.Hint{Action: keys.ShowRelated})
+	}
+	return append(hints, ui.Hint{Action: keys.Back})
 }
 
 // Handlers implements ui.Screen.

@@ -37,7 +37,7 @@ func openScreen(t *testing.T, s *Scene) (*uitest.Host, *pull.Screen) {
 			&namedTab{"the talk"}, &namedTab{"the diff"}, &namedTab{"the jobs"}, &namedTab{"the threads"},
 		},
 		Voices:   comments.New(host, comments.Options{}),
-		Related:  related.New(host, related.Options{Related: s.Related, Redraw: func() {}}),
+		Related:  related.New(host, related.Options{Related: s.Related, Redraw: func() {}, Unreadable: func() {}}),
 		SetFocus: func(pr.Ref) { host.NotInDraw("Look") },
 	}
 	screen := pull.New(host, options, s.Ref, nil)

@@ -29,11 +29,11 @@ type issuePage struct {
 	pager     ui.Pager // no cursor is shown, so its cursor stands for the top line
 }
 
-// OpenIssue shows an issue and its latest comments.
-func OpenIssue(host ui.Host, issues Issues, ref pr.Ref, browse func(url string)) {
+// NewIssue makes a screen of an issue and its latest comments, and starts to read them.
+func NewIssue(host ui.Host, issues Issues, ref pr.Ref, browse func(url string)) ui.Screen {
 	page := &issuePage{host: host, issues: issues, browse: browse, ref: ref}
-	host.Push(page)
 	page.load()
+	return page
 }
 
 func (p *issuePage) load() {
@@ -73,6 +73,9 @@ func (p *issuePage) Layout(width, height int) {
 		}
 		p.lines = append(p.lines, ui.Line{}, ui.Text(ui.Bold, post.Author).Add(ui.Faint, " · "+present.Ago(post.At)))
 		body := present.Document(p.host, ui.Document{Text: post.Body, Open: true, URL: p.issue.URL}, width-4).Lines
+		if len(body) == 0 {
+			body = []ui.Line{ui.Text(ui.Faint, "No text.")}
+		}
 		p.lines = append(p.lines, ui.Prefix(ui.Text(ui.Border, "│ "), body)...)
 	}
 	p.pager.Count = max(len(p.lines)-(height-titleRows), 0) + 1

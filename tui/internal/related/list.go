@@ -2,6 +2,7 @@ package related
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"revq/internal/rules/pr"
@@ -31,10 +32,22 @@ func (l *list) Hints() []ui.Hint {
 	handlers := l.Handlers()
 	for _, action := range []keys.Action{keys.Open, keys.CompareRelated, keys.CloseRivals, keys.Select} {
 		if handlers.WhyOff(action) == nil {
-			hints = append(hints, ui.Hint{Action: action})
+			hints = append(hints, ui.Hint{Action: action, Word: l.wordFor(action)})
 		}
 	}
 	return append(hints, ui.Hint{Action: keys.Back})
+}
+
+// wordFor says how many rivals would be closed. It is empty for the usual word.
+func (l *list) wordFor(action keys.Action) string {
+	open, marked := l.rivals()
+	switch {
+	case action != keys.CloseRivals:
+		return ""
+	case len(marked) > 0:
+		return fmt.Sprintf("close %d selected", len(marked))
+	}
+	return "close " + pr.Plural(len(open), "rival")
 }
 
 func (l *list) Handlers() ui.Handlers {
@@ -85,8 +98,8 @@ func (l *list) open() {
 }
 
 func (l *list) whyNoMark() error {
-	if len(l.shown) == 0 || l.selected().kind != rivalEntry {
-		return errors.New("only rivals can be selected")
+	if len(l.shown) == 0 || !l.selected().isOpenRival() {
+		return errors.New("only open rivals can be selected")
 	}
 	return nil
 }
@@ -100,7 +113,7 @@ func (l *list) mark() {
 // rivals gives those that are still open, and of those the ones that are marked.
 func (l *list) rivals() (open, marked []*pr.Pull) {
 	for _, e := range l.shown {
-		if e.kind != rivalEntry || e.row.State != pr.Open {
+		if !e.isOpenRival() {
 			continue
 		}
 		open = append(open, e.row)

@@ -49,7 +49,7 @@ func (l *list) layOutEntries(width int) (lines []listLine) {
 		if e.heading.Width() > 0 {
 			lines = append(lines, listLine{entry: i}, listLine{text: e.heading, entry: i})
 		}
-		if e.kind == rivalEntry && l.marked[e.row.ID] {
+		if e.isOpenRival() && l.marked[e.row.ID] {
 			e.glyph = "✓"
 		}
 		lines = append(lines, listLine{text: layout.row(e), entry: i, isRow: true})

@@ -39,6 +39,8 @@ type Options struct {
 	Browse      func(url string)
 	// Refresh has the pull request read again, which ends in Refreshed.
 	Refresh func()
+	// Unreadable is called if nothing at all could be read of the pull request.
+	Unreadable func()
 }
 
 // Panel holds the relations of one opened pull request.
@@ -54,7 +56,7 @@ type Panel struct {
 	isRead     bool  // the relations are from GitHub, and not from the store
 	refreshErr error // why the pull request itself could not be read
 
-	isListed    bool // the list has been opened, so mentions and every row's signals are wanted
+	list        *list // once it has been opened; mentions and every row's signals are then wanted
 	hasMentions bool
 	problems    []error // with those
 }
@@ -87,7 +89,9 @@ func (p *Panel) Show(d *pr.Detail) {
 func (p *Panel) Refreshed(err error) {
 	p.refreshErr = err
 	if err != nil {
-		if p.isListed && p.detail != nil {
+		if p.detail == nil {
+			p.Unreadable()
+		} else if p.list != nil {
 			p.readForList() // for the mentions that are stored
 		}
 		return
@@ -110,7 +114,7 @@ func (p *Panel) onRelations(read related.Relations, rows map[pr.ID]*pr.Pull) {
 	p.isRead = true
 	p.problems = nil
 	p.take(read, rows)
-	if p.isListed {
+	if p.list != nil {
 		p.readForList()
 	} else {
 		p.readSignals(read.Stack.Layers)
@@ -127,7 +131,8 @@ func (p *Panel) takeRows(rows map[pr.ID]*pr.Pull) {
 		p.rows = map[pr.ID]*pr.Pull{}
 	}
 	maps.Copy(p.rows, rows)
-	if len(p.rows) > 0 {
+	hasSomethingToSay := len(p.rows)+len(p.relations.Gaps) > 0 || related.MayBeBackport(&p.detail.Pull)
+	if hasSomethingToSay {
 		p.Redraw()
 	}
 }
@@ -207,14 +212,24 @@ func (p *Panel) Handlers() ui.Handlers {
 	}
 }
 
+// openList comes back to the place where the list was left, so that rivals can be compared in turn.
 func (p *Panel) openList() {
-	p.host.Push(&list{Panel: p, marked: map[pr.ID]bool{}})
-	wasListed := p.isListed
-	p.isListed = true
+	isFirst := p.list == nil
+	if isFirst {
+		p.list = &list{Panel: p, marked: map[pr.ID]bool{}}
+	}
+	p.host.Push(p.list)
 	canRead := p.isRead || (p.refreshErr != nil && p.detail != nil)
-	if canRead && !wasListed {
+	if canRead && isFirst {
 		p.readForList()
 	}
+}
+
+// isComparing is true while a backport that names an original has yet to be replayed.
+func (p *Panel) isComparing() bool {
+	isReading := !p.isRead && p.refreshErr == nil
+	hasLeads := len(related.Named(&p.detail.Pull))+len(related.Picked(p.detail)) > 0
+	return isReading && hasLeads && len(p.relations.Originals) == 0
 }
 
 func (p *Panel) stepHandler(action keys.Action, by int, atEnd string) ui.Handler {

@@ -2,6 +2,7 @@ package related
 
 import (
 	"fmt"
+	"strings"
 
 	"revq/internal/rules/pr"
 	"revq/internal/rules/related"
@@ -43,6 +44,9 @@ func (p *Panel) Summary(width int) (lines []ui.Line) {
 		}
 		originals = append(originals, line)
 	}
+	if p.isComparing() {
+		originals = append(originals, ui.Text(ui.Faint, "comparing it with what it names…"))
+	}
 	lines = append(lines, present.Labelled("Backport", originals, width)...)
 	lines = append(lines, present.Labelled("Stack", p.stackLines(width-labelWidth), width)...)
 	if rivals := p.openRivals(); len(rivals) > 0 {
@@ -72,16 +76,37 @@ func (p *Panel) stackLines(width int) []ui.Line {
 	}
 	first := max(min(position-1-mostShown/2, len(stack.Layers)-mostShown), 0)
 	shown := stack.Layers[first:min(first+mostShown, len(stack.Layers))]
-	about := fmt.Sprintf(" · %s down, %s up", p.host.Key(keys.LayerDown), p.host.Key(keys.LayerUp))
-	if len(shown) < len(stack.Layers) {
-		about += " · " + p.host.Key(keys.ShowRelated) + " lists all"
+	about := ui.Text(ui.Plain, describeStack(stack, position))
+	steps := ui.Text(ui.Faint, p.describeSteps(position, len(shown) < len(stack.Layers)))
+	heading := ui.JoinWith(" · ", about, steps)
+	lines := []ui.Line{heading}
+	if heading.Width() > width {
+		lines = []ui.Line{about}
 	}
-	lines := []ui.Line{ui.Text(ui.Plain, describeStack(stack, position)).Add(ui.Faint, about)}
 	layout := table{login: p.Login(), width: min(width, widest), nameWidth: nameWidth(shown, p.detail.Ref.Repo)}
 	for i, layer := range shown {
 		lines = append(lines, layout.row(p.layerEntry(layer, first+i)))
 	}
+	if heading.Width() > width {
+		lines = append(lines, steps)
+	}
 	return lines
+}
+
+// describeSteps names where each key leads, since the layer below is drawn above.
+func (p *Panel) describeSteps(position int, isCut bool) string {
+	layers := p.relations.Stack.Layers
+	var steps []string
+	if position > 1 {
+		steps = append(steps, fmt.Sprintf("%s to #%d", p.host.Key(keys.LayerDown), layers[position-2].Ref.Number))
+	}
+	if position < len(layers) {
+		steps = append(steps, fmt.Sprintf("%s to #%d", p.host.Key(keys.LayerUp), layers[position].Ref.Number))
+	}
+	if isCut {
+		steps = append(steps, p.host.Key(keys.ShowRelated)+" lists all")
+	}
+	return strings.Join(steps, " · ")
 }
 
 func describeStack(stack related.Stack, position int) string {

@@ -36,6 +36,8 @@ func (e entry) item() related.Item {
 	return related.Item{Brief: e.row.Brief, IsIssue: e.kind == issueEntry}
 }
 
+func (e entry) isOpenRival() bool { return e.kind == rivalEntry && e.row.State == pr.Open }
+
 func (p *Panel) entryOf(kind entryKind, b pr.Brief) entry {
 	if b.ID == p.detail.ID {
 		kind = ownEntry
@@ -91,7 +93,7 @@ func (t table) row(e entry) ui.Line {
 	name = name.Fit(max(name.Width(), t.nameWidth+2))
 	title := ui.JoinWith(" ", stateOf(e), t.alarm(e), ui.Text(titleStyle, ui.Steady(e.row.Title)))
 	if t.showsAuthor() && e.reason != "" {
-		title = title.Add(ui.Faint, " · "+e.reason)
+		title = ui.JoinWith(" · ", title, newcomer(e), ui.Text(ui.Faint, e.reason))
 	}
 	return ui.Spread(ui.Join(name, ui.Space(2), title), t.cells(e), t.width)
 }
@@ -103,7 +105,14 @@ func (t table) note(e entry) ui.Line {
 	if e.reason == "" || t.showsAuthor() {
 		return e.note
 	}
-	return ui.Text(ui.Faint, "by "+e.row.Author+": "+e.reason)
+	return ui.JoinWith(" · ", ui.Text(ui.Faint, "by "+e.row.Author), newcomer(e), ui.Text(ui.Faint, e.reason))
+}
+
+func newcomer(e entry) ui.Line {
+	if !e.row.Association.IsNewcomer() {
+		return ui.Line{}
+	}
+	return ui.Text(ui.Accent, "newcomer")
 }
 
 func stateOf(e entry) ui.Line {
