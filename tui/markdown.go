@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"strings"
+	"time"
 
 	"revq/tui/internal/markdown"
 	"revq/tui/internal/ui"
@@ -36,11 +37,16 @@ type markdownEntry struct {
 	drawn ui.Drawn
 	final bool // it is rendered in full, or that is under way
 	used  bool // since the last frame
+
+	isBusy      bool // it is being rendered, or its permalinks are being read
+	hasExcerpts bool
+	restsUntil  time.Time
 }
 
 type markdownCache struct {
 	entries   map[markdownKey]*markdownEntry
 	rendering int
+	reading   int
 }
 
 // Document implements ui.Host.
@@ -53,14 +59,19 @@ func (m *model) Document(doc ui.Document, width int) ui.Drawn {
 	entry := cache.entry(doc, width)
 	if !entry.final && cache.rendering < markdownAtOnce {
 		entry.final = true
+		entry.isBusy = true
 		cache.rendering++
 		m.Go(func(context.Context) func() {
 			drawn := markdown.Render(doc, width)
 			return func() {
 				entry.drawn = drawn
+				entry.isBusy = false
 				cache.rendering--
 			}
 		})
+	}
+	if entry.final {
+		m.readExcerpts(entry, doc, width)
 	}
 	return entry.drawn
 }

@@ -25,7 +25,9 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 	var screen *pull.Screen
 	board := m.newBoard()
 	panel := m.newPanel(func() *pull.Screen { return screen }, fromList)
+	browser := m.newBrowser(func() *pull.Screen { return screen })
 	filesTab := files.New(m, files.Options{
+		Around:    browser,
 		Pulls:     m.Pulls,
 		Content:   m.Content,
 		Analysis:  m.Analysis,
@@ -66,7 +68,7 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 			Logs: m.Logs,
 			Copy: m.copyText,
 			GoTo: func(d *pr.Detail, place ci.Place, closeLog func()) {
-				m.goToPlace(d, place, func(path string) {
+				m.goToPlace(d, place, browser, func(path string) {
 					closeLog()
 					screen.ShowTab(pull.Files)
 					filesTab.ShowLine(path, pr.Right, place.Line)

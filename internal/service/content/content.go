@@ -19,6 +19,8 @@ type Source interface {
 	PullFiles(ctx context.Context, b pr.Brief) (files []diff.File, isAtLimit bool, err error)
 	Files(ctx context.Context, repo string, commit diff.OID) (diff.FileList, error)
 	SmallBlobs(ctx context.Context, repo string, ids []diff.OID) (map[diff.OID]diff.Blob, error)
+	Blame(ctx context.Context, repo string, commit diff.OID, path string) ([]pr.BlameRange, error)
+	CommitPulls(ctx context.Context, repo string, commits []diff.OID) ([]pr.Brief, error)
 }
 
 // Service is safe for concurrent use. The diffs that it returns are shared: do not change them.

@@ -141,6 +141,8 @@ func (r *Repo) query(operation string, v variables) (object, *refusal) {
 		return object{"object": r.resolve(v.Commit).checks(v.After, v.Size)}, nil
 	case operation == "Ancestors":
 		return object{"object": r.resolve(v.Commit).ancestors(v.After, v.Size)}, nil
+	case operation == "Blame":
+		return object{"object": r.resolve(v.Commit).blame(v.all["path"].(string))}, nil
 	case operation == "CommitPeople":
 		return object{"object": r.hub.people(r.resolve(v.Commit))}, nil
 	case operation == "Neighbours":

@@ -17,5 +17,9 @@ func (c *call) tree() *refusal {
 			"path": path, "mode": diff.Regular.String(), "type": "blob", "sha": diff.BlobID(content), "size": len(content),
 		})
 	}
-	return send(c, object{"sha": c.PathValue("id"), "tree": entries, "truncated": false})
+	isCut := c.repo.MostListed > 0 && len(entries) > c.repo.MostListed
+	if isCut {
+		entries = entries[:c.repo.MostListed]
+	}
+	return send(c, object{"sha": c.PathValue("id"), "tree": entries, "truncated": isCut})
 }

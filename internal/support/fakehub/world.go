@@ -146,6 +146,7 @@ type Repo struct {
 	Rules                 []string // types of ruleset rule; UPDATE blocks every merge
 	RuleMethods           []string // the merge methods that a ruleset allows, if it limits them
 	Labels, Collaborators []string
+	MostListed            int                        // files of a recursive tree, if that is to be cut
 	OnComment             func(p *Pull, body string) // a bot
 	OnRun                 func(p *Pull, job *Job)    // a job was started through the API
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -21,18 +20,20 @@ type Item struct {
 
 type picker struct {
 	typed
-	title   string
-	items   []Item
-	ranker  ranker
-	matches []int
-	pager   ui.Pager
-	one     func(int)
-	many    func([]Item)
-	open    bool // what is typed may be chosen, though it is not listed
-	aimed   bool // the user has typed or moved to an item, and not yet marked it
-	loading bool
-	ifEmpty string
-	err     error // why there are no items
+	title     string
+	items     []Item
+	ranker    ranker
+	matches   []int
+	matched   string // the text that they are for
+	isRanking bool
+	pager     ui.Pager
+	one       func(int)
+	many      func([]Item)
+	open      bool // what is typed may be chosen, though it is not listed
+	aimed     bool // the user has typed or moved to an item, and not yet marked it
+	loading   bool
+	ifEmpty   string
+	err       error // why there are no items
 }
 
 // Pick asks for one item.
@@ -69,17 +70,12 @@ func show(p *picker) {
 	p.host.Push(p)
 }
 
-func (p *picker) hasText() bool { return strings.TrimSpace(p.input.Value()) != "" }
+func (p *picker) hasText() bool { return p.query() != "" }
 
 func (p *picker) setItems(items []Item) {
 	p.items = items
 	p.ranker = newRanker(items)
-	p.match()
-}
-
-func (p *picker) match() {
-	p.matches = p.ranker.rank(strings.TrimSpace(p.input.Value())) // a pasted line may end in a newline
-	p.pager = ui.Pager{Count: len(p.matches)}
+	p.setMatches(p.query(), p.ranker.rank(p.query()))
 }
 
 func (p *picker) Type(key tea.KeyMsg) {
@@ -92,7 +88,7 @@ func (p *picker) Hints() []ui.Hint {
 	if p.many != nil {
 		return []ui.Hint{{Action: keys.Accept}, {Action: keys.Mark, Word: "mark or unmark"}, {Action: keys.Dismiss}}
 	}
-	return ui.Hints(keys.Accept, keys.Dismiss)
+	return []ui.Hint{{Action: keys.Accept}, {Action: keys.Mark, Word: "take as typed"}, {Action: keys.Dismiss}}
 }
 
 func (p *picker) Handlers() ui.Handlers {
@@ -104,6 +100,8 @@ func (p *picker) Handlers() ui.Handlers {
 	}
 	if p.many != nil {
 		handlers = append(handlers, ui.On(keys.Mark, func() { p.mark(true) }).Unless(p.whyNoChoice))
+	} else if p.open && p.hasText() {
+		handlers = append(handlers, ui.On(keys.Mark, p.acceptTyped).Unless(p.whyNoChoice))
 	}
 	return handlers
 }
@@ -112,20 +110,22 @@ func (p *picker) whyNoChoice() error {
 	switch {
 	case !p.isReady():
 		return errors.New("nothing was chosen, since the list had not been read")
-	case p.many == nil && len(p.matches) == 0 && (!p.open || !p.hasText()):
+	case p.many == nil && len(p.matches) == 0 && p.matched == p.query() && (!p.open || !p.hasText()):
 		return errors.New("nothing was chosen, since nothing matched")
 	}
 	return nil
 }
 
 func (p *picker) move(rows int) {
+	p.catchUp()
 	p.pager.Move(rows)
 	p.aimed = true
 }
 
 func (p *picker) mark(toggle bool) {
-	if text := strings.TrimSpace(p.input.Value()); len(p.matches) == 0 && p.open && text != "" {
-		p.setItems(append(p.items, Item{Text: text}))
+	p.catchUp()
+	if len(p.matches) == 0 && p.open && p.hasText() {
+		p.setItems(append(p.items, Item{Text: p.query()}))
 	}
 	if len(p.matches) > 0 && p.many != nil {
 		item := &p.items[p.matches[p.pager.Cursor.Item]]
@@ -135,17 +135,31 @@ func (p *picker) mark(toggle bool) {
 }
 
 func (p *picker) accept() {
-	if p.aimed {
-		p.mark(false)
-	}
+	p.catchUp()
 	switch {
 	case p.many != nil:
+		if p.aimed {
+			p.mark(false)
+		}
 		p.host.Pop(p)
 		p.many(p.items)
 	case len(p.matches) > 0:
-		p.host.Pop(p)
-		p.one(p.matches[p.pager.Cursor.Item])
+		p.acceptSelected()
+	case p.open && p.hasText():
+		p.acceptTyped()
 	}
+}
+
+func (p *picker) acceptSelected() {
+	p.host.Pop(p)
+	p.one(p.matches[p.pager.Cursor.Item])
+}
+
+// acceptTyped chooses a text that is not listed, as an item past the others.
+func (p *picker) acceptTyped() {
+	p.items = append(p.items, Item{Text: p.query()})
+	p.host.Pop(p)
+	p.one(len(p.items) - 1)
 }
 
 const pickerHead = 2
@@ -158,8 +172,8 @@ func (p *picker) HandleMouse(mouse ui.Mouse) {
 	clickedAgain := p.pager.HandleMouse(mouse)
 	if clickedAgain && p.many != nil {
 		p.mark(true)
-	} else if mouse.Wheel == 0 && mouse.Y >= 0 && p.many == nil {
-		p.accept()
+	} else if mouse.Wheel == 0 && mouse.Y >= 0 && p.many == nil && len(p.matches) > 0 {
+		p.acceptSelected()
 	}
 }
 

@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"context"
 
 	"revq/tui/internal/ui"
@@ -9,7 +10,8 @@ import (
 // List is what a picker has read.
 type List struct {
 	Items   []Item
-	IsCut   bool // there are more, so a text that matches none may be chosen as it is typed
+	IsCut   bool   // there are more, so a text that matches none may be chosen as it is typed
+	WhyCut  string // in place of the usual words
 	IfEmpty string
 }
 
@@ -18,12 +20,22 @@ func LoadAndPick(host ui.Host, title string, load func(context.Context) (List, e
 	p := &picker{typed: typed{host: host}, title: title, loading: true}
 	p.one = func(index int) { done(index, p.items[index]) }
 	show(p)
-	ui.Load(host, load, func(list List, err error) {
-		if list.IsCut {
-			p.title += " (not all are listed; type any name)"
+	host.Go(func(ctx context.Context) func() {
+		list, err := load(ctx)
+		ranker := newRanker(list.Items)
+		all := ranker.rank("")
+		return func() {
+			if list.IsCut {
+				p.title += " (" + cmp.Or(list.WhyCut, "not all are listed; type any name") + ")"
+			}
+			p.open = list.IsCut
+			p.ifEmpty = list.IfEmpty
+			p.loading = false
+			p.err = err
+			p.items = list.Items
+			p.ranker = ranker
+			p.setMatches("", all)
+			p.match()
 		}
-		p.open = list.IsCut
-		p.ifEmpty = list.IfEmpty
-		p.loaded(list.Items, err)
 	})
 }

@@ -26,6 +26,7 @@ import (
 	"revq/internal/service/analysis"
 	"revq/internal/service/marks"
 	"revq/internal/service/review"
+	"revq/tui/internal/around"
 	"revq/tui/internal/comments"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
@@ -91,6 +92,7 @@ type Options struct {
 	Marks     Marks
 	Reviews   Reviews
 	Related   Related
+	Around    *around.Browser
 	ViewPrefs *ViewPrefs
 	// Board is shared with the other tabs. With none, the tab makes its own.
 	Board *comments.Board
@@ -130,7 +132,8 @@ type Tab struct {
 	queued []keys.Press // pressed while the diff was loading
 
 	destination *destination
-	hasOpened   bool // all changes have been shown once
+	trail       []place // from which names were followed
+	hasOpened   bool    // all changes have been shown once
 }
 
 // New makes an empty tab.
@@ -201,6 +204,7 @@ func (t *Tab) load(s span) {
 	previous := t.cursor.place
 	t.cursor.open(&document{})
 	t.finder.restartFindings()
+	t.trail = nil
 	if t.destination != nil {
 		t.destination.isAtHeader = false
 	}

@@ -22,11 +22,13 @@ func (t *Tab) Handlers() ui.Handlers {
 	}
 }
 
-// backHandlers undo a selection or a filter. With neither, Back leaves the tree or the screen.
+// backHandlers undo a selection, a jump to a name or a filter. With none, Back leaves the tree or the screen.
 func (t *Tab) backHandlers() ui.Handlers {
 	switch {
 	case t.cursor.isSelecting:
 		return ui.Handlers{ui.On(keys.Back, t.cursor.clearSelection)}
+	case len(t.trail) > 0 && !t.tree.hasFocus:
+		return ui.Handlers{ui.On(keys.Back, t.retrace)}
 	case t.lister.isFiltered():
 		return ui.Handlers{ui.On(keys.Back, t.lister.clearFilter)}
 	}
@@ -42,12 +44,16 @@ func (t *Tab) bindHandlers() {
 		on(keys.SinceReview, t.failing(t.toggleSinceReview), t.checkShown),
 		on(keys.ChooseRange, func() { t.loader.askForSpan(t.load) }, t.checkShown),
 		ui.On(keys.Search, t.askToSearch),
+		on(keys.AnyFile, t.pickAnyFile, t.checkShown),
 		on(keys.FilterFiles, t.lister.askForFilter, t.checkHasFiles),
 		on(keys.MyFiles, t.lister.toggleOnlyMine, t.checkHasFiles, t.lister.checkMine),
 		t.commitHandler(keys.NextCommit, forward),
 		t.commitHandler(keys.PrevCommit, backward),
 	}
-	t.onRows = slices.Concat(t.moveHandlers(), t.viewHandlers(), t.commentHandlers(), t.Board.Handlers(t.commenter.subjects))
+	t.onRows = slices.Concat(
+		t.moveHandlers(), t.viewHandlers(), t.aroundHandlers(), t.commentHandlers(),
+		t.Board.Handlers(t.commenter.subjects),
+	)
 	t.inTree = t.treeHandlers()
 }
 

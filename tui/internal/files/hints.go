@@ -41,7 +41,8 @@ func (t *Tab) Hints() []ui.Hint {
 		intoTree = keys.FocusTree
 	}
 	general := ui.Hints(keys.Approve, keys.Reject, intoTree, keys.Search, keys.SinceReview, keys.SideBySide)
-	return slices.Concat(hints, general, ui.Hints(keys.MoreContext, keys.OpenInEditor))
+	around := ui.Hints(keys.MoreContext, keys.Outline, keys.Blame, keys.AnyFile, keys.FindName, keys.OpenInEditor)
+	return slices.Concat(hints, general, around)
 }
 
 func (t *Tab) hintsAtCursor() []ui.Hint {

@@ -132,17 +132,7 @@ func window(text string, from int) (part string, start int) {
 	if len(text) <= longLine {
 		return text, 0
 	}
-	start = nextRuneStart(text, min(from, len(text)-1))
-	return text[start:nextRuneStart(text, start+longLine)], start
-}
-
-// nextRuneStart gives up after the length of one rune, since the text need not be UTF-8.
-func nextRuneStart(text string, offset int) int {
-	limit := min(offset+utf8.UTFMax, len(text))
-	for offset < limit && !utf8.RuneStart(text[offset]) {
-		offset++
-	}
-	return min(offset, len(text))
+	return present.Window(text, min(from, len(text)-1), longLine)
 }
 
 // appendText appends a part of the text, cut wherever its style changes.

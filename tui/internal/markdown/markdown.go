@@ -35,6 +35,7 @@ type page struct {
 	places      int // in tables, so far
 	colours     colourer
 	suggested   suggested
+	permalinks  []pr.Permalink
 	wentWithout bool // something was past its budget
 
 	lines  []ui.Line
@@ -51,7 +52,7 @@ func newPage(doc ui.Document, width, gridBudget, colourBudget int) *page {
 func (p *page) draw() ui.Drawn {
 	root := markup.Parse(p.Text, markup.Options{URL: p.URL, IsFile: p.IsFile})
 	p.apart(root.Children, ui.Plain)
-	return ui.Drawn{Lines: p.lines, HasDetails: root.HasShutDetails()}
+	return ui.Drawn{Lines: p.lines, HasDetails: root.HasShutDetails(), Permalinks: p.permalinks}
 }
 
 // apart draws blocks with a blank row between them, except between details that are shut.
@@ -78,7 +79,7 @@ func (p *page) block(block *markup.Block, style ui.Style) {
 	switch block.Kind {
 	case markup.Paragraph:
 		for _, line := range block.Lines {
-			p.add(styled(line, style).Wrap(p.room())...)
+			p.paragraphLine(line, style)
 		}
 	case markup.Heading:
 		p.together(block.Children, headingStyle(block.Level))

@@ -1,6 +1,10 @@
 package ui
 
-import "strings"
+import (
+	"strings"
+
+	"revq/internal/rules/pr"
+)
 
 // Document is a text in Markdown, and what decides how it is drawn.
 type Document struct {
@@ -13,6 +17,14 @@ type Document struct {
 	URL string
 	// IsFile is for a file in a repo, in which lines run on, and nothing is a suggestion or a mention.
 	IsFile bool
+	// Excerpts are the lines of its permalinks. The Host reads them.
+	Excerpts map[pr.Permalink]Excerpt
+}
+
+// Excerpt is the code that a permalink names, or why it is not known.
+type Excerpt struct {
+	Lines []string
+	Err   error
 }
 
 // Drawn is a Document as rows of the screen.
@@ -20,6 +32,8 @@ type Drawn struct {
 	Lines []Line
 	// HasDetails reports whether Document.Open makes a difference, whichever way it was set.
 	HasDetails bool
+	// Permalinks are those whose lines it shows, once they are among Document.Excerpts.
+	Permalinks []pr.Permalink
 }
 
 // AsTyped wraps text without reading it as Markdown.

@@ -1,0 +1,114 @@
+package outline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"revq/internal/rules/diff"
+)
+
+// Change is what happened to one definition.
+type Change struct {
+	Definition         // as it is, or as it was if it is removed
+	Op         diff.Op // Keep for one that is on both sides
+	// Added and Deleted count its own lines, and not those of a definition inside it.
+	Added, Deleted int
+	// At is the line to go to: its name if it is added or removed, or else its first changed line.
+	At    diff.Line
+	order int
+}
+
+// Changes lists the definitions that some hunks touch, in the order of the hunks.
+func Changes(before, after []Definition, hunks []diff.Hunk) []Change {
+	changes, ofBefore := pair(before, after)
+	oldOwners, newOwners := owners(before), owners(after)
+	order := 0
+	for _, hunk := range hunks {
+		for _, line := range hunk.Lines {
+			order++
+			switch {
+			case strings.TrimSpace(line.Text) == "":
+			case line.Op == diff.Add && newOwners.of(line.New) != nowhere:
+				changes[newOwners.of(line.New)].count(line, order)
+			case line.Op == diff.Delete && oldOwners.of(line.Old) != nowhere:
+				changes[ofBefore[oldOwners.of(line.Old)]].count(line, order)
+			}
+		}
+	}
+	changes = slices.DeleteFunc(changes, func(c Change) bool { return c.Added+c.Deleted == 0 })
+	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.order, b.order) })
+	return changes
+}
+
+func (c *Change) count(line diff.Line, order int) {
+	isName := (c.Op == diff.Add && line.New == c.Line) || (c.Op == diff.Delete && line.Old == c.Line)
+	if c.order == 0 {
+		c.order = order
+		c.At = line
+	} else if isName {
+		c.At = line
+	}
+	if line.Op == diff.Add {
+		c.Added++
+	} else {
+		c.Deleted++
+	}
+}
+
+// pair gives a change for each of after, and then for each of before that is gone. Overloads pair
+// by their parameters first, and then in order.
+func pair(before, after []Definition) (changes []Change, ofBefore []int) {
+	for _, definition := range after {
+		changes = append(changes, Change{Definition: definition, Op: diff.Add})
+	}
+	ofBefore = slices.Repeat([]int{nowhere}, len(before))
+	withSignature := func(d Definition) string { return d.FullName() + " " + d.Signature }
+	for _, keyOf := range []func(Definition) string{withSignature, Definition.FullName} {
+		unpaired := map[string][]int{}
+		for i, change := range changes {
+			if change.Op == diff.Add {
+				key := keyOf(change.Definition)
+				unpaired[key] = append(unpaired[key], i)
+			}
+		}
+		for i, definition := range before {
+			key := keyOf(definition)
+			if ofBefore[i] == nowhere && len(unpaired[key]) > 0 {
+				ofBefore[i] = unpaired[key][0]
+				changes[ofBefore[i]].Op = diff.Keep
+				unpaired[key] = unpaired[key][1:]
+			}
+		}
+	}
+	for i, definition := range before {
+		if ofBefore[i] == nowhere {
+			ofBefore[i] = len(changes)
+			changes = append(changes, Change{Definition: definition, Op: diff.Delete})
+		}
+	}
+	return changes, ofBefore
+}
+
+// lineOwners has, for each line, the index of the innermost definition around it.
+type lineOwners []int
+
+func owners(definitions []Definition) lineOwners {
+	var all lineOwners
+	for i, definition := range definitions {
+		for len(all) <= definition.Last {
+			all = append(all, nowhere)
+		}
+		for line := definition.First; line <= definition.Last; line++ {
+			all[line] = i
+		}
+	}
+	return all
+}
+
+func (o lineOwners) of(line int) int {
+	if line >= len(o) {
+		return nowhere
+	}
+	return o[line]
+}

@@ -1,0 +1,31 @@
+package pr
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"revq/internal/rules/diff"
+)
+
+// BlameRange is some lines of a file, with the commit that last changed them.
+type BlameRange struct {
+	First, Last int
+	Commit      diff.OID
+	Author      string // a login, or the name in the commit if GitHub knows no account
+	At          time.Time
+	Headline    string
+}
+
+// BroughtBy chooses among the pull requests that have a commit: a merged one before an open one,
+// and then the oldest, since later ones only carry it along.
+func BroughtBy(pulls []Brief) *Brief {
+	if len(pulls) == 0 {
+		return nil
+	}
+	rank := map[State]int{Merged: 0, Open: 1, Closed: 2}
+	best := slices.MinFunc(pulls, func(a, b Brief) int {
+		return cmp.Or(cmp.Compare(rank[a.State], rank[b.State]), a.Created.Compare(b.Created))
+	})
+	return &best
+}

@@ -1,0 +1,142 @@
+package around
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"revq/internal/rules/diff"
+	"revq/internal/rules/outline"
+	"revq/internal/rules/pr"
+	"revq/internal/service/content"
+	"revq/tui/internal/present"
+	"revq/tui/internal/ui"
+)
+
+// Shown is a diff that is on screen.
+type Shown struct {
+	Name  string       // such as "this commit"; empty for all of the pull request
+	Files []*diff.File // in their order
+	IsCut bool
+	Here  pr.Anchor // where the cursor is
+	GoTo  func(path string, side pr.Side, line int)
+}
+
+// outliner fills an index with the definitions that a diff touches.
+type outliner struct {
+	*index
+	shown   Shown
+	counts  map[diff.Op]int
+	unknown int // files in other languages
+	outside int // files whose changes are in no definition
+	gaps    gaps
+}
+
+// Outline lists the functions and classes that a diff adds, changes or removes.
+func (b *Browser) Outline(d *pr.Detail, shown Shown) {
+	o := &outliner{shown: shown, counts: map[diff.Op]int{}}
+	o.index = &index{host: b.host, title: "Outline", ifEmpty: "No function or class was found among the changes."}
+	if shown.Name != "" {
+		o.title += " of " + shown.Name
+	}
+	var files []*diff.File
+	for _, file := range shown.Files {
+		hasLines := file.Patch != "" || file.Gap != "" || file.Binary
+		switch {
+		case !outline.Knows(file.Path):
+			o.unknown++
+		case hasLines:
+			files = append(files, file)
+		}
+	}
+	o.describe()
+	b.host.Push(o.index)
+	o.readInBatches(files, func(ctx context.Context, batch []*diff.File) func() bool {
+		outlines := b.Content.Outlines(ctx, d.Ref.Repo, batch)
+		groups := make([]*group, len(outlines))
+		for i, file := range outlines {
+			groups[i] = outlineGroup(file, shown)
+		}
+		return func() bool {
+			o.groups = append(o.groups, groups...)
+			o.count(outlines)
+			o.describe()
+			return slices.ContainsFunc(outlines, func(file content.FileOutline) bool { return !content.MayPass(file.Err) })
+		}
+	})
+}
+
+func (o *outliner) count(outlines []content.FileOutline) {
+	for _, file := range outlines {
+		if file.Err != nil {
+			o.gaps.add(file.File, file.Err)
+		} else if len(file.Changes) == 0 {
+			o.outside++
+		}
+		for _, change := range file.Changes {
+			o.counts[change.Op]++
+		}
+	}
+}
+
+var changeLooks = map[diff.Op]struct {
+	style      ui.Style
+	sign, word string
+}{
+	diff.Add:    {ui.Good, "+", "added"},
+	diff.Keep:   {ui.Warn, "~", "changed"},
+	diff.Delete: {ui.Bad, "-", "removed"},
+}
+
+func (o *outliner) describe() {
+	var parts []ui.Line
+	for _, op := range []diff.Op{diff.Add, diff.Keep, diff.Delete} {
+		if look := changeLooks[op]; o.counts[op] > 0 {
+			parts = append(parts, ui.Text(look.style, look.sign).Add(ui.Plain, fmt.Sprint(" ", o.counts[op], " ", look.word)))
+		}
+	}
+	o.summary = ui.JoinWith(" · ", parts...)
+	o.notes = o.gaps.note("Not read:")
+	if o.shown.IsCut {
+		o.notes = append(o.notes, "GitHub does not list every changed file.")
+	}
+	if o.outside > 0 {
+		o.notes = append(o.notes, "Changed only outside functions and classes: "+pr.Plural(o.outside, "file")+".")
+	}
+	if o.unknown > 0 {
+		o.notes = append(o.notes, "Not in "+outline.Languages+": "+pr.Plural(o.unknown, "file")+".")
+	}
+}
+
+func outlineGroup(file content.FileOutline, shown Shown) *group {
+	path := file.File.Path
+	g := &group{title: ui.Text(ui.Bold, path)}
+	for _, change := range file.Changes {
+		side, line := placeOf(change.At)
+		look := changeLooks[change.Op]
+		name := ui.Text(look.style, look.sign+" ").Add(ui.Faint, fmt.Sprintf("%-9s", change.Kind)+change.Scope)
+		isInFile := shown.Here.Path == path && (shown.Here.Side == pr.Left) == (change.Op == diff.Delete)
+		g.entries = append(g.entries, &entry{
+			left:   ui.Join(name, ui.Code(ui.Plain, change.Name)),
+			right:  present.Size(change.Added, change.Deleted),
+			words:  strings.Join([]string{look.word, string(change.Kind), change.FullName(), path}, " "),
+			isHere: isInFile && change.First <= shown.Here.Line && shown.Here.Line <= change.Last,
+			open:   func() { shown.GoTo(path, side, line) },
+		})
+	}
+	keepInnermost(g.entries)
+	if file.IsUnsure {
+		g.title = g.title.Add(ui.Warn, "  ? its brackets do not pair up")
+	}
+	return g
+}
+
+// keepInnermost leaves the cursor's mark on the last entry that has it, since a class comes before its methods.
+func keepInnermost(entries []*entry) {
+	isFound := false
+	for _, e := range slices.Backward(entries) {
+		e.isHere = e.isHere && !isFound
+		isFound = isFound || e.isHere
+	}
+}
