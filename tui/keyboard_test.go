@@ -117,7 +117,7 @@ func TestNoKeyOfABurstCommits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			d, rig := openTune(t)
 			d.types(story.before).shows(t, story.sees)
-			const idle = "\x1d" // ctrl+] does nothing anywhere
+			const idle = "\x1e" // ctrl+^ does nothing anywhere
 			for _, burst := range []string{story.key + idle, idle + story.key, story.key + story.key} {
 				d.pastes(burst).catchUp()
 				d.wroteNothing(t, rig)
