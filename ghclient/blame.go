@@ -12,10 +12,10 @@ import (
 type blameRangeNode struct {
 	StartingLine, EndingLine int
 	Commit                   struct {
-		Oid             diff.OID
-		MessageHeadline string
-		AuthoredDate    time.Time
-		Author          struct {
+		Oid          diff.OID
+		Message      string // its messageHeadline would be cut short
+		AuthoredDate time.Time
+		Author       struct {
 			Name string
 			User struct{ Login string }
 		}
@@ -55,7 +55,7 @@ func (c *Client) Blame(ctx context.Context, repo string, commit diff.OID, path s
 			Commit:   node.Commit.Oid,
 			Author:   cmp.Or(node.Commit.Author.User.Login, node.Commit.Author.Name),
 			At:       node.Commit.AuthoredDate,
-			Headline: node.Commit.MessageHeadline,
+			Headline: pr.FirstLine(node.Commit.Message),
 		})
 	}
 	return ranges, nil

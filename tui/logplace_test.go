@@ -15,24 +15,23 @@ func followLog(t *testing.T, place string) driver {
 	pull := repo.Open(fakehub.Pull{Number: 1}, fakehub.Files{"a.cc": "one\nadded here\n"})
 	pull.Run(fakehub.Job{Workflow: "CI", Name: "build", State: "FAILURE", Log: place + ": error: no\n"})
 	d := drive(t, testrig.New(t, hub), &pr.Ref{Repo: "a/b", Number: 1})
-	d.until("Checks 1")
-	d.press('i')
-	d.until("build error")
-	d.press('\r')
-	d.until("at line")
-	d.until("error: no")
-	d.press('\r')
-	return d
+	d.shows(t, "Checks 1").types("i").shows(t, "build error").types("\r")
+	return d.shows(t, "at line").shows(t, "error: no").types("\r")
 }
 
 func TestALogLeadsToALineOfTheDiff(t *testing.T) {
-	followLog(t, "/work/b/a.cc:2:1").until("added here")
+	followLog(t, "/work/b/a.cc:2:1").shows(t, "added here")
 }
 
 func TestALogLeadsToALineOfTheRepo(t *testing.T) {
-	followLog(t, "/work/b/lib/a.cc:2:1").until("left alone")
+	followLog(t, "/work/b/lib/a.cc:2:1").shows(t, "left alone")
 }
 
 func TestALogsFileMayNotBeOfTheRepo(t *testing.T) {
-	followLog(t, "/usr/include/b.h:2:1").until("not a file of this repository")
+	followLog(t, "/usr/include/b.h:2:1").shows(t, "not a file of this repository")
+}
+
+func TestAFileThatALogLedToOpensAtItsLineAndGoesBackThere(t *testing.T) {
+	d := followLog(t, "/work/b/lib/a.cc:2:1").shows(t, `▌ +2 +left alone`)
+	d.types("\x1b").shows(t, "at line")
 }

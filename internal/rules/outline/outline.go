@@ -43,7 +43,7 @@ type Parsed struct {
 }
 
 // Languages names those that Parse knows.
-const Languages = "Python, C, C++, CUDA, Go, Rust, Java, JavaScript and TypeScript"
+const Languages = "Python, C/C++/CUDA, Go, Rust, Java or JS/TS"
 
 type language struct {
 	lexer     string // chroma's name for it

@@ -2,7 +2,9 @@ package pr
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
 	"time"
 
 	"revq/internal/rules/diff"
@@ -28,4 +30,17 @@ func BroughtBy(pulls []Brief) *Brief {
 		return cmp.Or(cmp.Compare(rank[a.State], rank[b.State]), a.Created.Compare(b.Created))
 	})
 	return &best
+}
+
+var numberInHeadline = regexp.MustCompile(`^Merge pull request #(\d{1,9})\b|\(#(\d{1,9})\)$`)
+
+// NamedPull is the number that a merge has left in the headline, or 0. Where a bot lands changes by
+// pushing them, it is the only link to their pull request.
+func (r BlameRange) NamedPull() int {
+	match := numberInHeadline.FindStringSubmatch(r.Headline)
+	if match == nil {
+		return 0
+	}
+	number, _ := strconv.Atoi(cmp.Or(match[1:]...))
+	return number
 }

@@ -11,7 +11,7 @@ var runtimeSources = files{
 	"CODEOWNERS":     "* @sofia-r\n/src/alloc/ @you\n",
 	"Cargo.lock":     "[[package]]\nname = \"runtime\"\nversion = \"0.7.0\"\n",
 	"docs/memory.md": "# Memory\n\nEvery tensor lives in the arena.\n",
-	"src/arena.rs":   arena,
+	"src/arena.rs":   firstArena,
 	"src/lib.rs":     "mod arena;\nmod scratch;\n\npub use arena::Arena;\n",
 	"src/scratch.rs": "/// A buffer that each operator allocates anew.\npub fn scratch(len: usize) -> Vec<u8> {\n" +
 		"    vec![0; len]\n}\n",
@@ -52,6 +52,7 @@ fn a_block_is_used_again() {
 
 // poolAllocator is a change in several folders and commits, for the tree and the reading order.
 func poolAllocator(hub *fakehub.Hub, repo *fakehub.Repo) {
+	aligned := alignArena(hub, repo)
 	hub.Ago(4 * day)
 	pool := repo.Open(pull{
 		Number: 1131, Title: "Reuse scratch buffers from a pool", Author: "amara-o", Requested: []string{you},
@@ -76,4 +77,5 @@ func poolAllocator(hub *fakehub.Hub, repo *fakehub.Repo) {
 	pool.Pass("Build", "arm64", "x86_64", "wasm")
 	pool.Review("sofia-r", "COMMENTED", "",
 		place{Path: "src/alloc/pool.rs", Line: 17, Body: "The next user sees the old bytes. Should this zero them?"})
+	pool.Comment("jonas-w", "The arena aligns what it hands out, and the pool does not:\n"+aligned)
 }

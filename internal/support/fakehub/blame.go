@@ -2,7 +2,6 @@ package fakehub
 
 import (
 	"revq/internal/rules/diff"
-	"revq/internal/rules/pr"
 )
 
 // Land merges a pull request by moving its base to its head.
@@ -19,7 +18,7 @@ func (c *Commit) blame(path string) object {
 	ranges := []object{}
 	for i, origin := range c.origins(path) {
 		ranges = append(ranges, object{"startingLine": i + 1, "endingLine": i + 1, "commit": object{
-			"oid": origin.ID, "messageHeadline": pr.FirstLine(origin.message), "authoredDate": origin.at,
+			"oid": origin.ID, "message": origin.message, "authoredDate": origin.at,
 			"author": object{"name": origin.author, "user": object{"login": origin.author}},
 		}})
 	}

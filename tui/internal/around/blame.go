@@ -99,8 +99,8 @@ func (*blameSheet) Scopes() []keys.Scope {
 // Hints implements ui.Screen.
 func (s *blameSheet) Hints() []ui.Hint {
 	open := ui.Hint{Action: keys.Open, Word: "show the commit"}
-	if pull := s.answers[s.cursor].pull; pull != nil {
-		open.Word = fmt.Sprint("open #", pull.Ref.Number)
+	if ref := s.pullOf(s.answers[s.cursor]); ref.Number > 0 {
+		open.Word = fmt.Sprint("open #", ref.Number)
 	}
 	return []ui.Hint{
 		open, {Action: keys.Down, Word: "the other"}, {Action: keys.Browse, Word: "commit in browser"},
@@ -124,26 +124,34 @@ func (s *blameSheet) Handlers() ui.Handlers {
 	}
 }
 
+// pullOf is the other pull request that an answer leads to. Its number is 0 if there is none.
+func (s *blameSheet) pullOf(a *answer) pr.Ref {
+	switch {
+	case a.pull != nil && a.pull.ID != s.detail.ID:
+		return a.pull.Ref
+	case a.hasNoPull:
+		return pr.Ref{Repo: s.detail.Ref.Repo, Number: a.commit.NamedPull()}
+	}
+	return pr.Ref{}
+}
+
 func (s *blameSheet) checkOpen(a *answer) error {
 	switch {
-	case a.hasNoPull:
-		return fmt.Errorf("the commit has no pull request; %s opens it in the browser", s.host.Key(keys.Browse))
-	case a.own == nil && a.pull == nil:
-		return errors.New("the pull request is not known")
-	case a.pull != nil && a.pull.ID == s.detail.ID:
-		return errors.New("that is this pull request, which no longer has the commit")
+	case a.own != nil || s.pullOf(a).Number > 0:
+		return nil
+	case a.commit == nil:
+		return errors.New("the commit is not known")
 	}
-	return nil
+	return fmt.Errorf("no other pull request is known; %s opens the commit in the browser", s.host.Key(keys.Browse))
 }
 
 func (s *blameSheet) open() {
 	s.host.Pop(s)
-	a := s.answers[s.cursor]
-	if a.own == nil {
-		s.OpenPull(a.pull.Ref)
-		return
+	if a := s.answers[s.cursor]; a.own != nil {
+		s.ShowCommit(*a.own)
+	} else {
+		s.OpenPull(s.pullOf(a))
 	}
-	s.ShowCommit(*a.own)
 }
 
 // Draw implements ui.Screen. Each answer keeps its three rows, so that nothing moves as they fill.
@@ -183,12 +191,14 @@ func (s *blameSheet) drawPull(a *answer) ui.Line {
 		return ui.Text(ui.Plain, "in this pull request")
 	case a.err != nil:
 		return ui.Text(ui.Warn, "? its pull request is not known: "+a.err.Error())
+	case a.hasNoPull && a.commit.NamedPull() > 0:
+		return ui.Text(ui.Accent, fmt.Sprint("#", a.commit.NamedPull())).Add(ui.Faint, ", says its message")
 	case a.hasNoPull:
 		return ui.Text(ui.Faint, "GitHub links it to no pull request")
 	case a.pull == nil:
 		return ui.Text(ui.Faint, "Looking for its pull request…")
 	case a.pull.ID == s.detail.ID:
-		return ui.Text(ui.Plain, "in an earlier version of this pull request")
+		return ui.Text(ui.Plain, "in this pull request, or an earlier version of it")
 	}
 	name := a.pull.Ref.String()
 	if a.pull.Ref.Repo == s.detail.Ref.Repo {

@@ -249,7 +249,8 @@ func (x *index) drawRows(width int) (lines []ui.Line) {
 			line = ui.Join(ui.Space(1), r.entry.left)
 		}
 		if r.entry != nil && r.entry.right.Width() > 0 {
-			line = ui.Spread(line, r.entry.right, min(width-2, widest))
+			room := min(width-2, widest)
+			line = ui.Spread(line.ClipMiddle(room-r.entry.right.Width()-1), r.entry.right, room)
 		}
 		lines = append(lines, ui.Cursor(line, at == x.pager.Cursor, width))
 	}

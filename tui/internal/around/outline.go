@@ -105,7 +105,7 @@ func (o *outliner) describe() {
 		o.notes = append(o.notes, "Changed only outside functions and classes: "+pr.Plural(o.outside, "file")+".")
 	}
 	if o.unknown > 0 {
-		o.notes = append(o.notes, "Not in "+outline.Languages+": "+pr.Plural(o.unknown, "file")+".")
+		o.notes = append(o.notes, "Left out: "+pr.Plural(o.unknown, "file")+" not in "+outline.Languages+".")
 	}
 }
 

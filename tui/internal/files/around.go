@@ -147,7 +147,7 @@ func (t *Tab) blame() {
 	line, _ := t.cursor.lineAtHand()
 	lines := []around.BlameLine{t.blameLine(line, "This line")}
 	if old, ok := t.cursor.file().replacedBy(line); ok {
-		lines = append(lines, t.blameLine(old, "It replaces"))
+		lines = append(lines, t.blameLine(old, fmt.Sprint("Old line ", old.Old)))
 	}
 	t.Around.Blame(t.discussion.detail, lines...)
 }
