@@ -99,7 +99,8 @@ func TestSavingAQueryKeepsEveryOtherLine(t *testing.T) {
 		rest := content(target)
 		for line := range strings.Lines(before) {
 			_, after, kept := strings.Cut(rest, line)
-			if rest = after; !kept && !strings.Contains(before, "queries: [") {
+			rest = after
+			if !kept && !strings.Contains(before, "queries: [") {
 				t.Errorf("%q is not in its place in %q", line, content(target))
 			}
 		}

@@ -118,7 +118,8 @@ func TestAPanicInBackgroundWorkRestoresTheTerminal(t *testing.T) {
 	m.start(program.Send)
 	m.Go(func(context.Context) func() { panic("on purpose") })
 	_, err := program.Run()
-	if m.stop(io.Discard); !errors.Is(err, tea.ErrProgramPanic) || !strings.Contains(terminal.String(), ansi.ResetModeAltScreenSaveCursor) {
+	m.stop(io.Discard)
+	if !errors.Is(err, tea.ErrProgramPanic) || !strings.Contains(terminal.String(), ansi.ResetModeAltScreenSaveCursor) {
 		t.Fatalf("got %v after %q", err, terminal.String())
 	}
 }

@@ -21,7 +21,8 @@ func TestListAndView(t *testing.T) {
 	out, _ = u.run(exitDone, "list", "--search", "no-such-title", "--json")
 	same(t, out, "[]\n")
 	out, _ = u.run(exitDone, "diff", "lumen-ml/trainer#405", "--since-review")
-	if holds(t, out, `+    batches = load(split="train")`); strings.Contains(out, "README") {
+	holds(t, out, `+    batches = load(split="train")`)
+	if strings.Contains(out, "README") {
 		t.Errorf("the base's change is in:\n%s", out)
 	}
 	out, _ = u.run(exitDone, "logs", "lumen-ml/trainer#418", "test (3.11)")

@@ -103,7 +103,8 @@ func (u *user) run(code int, args ...string) (out, notes string) {
 	var stdout, stderr bytes.Buffer
 	command := u.command(args...)
 	command.Stdout, command.Stderr = &stdout, &stderr
-	if _ = command.Run(); command.ProcessState.ExitCode() != code {
+	_ = command.Run()
+	if command.ProcessState.ExitCode() != code {
 		u.t.Fatalf("revq %s: exit %d, want %d\n%s", strings.Join(args, " "), command.ProcessState.ExitCode(), code, &stderr)
 	}
 	return stdout.String(), stderr.String()

@@ -41,7 +41,8 @@ func TestCheckingOutHarmsNoWork(t *testing.T) {
 	checksOut("as pr-7")
 	checksOut("as pr-7")
 	mine := commit(clone)
-	if checksOut("detached"); run(clone, "rev-parse", "pr-7") != string(mine) {
+	checksOut("detached")
+	if run(clone, "rev-parse", "pr-7") != string(mine) {
 		t.Error("the user's commit on pr-7 was left behind")
 	}
 	testrig.Must(t, os.WriteFile(filepath.Join(clone, "notes"), nil, 0o600))

@@ -80,7 +80,8 @@ func (r *repo) Compare(_ context.Context, _, base string, head diff.OID) (*diff.
 	set := &diff.Set{From: diff.OID(r.git("merge-base", base, string(head))), To: head}
 	for line := range strings.Lines(r.git("diff", "-M", "--name-status", string(set.From), string(head))) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
-		if set.Cut = len(set.Files) == r.fileCap; set.Cut {
+		set.Cut = len(set.Files) == r.fileCap
+		if set.Cut {
 			break
 		}
 		set.Files = append(set.Files, diff.File{OldPath: fields[1], Path: fields[len(fields)-1]})

@@ -198,7 +198,8 @@ func (s *story) tell() (base, reviewed, head diff.OID, what truth) {
 		s.git("rebase", "-q", string(base))
 	}
 	if s.rand.IntN(2) == 0 {
-		if s.slip(origin); s.git("status", "--porcelain") != "" {
+		s.slip(origin)
+		if s.git("status", "--porcelain") != "" {
 			return base, reviewed, s.commit("--amend"), slipped
 		}
 	}
@@ -219,8 +220,10 @@ func TestAgainstGit(t *testing.T) {
 			}
 			base, reviewed, head, what := s.tell()
 			since, err := s.since(base, reviewed, head)
-			if seen[what]++; err == nil && len(since.Files) == 0 {
-				if calledRebased[what]++; what != clean {
+			seen[what]++
+			if err == nil && len(since.Files) == 0 {
+				calledRebased[what]++
+				if what != clean {
 					t.Errorf("a false rebased (%d)", what)
 				}
 			}

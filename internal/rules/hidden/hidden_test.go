@@ -50,7 +50,8 @@ func FuzzMarks(f *testing.F) {
 			if mark.Offset < end || mark.Offset+mark.Size > len(line) || mark.Column != len([]rune(line[:mark.Offset]))+1 {
 				t.Fatalf("%+v is out of place", mark)
 			}
-			if end = mark.Offset + mark.Size; mark.Class == Bidi {
+			end = mark.Offset + mark.Size
+			if mark.Class == Bidi {
 				bidi++
 			}
 		}

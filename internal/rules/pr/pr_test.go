@@ -99,7 +99,8 @@ func TestNextStep(t *testing.T) {
 		"your turn: can be merged, but no checks have run":  func(d *Detail) { d.CI.State = ci.None },
 	} {
 		d := &Detail{Pull: Pull{Permission: Write, Brief: Brief{State: Open, Base: "main"}, ReadAt: at(1), Merge: MergeReady, CI: ci.Summary{State: ci.Passing}}}
-		if change(d); d.Next("me").String() != want {
+		change(d)
+		if d.Next("me").String() != want {
 			t.Errorf("got %q, want %q", d.Next("me"), want)
 		}
 	}

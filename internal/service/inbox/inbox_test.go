@@ -116,7 +116,8 @@ func TestOneBadRepoBlanksNothing(t *testing.T) {
 	q := rig.Query("", "fleet/repo-0", "fleet/old")
 	rig.Network.Break(On("Repos", 1, Answer(200, `{"data": {"at_0": {"nameWithOwner": "fleet/new"}}}`)))
 	view := rig.Inbox.Fetch(t.Context(), q, 0, inbox.Signals)
-	if Says(t, view.Err, "fleet/old is now called fleet/new"); view.Count != 3 {
+	Says(t, view.Err, "fleet/old is now called fleet/new")
+	if view.Count != 3 {
 		t.Errorf("got %d rows", view.Count)
 	}
 	rig.Network.Break(On("Repos", 1, Answer(200, `{"data": {"at_0": null}, "errors": [{"type": "NOT_FOUND", "path": ["at_0"]}]}`)))

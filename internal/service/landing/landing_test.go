@@ -48,7 +48,8 @@ func TestReruns(t *testing.T) {
 		rig.Hub.Ago(0)
 		_, _, _ = rig.Landing.RerunUnattended(t.Context(), rig.Read(c.repo, 1), nil, showNothing)
 		_, _, err := rig.Landing.RerunUnattended(t.Context(), rig.Read(c.repo, 1), nil, showNothing)
-		if Says(t, err, c.again); wrote(rig) != c.want {
+		Says(t, err, c.again)
+		if wrote(rig) != c.want {
 			t.Errorf("%s: got %q, want %q", c.repo, wrote(rig), c.want)
 		}
 	}

@@ -132,7 +132,8 @@ func (c *call) Header() http.Header { return c.ResponseWriter.Header() }
 func (c *call) Write(p []byte) (int, error) { return c.ResponseWriter.Write(p) }
 
 func (c *call) route(r *http.Request, handle func(*call) *refusal) *refusal {
-	if c.Request, c.repo = r, c.hub.repo(r.PathValue("owner"), r.PathValue("repo")); c.repo == nil {
+	c.Request, c.repo = r, c.hub.repo(r.PathValue("owner"), r.PathValue("repo"))
+	if c.repo == nil {
 		return errNotFound
 	}
 	number, _ := strconv.Atoi(r.PathValue("number"))
@@ -249,7 +250,8 @@ func (c *call) run() *refusal {
 	for _, job := range jobs {
 		if job.State != "SUCCESS" || c.PathValue("action") == "rerun" {
 			names = append(names, job.Name)
-			if c.pull.Run(Job{Workflow: job.Workflow, Name: job.Name, State: "PENDING"}); c.repo.OnRun != nil {
+			c.pull.Run(Job{Workflow: job.Workflow, Name: job.Name, State: "PENDING"})
+			if c.repo.OnRun != nil {
 				c.repo.OnRun(c.pull, job)
 			}
 		}
@@ -278,7 +280,8 @@ func (c *call) review() *refusal {
 }
 
 func (c *call) comment() *refusal {
-	if c.pull.Comment(c.hub.Viewer, c.body.Body); c.repo.OnComment != nil {
+	c.pull.Comment(c.hub.Viewer, c.body.Body)
+	if c.repo.OnComment != nil {
 		c.repo.OnComment(c.pull, c.body.Body)
 	}
 	return c.did("comment", c.body.Body)
@@ -329,7 +332,8 @@ func (c *call) edit() *refusal {
 	}
 	values = without(values, "")
 	for _, value := range values {
-		if *list = without(*list, value); c.Method == http.MethodPost {
+		*list = without(*list, value)
+		if c.Method == http.MethodPost {
 			*list = append(*list, value)
 		}
 	}

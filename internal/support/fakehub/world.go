@@ -104,7 +104,8 @@ func (h *Hub) commit(parent *Commit, change Files, author, message string) *Comm
 		maps.Copy(c.files, parent.files)
 	}
 	for path, content := range change {
-		if c.files[path], h.blobs[diff.BlobID(content)] = content, content; content == Deleted {
+		c.files[path], h.blobs[diff.BlobID(content)] = content, content
+		if content == Deleted {
 			delete(c.files, path)
 		}
 	}

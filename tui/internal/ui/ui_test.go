@@ -23,7 +23,8 @@ func TestCuttingKeepsWidthsAndLosesNothing(t *testing.T) {
 		}
 		width, whole := 2+r.IntN(20), ""
 		for _, row := range line.Break(width) {
-			if whole += row.String(); row.Width() > width {
+			whole += row.String()
+			if row.Width() > width {
 				t.Fatalf("%q is wider than %d", row, width)
 			}
 		}
