@@ -24,6 +24,7 @@ func amongOthers(t *testing.T) *testrig.Rig {
 	repo.Issue(90, "user", "Loading fails", "Steps to see it")
 	for i, author := range []string{"amy", "bob", "cy"} {
 		p := fakehub.Pull{Number: i + 1, Title: "A fix from " + author, Author: author, Body: "Fixes #90"}
+		p.IsNewcomer = author == "bob"
 		repo.Open(p, loading("load_"+author+"(path)"))
 	}
 	more := loading("load_amy(path)")
@@ -120,7 +121,7 @@ func TestATypedReferenceMayBeAnIssue(t *testing.T) {
 
 func TestTheListKeepsItsPlaceBetweenComparisons(t *testing.T) {
 	d, _ := openAmong(t, 1)
-	d.types("#").shows(t, "from bob(?s).*from cy").types("j").types("z").shows(t, "Against #3")
+	d.types("#").shows(t, "from bob · newcomer(?s).*from cy · also").types("j").types("z").shows(t, "Against #3")
 	d.types("#").shows(t, "▌ +#3")
 }
 

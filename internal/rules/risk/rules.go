@@ -179,7 +179,8 @@ func (g globs) match(file string) bool {
 }
 
 func matchesAny(patterns []string, text string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, text) })
+	matches := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, text) }
+	return slices.ContainsFunc(patterns, matches)
 }
 
 // passThrough reports whether a glob names this folder on the way to its files.

@@ -34,8 +34,8 @@ func newGitHubStack(t *testing.T) stackScene {
 	return s
 }
 
-func (s stackScene) merge(number int, options landing.MergeOptions) (landing.Plan, error) {
-	ref := pr.Ref{Repo: s.Ref.Repo, Number: number}
+func (s stackScene) mergeTop(options landing.MergeOptions) (landing.Plan, error) {
+	ref := pr.Ref{Repo: s.Ref.Repo, Number: s.top.Number}
 	plan, _, err := s.Landing.MergeUnattended(s.t.Context(), ref, "", false, options, showNothing)
 	return plan, err
 }
@@ -48,7 +48,7 @@ func TestALayerOfBranchesSaysWhatItWouldMergeInto(t *testing.T) {
 	if got := s.Read(s.Ref.Repo, 2).Next("me").String(); got != want {
 		t.Errorf("the next step is %q", got)
 	}
-	plan, err := s.merge(2, wholeStack)
+	plan, err := s.mergeTop(wholeStack)
 	Must(t, err)
 	s.Wrote("merge")
 	if !strings.Contains(strings.Join(plan.Warnings, "\n"), want) {
@@ -58,7 +58,7 @@ func TestALayerOfBranchesSaysWhatItWouldMergeInto(t *testing.T) {
 
 func TestGitHubsStackLandsWithOneRequest(t *testing.T) {
 	s := newGitHubStack(t)
-	plan, err := s.merge(2, wholeStack)
+	plan, err := s.mergeTop(wholeStack)
 	Must(t, err)
 	s.Wrote("merge-async")
 	if s.Detail().State != pr.Merged || !strings.HasPrefix(plan.Warnings[0], "GitHub pins only #2") {
@@ -69,7 +69,7 @@ func TestGitHubsStackLandsWithOneRequest(t *testing.T) {
 func TestTheLowestOpenLayerNeedsNoFlag(t *testing.T) {
 	s := newGitHubStack(t)
 	s.Pull.MarkMerged("other")
-	_, err := s.merge(2, landing.MergeOptions{})
+	_, err := s.mergeTop(landing.MergeOptions{})
 	Must(t, err)
 	s.Wrote("merge-async")
 }
@@ -77,7 +77,7 @@ func TestTheLowestOpenLayerNeedsNoFlag(t *testing.T) {
 func TestAStackJoinsItsTargetsQueue(t *testing.T) {
 	s := newGitHubStack(t)
 	s.Repo.Queue = true
-	_, err := s.merge(2, wholeStack)
+	_, err := s.mergeTop(wholeStack)
 	Must(t, err)
 	if !s.Detail().Queued {
 		t.Error("#1 is not queued")
@@ -102,7 +102,7 @@ func TestEveryLayerPassesTheGuards(t *testing.T) {
 		t.Run(want, func(t *testing.T) {
 			s := newGitHubStack(t)
 			spoil(s)
-			_, err := s.merge(2, wholeStack)
+			_, err := s.mergeTop(wholeStack)
 			s.Refused(err, want)
 		})
 	}
@@ -110,7 +110,7 @@ func TestEveryLayerPassesTheGuards(t *testing.T) {
 
 func TestTheLayersBelowLandOnlyIfAskedFor(t *testing.T) {
 	s := newGitHubStack(t)
-	_, err := s.merge(2, landing.MergeOptions{})
+	_, err := s.mergeTop(landing.MergeOptions{})
 	s.Refused(err, "also merges #1; pass --stack")
 }
 
@@ -137,21 +137,21 @@ func TestAStackThatFailsInTheBackgroundSaysWhy(t *testing.T) {
 		s.Hub.Do(func() { s.top.Push("More", fakehub.Files{"c.py": "c\n"}) })
 		return forward()
 	}))
-	_, err := s.merge(2, wholeStack)
+	_, err := s.mergeTop(wholeStack)
 	Says(t, err, "GitHub merged no layer of the stack: Head branch was modified")
 }
 
 func TestAStackIsNotSentAgainIfItsPollFails(t *testing.T) {
 	s := newGitHubStack(t)
 	s.Network.Break(On("merge-async/", 99, Answer(http.StatusNotFound, "{}")))
-	_, err := s.merge(2, wholeStack)
+	_, err := s.mergeTop(wholeStack)
 	Must(t, err) // the pull request itself shows that it was merged
 	s.Wrote("merge-async")
 }
 
 func TestTheLayersBelowAreStoredAsMerged(t *testing.T) {
 	s := newGitHubStack(t)
-	_, err := s.merge(2, wholeStack)
+	_, err := s.mergeTop(wholeStack)
 	Must(t, err)
 	if state := s.Pulls.Row(s.Ref).State; state != pr.Merged {
 		t.Errorf("the row of #1 is %s", state)

@@ -28,10 +28,11 @@ def timeout_for(size):
     return max(10, size // 1_000_000)
 `
 
-// relatives adds a stack, a fix with two backports, and three fixes of one issue.
+// relatives adds two stacks, a fix with two backports, and three fixes of one issue.
 func relatives(hub *fakehub.Hub) {
 	repo := newRepo(hub, "lumen-ml/datasets", files{"datasets/cache.py": cacheSource, "VERSION": "3.0.dev\n"})
 	backports(hub, repo)
+	ownStack(hub, repo)
 	rivals(hub, repo)
 	stack(hub, repo)
 }
@@ -74,7 +75,7 @@ func rivals(hub *fakehub.Hub, repo *fakehub.Repo) {
 	fix(pull{Number: 68, Title: "fix: name cached files by SHA-256", Body: "Closes #66", Author: "tomas-v"},
 		"hashlib.sha256(url.encode())").Run(job{Workflow: "CI", Name: "test (3.12)", State: "FAILURE"})
 	hub.Ago(5 * day)
-	fix(pull{Number: 72, Title: "Replace a weak hash", Author: "kit-lee"},
+	fix(pull{Number: 72, Title: "Replace a weak hash", Author: "kit-lee", IsNewcomer: true},
 		"hashlib.blake2b(url.encode())").Pass("CI", unitTests...)
 }
 
@@ -92,4 +93,19 @@ func stack(hub *fakehub.Hub, repo *fakehub.Repo) {
 		withTree("datasets-78", nil))
 	layer(pull{Number: 79, Title: "Describe sources", Branch: "sources-docs", Base: "sources-s3"},
 		withTree("datasets-79", nil))
+}
+
+// ownStack is one that GitHub itself knows, and lands as a whole.
+func ownStack(hub *fakehub.Hub, repo *fakehub.Repo) {
+	layer := func(p pull, change files) *pull {
+		p.Author = "amara-o"
+		p.Requested = []string{you}
+		return repo.Open(p, change).Pass("CI", unitTests...).Review("jonas-w", "APPROVED", "")
+	}
+	hub.Ago(13 * day)
+	lower := layer(pull{Number: 63, Title: "Depend on a Parquet reader", Branch: "arrow"},
+		files{"requirements.txt": "pyarrow>=21\n"})
+	upper := layer(pull{Number: 64, Title: "Read Parquet files", Branch: "parquet", Base: "arrow"},
+		files{"datasets/parquet.py": "from pyarrow import parquet\n\nread = parquet.read_table\n"})
+	repo.Stack(lower, upper)
 }

@@ -40,7 +40,7 @@ func strangersModel(hub *fakehub.Hub, repo *fakehub.Repo) {
 			"        with:\n          token: ${{ secrets.HUB_TOKEN }}\n")
 	hub.Ago(8 * day)
 	repo.Open(pull{
-		Number: 54, Title: "Add a small speech model", Author: "echo-labs", Fork: true,
+		Number: 54, Title: "Add a small speech model", Author: "echo-labs", Fork: true, IsNewcomer: true,
 		Requested: []string{"orbitnet/speech", "orbitnet/infra"},
 		Body:      "Adds Murmur, with its weights. I also made the benchmark publish its scores.",
 	}, files{

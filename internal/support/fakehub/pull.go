@@ -16,6 +16,7 @@ type Pull struct {
 	Title, Body, Author, Base, Branch string
 	Message                           string // of its first commit
 	Draft, Fork, Conflict, AutoMerge  bool
+	IsNewcomer                        bool
 	Labels, Assignees, Requested      []string
 	Milestone                         string
 	Head                              *Commit

@@ -222,6 +222,13 @@ func (p *Pull) reviewShape(r *review) object {
 	return shape
 }
 
+func (p *Pull) association() string {
+	if p.IsNewcomer {
+		return "FIRST_TIME_CONTRIBUTOR"
+	}
+	return "CONTRIBUTOR"
+}
+
 func (p *Pull) signals() object {
 	added, deleted, files := 0, 0, compare(p.base, p.Head)
 	for _, file := range files {
@@ -229,12 +236,13 @@ func (p *Pull) signals() object {
 	}
 	return p.pulse().with(p.rules()).with(p.tip(p.Head.checks("", 0))).with(object{
 		"additions": added, "deletions": deleted, "viewerDidAuthor": p.Author == p.repo.hub.Viewer,
-		"description":    p.Body,
-		"labels":         nodes(each(p.Labels, named)...),
-		"reviewRequests": nodes(each(p.Requested, func(login string) object { return object{"requestedReviewer": actor(login)} })...),
-		"verdicts":       nodes(each(p.reviews, p.reviewShape)...),
-		"history":        nodes(slices.DeleteFunc(slices.Clone(p.events), func(e object) bool { return !strings.HasSuffix(e["__typename"].(string), "Event") })...),
-		"recent":         nodes(each(p.commits(), (*Commit).item)...),
+		"description":       p.Body,
+		"authorAssociation": p.association(),
+		"labels":            nodes(each(p.Labels, named)...),
+		"reviewRequests":    nodes(each(p.Requested, func(login string) object { return object{"requestedReviewer": actor(login)} })...),
+		"verdicts":          nodes(each(p.reviews, p.reviewShape)...),
+		"history":           nodes(slices.DeleteFunc(slices.Clone(p.events), func(e object) bool { return !strings.HasSuffix(e["__typename"].(string), "Event") })...),
+		"recent":            nodes(each(p.commits(), (*Commit).item)...),
 	})
 }
 

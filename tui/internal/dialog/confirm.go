@@ -63,6 +63,8 @@ func RowsOf(lines ...ui.Line) []Row {
 // ErrWantsMessage from Offer.Check opens the editor.
 var ErrWantsMessage = errors.New("a message is needed")
 
+const readOnRemark = "There is more to read below. Nothing was sent."
+
 type confirmation struct {
 	Question
 	host    ui.Host
@@ -216,7 +218,7 @@ func (c *confirmation) answer(forced bool) {
 	case problem != nil:
 		c.remark = problem.Error()
 	case c.offer.MustBeRead && !c.isRead:
-		c.remark = "There is more to read below; " + c.host.Key(keys.ScrollDown) + " scrolls. Nothing was sent."
+		c.remark = readOnRemark
 	case c.offer.NeedsForce && !forced:
 		c.remark = "This one needs a capital " + c.host.Key(keys.ForceYes) + ". Nothing was sent."
 	default:

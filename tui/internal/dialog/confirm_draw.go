@@ -95,6 +95,9 @@ func (c *confirmation) Layout(width, height int) {
 	if c.scroll == furthest {
 		c.isRead = true
 	}
+	if c.isRead && c.remark == readOnRemark {
+		c.remark = ""
+	}
 }
 
 // window is the part of a body that is too tall, with a row to say so.
@@ -105,7 +108,8 @@ func (c *confirmation) window(body []ui.Line, room int) []ui.Line {
 		above := fmt.Sprintf("… %s above (%s scrolls)", pr.Plural(start, "line"), c.host.Key(keys.ScrollUp))
 		return append([]ui.Line{ui.Text(ui.Faint, above)}, body[start:]...)
 	}
-	below := fmt.Sprintf("… %s below (%s scrolls)", pr.Plural(len(body)-end, "more line"), c.host.Key(keys.ScrollDown))
+	rest := pr.Plural(len(body)-end, "more line")
+	below := fmt.Sprintf("… %s below (%s scrolls)", rest, c.host.Key(keys.ScrollDown))
 	return append(body[start:end], ui.Text(ui.Warn, below))
 }
 

@@ -59,7 +59,7 @@ func (p *Panel) rivalEntries() []entry {
 		e.reason = rival.Reason()
 		entries = append(entries, e)
 	}
-	return section("Rivals", "other pull requests that set out to do the same", entries)
+	return section("Rivals", "by the issue they close, or by their lines if revq has listed them", entries)
 }
 
 // mentionEntries leave out what another section has.

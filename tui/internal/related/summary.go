@@ -78,17 +78,13 @@ func (p *Panel) stackLines(width int) []ui.Line {
 	shown := stack.Layers[first:min(first+mostShown, len(stack.Layers))]
 	about := ui.Text(ui.Plain, describeStack(stack, position))
 	steps := ui.Text(ui.Faint, p.describeSteps(position, len(shown) < len(stack.Layers)))
-	heading := ui.JoinWith(" · ", about, steps)
-	lines := []ui.Line{heading}
-	if heading.Width() > width {
-		lines = []ui.Line{about}
+	lines := []ui.Line{ui.JoinWith(" · ", about, steps)}
+	if lines[0].Width() > width {
+		lines = []ui.Line{about, steps}
 	}
 	layout := table{login: p.Login(), width: min(width, widest), nameWidth: nameWidth(shown, p.detail.Ref.Repo)}
 	for i, layer := range shown {
 		lines = append(lines, layout.row(p.layerEntry(layer, first+i)))
-	}
-	if heading.Width() > width {
-		lines = append(lines, steps)
 	}
 	return lines
 }
