@@ -61,6 +61,8 @@ type Attention struct {
 	Cause  Cause     // if it is Wanted or Done
 	Reason string    // the cause in a sentence
 	At     time.Time // of the cause, where GitHub dates it
+	Actor  string    // who caused it, if a person did
+	Words  string    // the start of their comment, where a screen has asked for it
 }
 
 // AttentionState is whether a pull request waits for the user.

@@ -100,7 +100,8 @@ func (r *reader) threadComments() (acts []act) {
 				continue
 			}
 			event := pr.Event{
-				Kind: pr.IssueCommented, Actor: c.Author, At: c.At, Text: c.Body, Review: c.Review, Minimized: c.Minimized,
+				Kind: pr.IssueCommented, Actor: c.Author, At: c.At,
+				Text: c.Body, Review: c.Review, Minimized: c.Minimized,
 			}
 			acts = append(acts, act{Event: event, answersMe: iWrote})
 			iWrote = iWrote || r.isMe(c.Author)

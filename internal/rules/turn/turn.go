@@ -220,7 +220,7 @@ var deeds = map[pr.Cause]string{
 }
 
 func (c claim) attention(state pr.AttentionState, p *pr.Pull) pr.Attention {
-	a := pr.Attention{State: state, Cause: c.Cause, At: c.At}
+	a := pr.Attention{State: state, Cause: c.Cause, At: c.At, Actor: c.Actor}
 	switch {
 	case c.team != "":
 		a.Reason = c.Actor + " requested a review from " + c.team

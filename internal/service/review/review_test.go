@@ -128,6 +128,16 @@ func TestASuggestionIsNotAppliedToAnotherLine(t *testing.T) {
 }
 
 func TestASuggestionInAListLosesTheListsIndentation(t *testing.T) {
+	rig, p := open(t, fakehub.Pull{Author: "dev"}, "a\nb\n")
+	p.Review("amy", "COMMENTED", "", fakehub.Place{Path: "a.py", Line: 1, Body: "1. So:\n   ~~~suggestion\n     x\n   ~~~"})
+	d := rig.Read("a/b", 1)
+	commit, err := rig.Reviews.PrepareCommit(t.Context(), d, review.Suggestions(d))
+	Must(t, err)
+	_, err = rig.Reviews.Apply(t.Context(), commit)
+	Must(t, err)
+	if got := p.File("a.py"); got != "  x\nb\n" {
+		t.Errorf("the file is %q", got)
+	}
 }
 
 func TestADraftDoesNotJumpToOneOfTwoLookAlikes(t *testing.T) {

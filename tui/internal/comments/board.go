@@ -59,6 +59,7 @@ type Board struct {
 	drafts   []pr.Draft
 	folds    folds
 	watchers []func()
+	apply    func(*pr.Thread)
 	digests  map[string]*digest // by a comment's text
 	look     pr.Look
 }

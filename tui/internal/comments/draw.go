@@ -121,7 +121,7 @@ func reactions(all pr.Reactions) ui.Line {
 		}
 		parts = append(parts, ui.Text(style, reaction.Emoji.Name()+" ("+whoReacted(reaction)+")"))
 	}
-	return ui.JoinWith("  ", parts...)
+	return ui.Join(ui.Text(ui.Faint, "reactions: "), ui.JoinWith("  ", parts...))
 }
 
 func whoReacted(reaction pr.Reaction) string {

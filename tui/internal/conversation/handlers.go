@@ -17,6 +17,7 @@ func (t *Tab) Handlers() ui.Handlers {
 	toggle, _ := t.toggler(b)
 	handlers := slices.Concat(t.pager.Handlers(), t.Board.Handlers(t.subjects), ui.Handlers{
 		ui.On(keys.Open, open).OffIf(open == nil, "there is nothing to open or fold on this line"),
+		t.Board.ApplyHandler(b.subject.Thread),
 		ui.On(keys.Search, func() { dialog.Ask(t.host, "Search:", "", t.searchFor) }),
 		ui.On(keys.NextMatch, func() { t.searchOn(forward) }),
 		ui.On(keys.PrevMatch, func() { t.searchOn(backward) }),
@@ -89,6 +90,7 @@ func (t *Tab) Hints() []ui.Hint {
 		hints = append(hints, ui.Hint{Action: keys.Select, Word: word})
 	}
 	hints = append(hints, t.Board.Hints(b.subject)...)
+	hints = append(hints, ui.Hint{Action: keys.Apply})
 	if len(t.detail.Hidden.Alarms()) > 0 {
 		hints = append(hints, ui.Hint{Action: keys.NextHidden})
 	}
@@ -104,7 +106,7 @@ func (t *Tab) Hints() []ui.Hint {
 		hints = append(hints, ui.Hint{Action: keys.Comment})
 	}
 	if t.detail.Mine {
-		hints = append(hints, ui.Hint{Action: keys.EditPull})
+		hints = append(hints, ui.Hint{Action: keys.EditPull, Word: "edit title"})
 	}
 	hints = append(hints, ui.Hints(keys.Merge, keys.Rerun, keys.NextPull)...)
 	if t.detail.Attention.State == pr.Wanted {

@@ -103,6 +103,16 @@ func (a *applier) apply() {
 	}
 }
 
+// applyIn is for the other tabs, which show neither the cursor nor the batch.
+func (a *applier) applyIn(thread *pr.Thread) {
+	choices := review.Suggestions(&pr.Detail{Threads: []pr.Thread{*thread}})
+	if len(choices) == 1 {
+		a.confirm(choices)
+	} else {
+		a.pick(choices)
+	}
+}
+
 func (a *applier) pick(choices []review.Suggestion) {
 	items := make([]dialog.Item, len(choices))
 	for i, s := range choices {

@@ -170,6 +170,7 @@ func New(host ui.Host, options Options) *Tab {
 	t.tree = &tree{env: e, layout: t.layout, cursor: t.cursor, viewed: t.viewed, toggled: map[folderKey]bool{}}
 	t.bindHandlers()
 	t.Board.Watch(t.onBoardChanged)
+	t.Board.ApplyWith(t.applier.applyIn)
 	return t
 }
 

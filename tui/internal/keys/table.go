@@ -169,6 +169,7 @@ var defaults = []Binding{
 	{Talk, Resolve, Commits, []string{"X"}, "resolve", "resolve or reopen the thread"},
 	{Talk, EditOwn, Harmless, []string{"u"}, "edit", "edit my draft or comment"},
 	{Talk, DeleteOwn, Harmless, []string{"D"}, "delete", "delete my draft or comment"},
+	{Talk, Apply, Harmless, []string{"A"}, "apply", "apply suggestions"},
 
 	{Files, NextFile, Harmless, []string{"]"}, "next file", "next file"},
 	{Files, PrevFile, Harmless, []string{"["}, "previous file", "previous file"},
@@ -178,7 +179,6 @@ var defaults = []Binding{
 	{Files, Viewed, Commits, []string{"v"}, "viewed", "mark the file viewed, or not"},
 	{Files, SelectLines, Harmless, []string{"V"}, "select", "select lines"},
 	{Files, Suggest, Harmless, []string{"S"}, "suggest", "suggest a change to the lines"},
-	{Files, Apply, Harmless, []string{"A"}, "apply", "apply suggestions"},
 	{Files, PlaceDraft, Harmless, []string{"P"}, "place draft", "put a draft that lost its place here"},
 	{Files, MoreContext, Harmless, []string{"e"}, "context", "more context"},
 	{Files, WholeFile, Harmless, []string{"E"}, "whole file", "the whole file, or its hunks"},

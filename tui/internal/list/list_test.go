@@ -36,12 +36,17 @@ type user struct {
 	saved     []query.Saved
 }
 
-func openInbox(t *testing.T) *user {
+func openInbox(t *testing.T, arrangeBread ...func(*fakehub.Pull)) *user {
 	hub := fakehub.New("me")
 	repo := hub.Repo("a/b", nil)
 	for i, title := range []string{"Apples", "Bread", "Cheese"} {
 		hub.Ago(time.Duration(i+1) * time.Hour)
-		repo.Open(fakehub.Pull{Number: i + 1, Title: title, Body: "About " + title}, fakehub.Files{"a.py": title})
+		pull := repo.Open(fakehub.Pull{Number: i + 1, Title: title, Body: "About " + title}, fakehub.Files{"a.py": title})
+		for _, arrange := range arrangeBread {
+			if title == "Bread" {
+				arrange(pull)
+			}
+		}
 	}
 	hub.Ago(0)
 	rig := New(t, hub)
@@ -125,4 +130,14 @@ func TestAnEmptyQuerySaysWhyNothingOpens(t *testing.T) {
 	u := openInbox(t)
 	u.Press(keys.NextTab, keys.Open)
 	u.Shows("there is no pull request here")
+}
+
+func TestThePreviewQuotesWhatMadeItMyTurn(t *testing.T) {
+	u := openInbox(t, func(p *fakehub.Pull) {
+		p.Comment("dev", "> old\n\n@me can you **merge** this today?").Comment("dev", "Unrelated")
+	})
+	u.Press(keys.Down)
+	u.Shows("│ @me can you merge this today?")
+	u.Press(keys.Down)
+	u.Hides("this today")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"revq/internal/rules/pr"
+	"revq/internal/rules/turn"
 	"revq/internal/service/inbox"
 	"revq/internal/service/pulls"
 	"revq/tui/internal/present"
@@ -16,6 +17,7 @@ type preview struct {
 	hidden  bool
 	of      pr.Ref
 	stored  pulls.Snapshot // perhaps of an earlier row
+	call    pr.Attention   // as it was then, with its Words
 	current bool
 	loading bool
 	scroll  int
@@ -41,16 +43,25 @@ func (s *Screen) previewOf(row *pr.Pull) *pr.Detail {
 	if !p.current && !p.loading {
 		p.current = true
 		p.loading = true
+		call := s.viewer.Attention(row)
 		s.host.Go(func(context.Context) func() {
 			stored := s.Pulls.Snapshot(row.Ref)
+			if stored.Extent == pulls.Details {
+				call.Words = turn.Words(stored.Detail, call, s.Pulls.Login())
+			}
 			return func() {
 				p.stored = stored
+				p.call = call
 				p.loading = false
 			}
 		})
 	}
 	d := *p.stored.Preview(row)
 	d.Attention = s.viewer.Attention(row)
+	isStoredRow := p.stored.Detail != nil && p.stored.Detail.ID == row.ID
+	if isStoredRow && p.call.At.Equal(d.Attention.At) {
+		d.Attention.Words = p.call.Words
+	}
 	return &d
 }
 

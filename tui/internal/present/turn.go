@@ -30,6 +30,9 @@ func turnAndNext(d *pr.Detail, login string, width int) (lines []ui.Line) {
 	switch a.State {
 	case pr.Wanted:
 		lines = ui.Hang(ui.Text(ui.Title, "Your turn").Fit(labelWidth), reason, width)
+		if a.Words != "" {
+			lines = append(lines, ui.Space(labelWidth).Add(ui.Border, "│ ").Add(ui.Plain, a.Words).Clip(width))
+		}
 	case pr.Done:
 		done := ui.Text(ui.Faint, "until someone acts again: ")
 		lines = Labelled("Done", []ui.Line{ui.Join(done, reason)}, width)

@@ -23,6 +23,7 @@ func (t *Tab) Handlers() ui.Handlers {
 	reply := func() { t.Board.Reply(t.pane.subjects()[0]) }
 	return slices.Concat(t.moveHandlers(), t.pane.pager.Handlers(), t.Board.Handlers(t.pane.subjects), ui.Handlers{
 		ui.On(keys.Comment, reply).Unless(t.detail.Writable),
+		t.Board.ApplyHandler(t.selected()),
 		ui.On(keys.Open, t.goToCode),
 		ui.On(keys.Select, func() { t.pane.isWhole = !t.pane.isWhole }),
 		ui.On(keys.Left, func() { t.pane.hasFocus = false }),
@@ -98,7 +99,7 @@ func (t *Tab) Hints() []ui.Hint {
 		return append(ui.Hints(keys.ShowFiles), general...)
 	}
 	hints := t.Board.Hints(t.pane.subjects()[0])
-	hints = append(hints, ui.Hint{Action: keys.Open, Word: "code"})
+	hints = append(hints, ui.Hint{Action: keys.Apply}, ui.Hint{Action: keys.Open, Word: "code"})
 	switch {
 	case t.pane.isWhole:
 		hints = append(hints, ui.Hint{Action: keys.Select, Word: "show less"})
