@@ -114,9 +114,6 @@ func trainer(hub *fakehub.Hub) {
 func tokenkit(hub *fakehub.Hub) {
 	repo := newRepo(hub, "lumen-ml/tokenkit", files{"tokenkit/normalize.py": normalize, "tests/test_scripts.py": "from tokenkit import encode, decode\n"})
 	repo.Rules = []string{"UPDATE", "REQUIRED_LINEAR_HISTORY"}
-	repo.Advance("main", files{"requirements.txt": "regex==2025.9.1\n", "requirements-dev.txt": "pytest==8.4.1\n"})
-	bumps(hub, repo)
-	askedToMerge(hub, repo)
 
 	hub.Ago(9 * day)
 	repo.Open(pull{Number: 88, Title: "Keep Persian joiners and emoji through a round trip", Author: "sofia-r", Requested: []string{you, "amara-o"}, Body: "Joiners are part of the spelling, and must survive `normalize`."},

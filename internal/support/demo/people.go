@@ -8,12 +8,14 @@ import (
 
 // bumps are two updates that can be approved and merged together.
 func bumps(hub *fakehub.Hub, repo *fakehub.Repo) {
+	repo.Advance("main", files{"requirements.txt": "regex==2025.9.1\n", "requirements-dev.txt": "pytest==8.4.1\n"})
 	for i, bump := range []struct{ title, path, pin string }{
 		{"Bump regex from 2025.9.1 to 2025.11.3", "requirements.txt", "regex==2025.11.3\n"},
 		{"Bump pytest from 8.4.1 to 8.4.2", "requirements-dev.txt", "pytest==8.4.2\n"},
 	} {
 		hub.Ago(11 * day)
-		opened := pull{Number: 84 + i, Title: bump.title, Author: "dependabot[bot]", Labels: []string{"dependencies"}}
+		opened := pull{Number: 702 + i, Title: bump.title, Author: "dependabot[bot]", Labels: []string{"dependencies"}}
+		opened.Requested = []string{you}
 		opened.Body = "<details><summary>Release notes</summary>\n\n- Supports Python 3.14 (#&#8203;571)\n\n</details>"
 		repo.Open(opened, files{bump.path: bump.pin}).Pass("CI", unitTests...)
 	}
@@ -22,8 +24,8 @@ func bumps(hub *fakehub.Hub, repo *fakehub.Repo) {
 // askedToMerge is a pull request that the user has approved, and that only a mention brings back.
 func askedToMerge(hub *fakehub.Hub, repo *fakehub.Repo) {
 	hub.Ago(2 * day)
-	opened := pull{Number: 91, Title: "Say how to add a language", Author: "amara-o", Body: "Asked for twice this week."}
-	p := repo.Open(opened, files{"docs/languages.md": "# Adding a language\n\nAdd a sample to `SAMPLES` first.\n"})
+	opened := pull{Number: 728, Title: "Say how to add a language", Author: "amara-o", Body: "Asked for twice this week."}
+	p := repo.Open(opened, files{"docs/languages.md": "# Adding a language\n\nCopy a file in `tasks/topics`.\n"})
 	p.Pass("CI", unitTests...).Review(you, "APPROVED", "")
 	hub.Ago(9 * time.Hour)
 	p.Comment("amara-o", "@you can you merge this today? The release notes link to it.")

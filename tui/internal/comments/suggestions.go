@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"revq/internal/rules/pr"
+	"revq/internal/service/review"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )
@@ -20,8 +21,11 @@ func (b *Board) suggests(thread *pr.Thread) bool {
 // ApplyHandler commits a suggestion from a tab other than Files. The thread is nil if the cursor is on none.
 func (b *Board) ApplyHandler(thread *pr.Thread) ui.Handler {
 	return ui.On(keys.Apply, func() { b.apply(thread) }).Unless(func() error {
-		if b.apply == nil || !b.suggests(thread) {
+		switch {
+		case b.apply == nil, !b.suggests(thread):
 			return errors.New("put the cursor on a thread with a suggestion")
+		case thread.Resolved, thread.Outdated:
+			return review.Suggestion{Thread: *thread}.Applicable()
 		}
 		return b.detail.Writable()
 	})
