@@ -9,9 +9,11 @@ import (
 // Replay applies the change from origin to reviewed onto base, as a three-way merge. Changes of the
 // two sides that overlap or touch, and differ, are a conflict: both are kept, between markers.
 func Replay(origin, reviewed, base string) (merged string, conflict bool) {
-	markers := Markers{Base: "<<<<<<< conflict: on the new base", Reviewed: ">>>>>>> conflict: as reviewed"}
-	return Merge(origin, reviewed, base, markers)
+	return Merge(origin, reviewed, base, RebaseMarkers)
 }
+
+// RebaseMarkers are those of Replay.
+var RebaseMarkers = Markers{Base: "<<<<<<< conflict: on the new base", Reviewed: ">>>>>>> conflict: as reviewed"}
 
 // Markers are the lines before and after a conflict, each of which names its side.
 type Markers struct{ Base, Reviewed string }

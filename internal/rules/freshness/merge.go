@@ -56,7 +56,7 @@ func (r *replay) mergeLines(file diff.File, base diff.Entry, mode diff.Mode) (ex
 			texts[i] = blob.Text
 		}
 	}
-	merged, conflicted := diff.Replay(texts[0], texts[1], texts[2])
+	merged, conflicted := diff.Merge(texts[0], texts[1], texts[2], r.markers)
 	id := diff.BlobID(merged)
 	r.blobs[id] = diff.BlobOf(merged)
 	return expectation{diff.Entry{ID: id, Mode: mode}, conflicted}, nil

@@ -19,10 +19,21 @@ import (
 // Since gives the author's change between two versions of a pull request. Each set runs from its own
 // merge base, and has its entries. No files means a pure rebase.
 func Since(ctx context.Context, repo *changes.Reader, then, now *diff.Set) (*diff.Set, error) {
+	return compare(ctx, repo, then, now, diff.RebaseMarkers)
+}
+
+// Against is Since for the change of another pull request, whose name goes on its side of a conflict.
+func Against(ctx context.Context, repo *changes.Reader, other, now *diff.Set, name string) (*diff.Set, error) {
+	markers := diff.Markers{Base: "<<<<<<< conflict: on this base", Reviewed: ">>>>>>> conflict: in " + name}
+	return compare(ctx, repo, other, now, markers)
+}
+
+func compare(ctx context.Context, repo *changes.Reader, then, now *diff.Set, markers diff.Markers) (*diff.Set, error) {
 	if then.Cut || now.Cut {
 		return nil, changes.UnknowableError("the pull request has more files than GitHub will list")
 	}
 	r := newReplay(repo, withRenamesOf(now, then), now)
+	r.markers = markers
 	for _, step := range []func(context.Context) error{r.locate, r.followRenames, r.expect, r.dropLanded} {
 		if err := step(ctx); err != nil {
 			return nil, err
@@ -39,11 +50,13 @@ type replay struct {
 	moved      map[string]string     // the reviewed files that the base renamed
 	expected   map[string]expectation
 	blobs      map[diff.OID]diff.Blob
+	markers    diff.Markers
 }
 
 func newReplay(repo *changes.Reader, then, now *diff.Set) *replay {
 	return &replay{
 		repo:     repo,
+		markers:  diff.RebaseMarkers,
 		then:     then,
 		now:      now,
 		base:     map[string]diff.Entry{},

@@ -60,7 +60,8 @@ func (s *Service) Against(ctx context.Context, b, other pr.Brief) (*diff.Set, er
 	if !strings.EqualFold(b.Ref.Repo, other.Ref.Repo) {
 		return nil, changes.UnknowableError("only pull requests of one repository can be compared")
 	}
-	return s.content.Derive(ctx, content.Key(other)+" onto "+content.Key(b), func() (*diff.Set, error) {
+	name := related.Name(other.Ref, b.Ref.Repo)
+	return s.content.Derive(ctx, name+" "+content.Key(other)+" onto "+content.Key(b), func() (*diff.Set, error) {
 		now, err := s.content.Changes(ctx, b)
 		if now == nil || (now.Cut && err != nil) {
 			return nil, err
@@ -74,7 +75,7 @@ func (s *Service) Against(ctx context.Context, b, other pr.Brief) (*diff.Set, er
 		case len(then.Files) == 0:
 			return nil, changes.UnknowableError("GitHub lists no change for " + other.Ref.String())
 		}
-		return freshness.Since(ctx, s.content.Repo(b.Ref.Repo), then, now)
+		return freshness.Against(ctx, s.content.Repo(b.Ref.Repo), then, now, name)
 	})
 }
 

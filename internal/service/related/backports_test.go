@@ -105,6 +105,9 @@ func TestAConflictShowsAsThatSpot(t *testing.T) {
 	if patch := set.Files[0].Patch; !strings.Contains(patch, "-value = read(path)") || strings.Contains(patch, "-header") {
 		t.Errorf("the difference is\n%s", patch)
 	}
+	if patch := set.Files[0].Patch; !strings.Contains(patch, ">>>>>>> conflict: in #1\n") {
+		t.Errorf("the conflict does not name the original:\n%s", patch)
+	}
 }
 
 func TestWhatCannotBeReplayedIsNeverTheSame(t *testing.T) {
