@@ -40,7 +40,7 @@ func TestAYesTypedAheadDoesNotSkipWhatCanRun(t *testing.T) {
 
 func TestEveryPlaceCanBeListed(t *testing.T) {
 	s := withWorkflow(t)
-	d := drive(t, s.Rig, &s.Ref).shows(t, "Can run")
+	d := drive(t, s.Rig, &s.Ref).shows(t, `Can run +⚠ workflow ci.yml, agent AGENTS.md(?s).*\$ can run`)
 	d.types("$").shows(t, `ci\.yml:2 +workflow: runs on`)
 	d.types("agents\r").shows(t, `Approve it\.`)
 }

@@ -98,6 +98,9 @@ func (t *Tab) Hints() []ui.Hint {
 		hints = append(hints, ui.Hint{Action: keys.SinceReview})
 	}
 	hints = append(hints, ui.Hints(keys.ShowFiles, keys.ShowChecks)...)
+	if len(t.detail.Risks.Kinds) > 0 {
+		hints = append(hints, ui.Hint{Action: keys.ShowRisks})
+	}
 	if t.detail.Unresolved() > 0 {
 		hints = append(hints, ui.Hint{Action: keys.ShowThreads})
 	}
