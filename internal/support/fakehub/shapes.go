@@ -358,6 +358,9 @@ func compare(from, to *Commit) (files []diff.File) {
 			file.New.ID = diff.BlobID(to.files[path])
 		}
 		file.SetContent(diff.BlobOf(from.files[path]), diff.BlobOf(to.files[path]))
+		if !file.HasLinesOnGitHub() {
+			file = diff.File{Path: path, New: file.New}
+		}
 		files = append(files, file)
 	}
 	return files

@@ -3,11 +3,13 @@ package files
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/safetext"
 	"revq/internal/service/review"
 	"revq/tui/internal/comments"
 	"revq/tui/internal/compose"
@@ -100,7 +102,11 @@ func (c *commenter) comment() error {
 }
 
 func (c *commenter) commentOnSelection() error {
-	draft, err := c.anchored(c.newDraft(), c.cursor.selectedLines())
+	lines := c.cursor.selectedLines()
+	if own := c.loader.doc.own.File(c.cursor.file().Path); own != nil && !own.HasLinesOnGitHub() {
+		return c.commentOnFileAbout(lines)
+	}
+	draft, err := c.anchored(c.newDraft(), lines)
 	if err != nil {
 		return err
 	}
@@ -109,6 +115,27 @@ func (c *commenter) commentOnSelection() error {
 		title += " (old side)"
 	}
 	c.openEditor(draft, compose.Task{Title: title})
+	return nil
+}
+
+// commentOnFileAbout quotes lines that only revq can show, in a comment on their file.
+func (c *commenter) commentOnFileAbout(lines []diff.Line) error {
+	const mostQuoted = 20
+	draft, err := c.anchored(c.newDraft(), nil)
+	if err != nil {
+		return err
+	}
+	task := compose.Task{Title: "Comment on " + draft.Anchor.String()}
+	if len(lines) > 0 {
+		task.Title += " (binary to GitHub)"
+		task.Text = fmt.Sprintf("At line %d:\n\n", keyOf(lines[0]).number)
+		for _, line := range lines[:min(len(lines), mostQuoted)] {
+			shown, _ := window(strings.TrimSuffix(line.Text, "\r"), 0)
+			task.Text += "    " + safetext.Line(shown) + "\n"
+		}
+		task.Text += "\n"
+	}
+	c.openEditor(draft, task)
 	return nil
 }
 

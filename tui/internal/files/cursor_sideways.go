@@ -1,11 +1,15 @@
 package files
 
-import "revq/tui/internal/ui"
+import (
+	"strings"
+
+	"revq/tui/internal/ui"
+)
 
 // isOnLongLine reports whether the cursor's line is too long to be drawn whole.
 func (c *cursor) isOnLongLine() bool {
 	line, _ := c.line()
-	return len(line.Text) > longLine
+	return len(line.Text) > longLine && c.layout.sectionOf(c.row()).rendered == nil
 }
 
 func (c *cursor) isOnSplitFile() bool { return c.layout.splits(c.file()) }
@@ -55,15 +59,23 @@ func (c *cursor) showOffset(offset int) {
 		return
 	}
 	c.layout.invalidate()
+	s := c.layout.sectionOf(c.row())
+	if s.rendered != nil { // it has about as many rows for each line of its source
+		height := len(c.layout.lines(c.index()))
+		linesBefore := strings.Count(line.Text[:min(offset, len(line.Text))], "\n")
+		c.pager.Cursor.Line = height * linesBefore / (strings.Count(line.Text, "\n") + 1)
+		return
+	}
 	if c.isOnLongLine() {
 		c.scrollX = max(offset-margin, 0)
 		return
 	}
 	width := c.layout.codeWidth(c.file())
-	column := ui.Code(ui.Plain, line.Text[:min(offset, len(line.Text))]).Width()
+	before := ui.Code(ui.Plain, line.Text[:min(offset, len(line.Text))])
+	column := before.Width()
 	switch {
 	case !c.prefs.scrollSideways:
-		c.pager.Cursor.Line = column / width
+		c.pager.Cursor.Line = len(c.file().wrap(s, before.Add(ui.Plain, "x"), width)) - 1
 	case column > width-margin:
 		c.scrollX = column - margin
 	}

@@ -62,7 +62,7 @@ func newDocument(shown, own *diff.Set, hideSpace bool) *document {
 		if ownFile := ownFiles[f.Path]; ownFile.Bulk() == "" { // the old side here may be the author's work
 			f.bulk = ""
 		}
-		f.isFolded = f.bulk != "" && f.level < hidden.Warning
+		f.isFolded = (f.bulk != "" || f.kind == diff.Data) && f.level < hidden.Warning
 		doc.all = append(doc.all, f)
 		doc.byPath[f.Path] = f
 	}

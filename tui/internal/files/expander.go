@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"revq/internal/rules/diff"
 	"revq/tui/internal/ui"
 )
 
@@ -32,20 +33,48 @@ func (e *expander) toggleFold() {
 
 func (e *expander) checkRaw() error {
 	if e.cursor.file().rich == nil {
-		return errors.New("this file has no other view; only notebooks and LFS pointers do")
+		return errors.New("this file has no other view; only images, Markdown, notebooks and LFS pointers do")
 	}
 	return nil
 }
 
 func (e *expander) toggleRaw() {
 	f := e.cursor.file()
-	f.isRaw = !f.isRaw
+	if switching, ok := f.view().(switchingView); ok {
+		f.rich = switching.switched()
+	} else {
+		f.isRaw = !f.isRaw
+	}
+	f.returnTo = place{}
+	if f.lacksLines() {
+		f.returnTo = e.cursor.place
+	}
+	f.isFolded = false
 	e.rebuild(f)
+}
+
+// otherViewWord says what toggleRaw leads to.
+func (f *file) otherViewWord() string {
+	switch {
+	case f.kind == diff.Image && f.showsPicture():
+		return "hide picture"
+	case f.kind == diff.Image:
+		return "picture"
+	case f.kind == diff.Markdown && f.isRaw:
+		return "rendered"
+	case f.kind == diff.Markdown:
+		return "source"
+	case f.kind == diff.Cells && f.isRaw:
+		return "cells"
+	}
+	return "raw"
 }
 
 func (e *expander) checkContext() error {
 	f := e.cursor.file()
-	if !f.showsText() || len(f.text.hunks) == 0 || !f.New.Mode.IsFile() {
+	_, isRendered := f.view().(*markdownView)
+	hasContext := isRendered || (f.showsText() && len(f.text.hunks) > 0)
+	if !hasContext || !f.New.Mode.IsFile() {
 		return errors.New("there is no more of this file to show")
 	}
 	return nil
@@ -85,7 +114,7 @@ func (e *expander) withContent(f *file, done func()) {
 		return
 	}
 	blobs := e.loader.blobs()
-	read := func(ctx context.Context) ([]string, error) { return blobs(ctx, f.New.ID) }
+	read := func(ctx context.Context) ([]string, error) { return blobs.texts(ctx, f.New.ID) }
 	ui.Load(e.host, read, func(texts []string, err error) {
 		if err != nil {
 			e.host.Fail(err)
@@ -93,28 +122,5 @@ func (e *expander) withContent(f *file, done func()) {
 		}
 		f.text.content = &texts[0]
 		done()
-	})
-}
-
-// loadDeferred finishes the view of a file that has come on screen. If that fails, the file is shown as
-// text, and going back to the view tries again.
-func (e *expander) loadDeferred(f *file) {
-	deferred, ok := f.view().(deferredView)
-	if !ok || f.isFolded || f.isFetching {
-		return
-	}
-	f.isFetching = true
-	blobs := e.loader.blobs()
-	read := func(ctx context.Context) (view, error) { return deferred.load(ctx, blobs) }
-	ui.Load(e.host, read, func(finished view, err error) {
-		f.isFetching = false
-		if err != nil {
-			f.isRaw = true
-			f.problem = deferred.fallback(err)
-		} else {
-			f.rich = finished
-			f.problem = ""
-		}
-		e.rebuild(f)
 	})
 }

@@ -3,6 +3,7 @@ package files
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"revq/internal/rules/diff"
 	"revq/internal/rules/filetree"
@@ -13,6 +14,7 @@ import (
 // file is one changed file, and how it is shown.
 type file struct {
 	*diff.File
+	kind    diff.Kind
 	level   hidden.Level // of its worst hidden character
 	bulk    string       // why it is seldom worth reading, such as being generated
 	group   filetree.Group
@@ -24,9 +26,10 @@ type file struct {
 	isOwnOld, isOwnNew bool
 
 	text       textView
-	rich       view // nil if text is the only one
-	isRaw      bool // text is shown in place of rich
-	isFetching bool // rich is a deferredView that is being loaded
+	rich       view  // nil if text is the only one
+	isRaw      bool  // text is shown in place of rich
+	isFetching bool  // rich is a deferredView that is being loaded
+	returnTo   place // where the cursor was when that was asked for
 	isFolded   bool
 	quietTag   string // why nothing in it is left to read, if that is so
 	index      int    // among the files that are listed, or noFile
@@ -39,24 +42,30 @@ type file struct {
 func newFile(source *diff.File, hideSpace bool) *file {
 	f := &file{
 		File:    source,
+		kind:    source.Kind(),
 		bulk:    source.Bulk(),
 		group:   filetree.GroupOf(source),
 		lfsTag:  lfsTag(source),
 		problem: source.Gap,
 		text:    textView{patch: source.Patch},
-		rich:    richViewOf(source),
 	}
+	f.rich = richViewOf(f)
+	f.isRaw = f.kind == diff.Markdown // its source is what is reviewed
 	// A suggestion shows the lines that it replaces in any view, so the patch is read even behind a
 	// rich one. A long patch waits until its text is shown.
 	const longPatch = 1 << 20
 	if len(source.Patch) < longPatch {
 		f.text.parse()
+		f.text.lowered = strings.ToLower(source.Patch)
 	}
 	f.buildSections(hideSpace)
 	return f
 }
 
 func (f *file) showsText() bool { return f.rich == nil || f.isRaw }
+
+// isBinary is also true of data that git takes for text.
+func (f *file) isBinary() bool { return f.Binary || f.kind == diff.Data }
 
 func (f *file) view() view {
 	if f.showsText() {
@@ -118,7 +127,26 @@ func (f *file) remarks() []remark {
 		const text = "A NUL byte makes this source file pass for binary, so it is neither shown nor scanned."
 		remarks = append(remarks, remark{text: text, isWarning: true})
 	}
+	if f.isOnlyRecoded() {
+		remarks = append(remarks, remark{text: "Only the encoding has changed."})
+	}
 	return append(remarks, f.view().remarks(f.sections)...)
+}
+
+func (f *file) isOnlyRecoded() bool {
+	isTextOnBothSides := f.Old.Exists() && f.New.Exists() && !f.Binary && f.OldForm != diff.Opaque
+	return f.IsDecoded() && isTextOnBothSides && f.Patch == "" && f.Gap == ""
+}
+
+// encodingTag says which sides were decoded.
+func (f *file) encodingTag() string {
+	switch {
+	case f.OldForm == diff.UTF16 && f.NewForm != diff.UTF16 && f.New.Exists():
+		return "was UTF-16"
+	case f.NewForm == diff.UTF16 && f.OldForm != diff.UTF16 && f.Old.Exists():
+		return "now UTF-16"
+	}
+	return "UTF-16"
 }
 
 // tags say what kind of change it is.
@@ -130,7 +158,9 @@ func (f *file) tags() []string {
 		}
 	}
 	addIf(f.lfsTag != "", f.lfsTag)
-	addIf(f.Binary, "binary, "+sizeChange(f.File, f.OldSize, f.NewSize))
+	addIf(f.isBinary(), "binary, "+sizeChange(f.File, f.OldSize, f.NewSize))
+	addIf(f.IsDecoded(), f.encodingTag())
+	addIf(f.OldForm == diff.Opaque && f.Patch != "" && f.kind != diff.Data, "was binary")
 	addIf(!f.Old.Exists(), "added")
 	addIf(!f.New.Exists(), "deleted")
 	addIf(f.Renamed(), "renamed from "+f.OldPath)

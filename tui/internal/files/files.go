@@ -11,7 +11,7 @@
 //   - The layout lists the rows of that document and that discussion.
 //   - The cursor moves through the rows, and keeps its place when they change.
 //   - The lister chooses the files and their order, and the bookmark keeps the place on disk.
-//   - The condenser folds what is mechanical.
+//   - The condenser folds what is mechanical, and the fetcher reads what a view needs beyond the patch.
 //   - The expander, the finder, the viewedMarks, the commenter and the applier act at the cursor.
 //   - The renderer turns a row into text, in the painter's colours. The tree lists the files.
 package files
@@ -44,6 +44,7 @@ type Content interface {
 	Changes(context.Context, pr.Brief) (*diff.Set, error)
 	Commit(ctx context.Context, repo string, commit pr.Event) (*diff.Set, error)
 	Texts(ctx context.Context, repo string, ids ...diff.OID) ([]string, error)
+	Bytes(ctx context.Context, repo string, largest int64, ids ...diff.OID) ([]string, error)
 }
 
 // Analysis tells what has changed since a review, what is mechanical, and which files are the user's.
@@ -113,6 +114,7 @@ type Tab struct {
 	loader     *loader
 	layout     *layout
 	cursor     *cursor
+	fetcher    *fetcher
 	expander   *expander
 	finder     *finder
 	viewed     *viewedMarks
@@ -149,6 +151,7 @@ func New(host ui.Host, options Options) *Tab {
 	t.loader = &loader{env: e, discussion: t.discussion, doc: &document{}}
 	t.layout = newLayout(t.discussion, func(r row) []ui.Line { return t.renderer.row(r) })
 	t.cursor = newCursor(t.layout, options.ViewPrefs)
+	t.fetcher = &fetcher{env: e, loader: t.loader, cursor: t.cursor}
 	t.expander = &expander{env: e, loader: t.loader, cursor: t.cursor}
 	t.viewed = &viewedMarks{env: e, discussion: t.discussion, cursor: t.cursor, local: map[string]bool{}}
 	t.lister = &lister{env: e, loader: t.loader, cursor: t.cursor, viewed: t.viewed}
@@ -159,7 +162,9 @@ func New(host ui.Host, options Options) *Tab {
 	}
 	t.viewed.onChange = t.condenser.storeProgress
 	t.bookmark = &bookmark{env: e, discussion: t.discussion, cursor: t.cursor, lister: t.lister}
-	t.finder = &finder{env: e, discussion: t.discussion, layout: t.layout, cursor: t.cursor, lister: t.lister}
+	t.finder = &finder{
+		env: e, discussion: t.discussion, layout: t.layout, cursor: t.cursor, lister: t.lister, fetcher: t.fetcher,
+	}
 	t.commenter = &commenter{env: e, discussion: t.discussion, loader: t.loader, cursor: t.cursor}
 	t.applier = &applier{env: e, discussion: t.discussion, loader: t.loader, cursor: t.cursor, batch: batch{}}
 	t.painter = &painter{host: host}

@@ -22,6 +22,7 @@ type finder struct {
 	layout     *layout
 	cursor     *cursor
 	lister     *lister
+	fetcher    *fetcher
 
 	query       string
 	nextFinding int
@@ -32,11 +33,25 @@ func (f *finder) findRow(from, direction int, matches func(row) bool) (index int
 	return f.cursor.pager.Find(from, direction, func(i int) bool { return matches(f.layout.rows[i]) })
 }
 
-// jump goes to the nearest row that matches, or says that there is no such thing.
-func (f *finder) jump(direction int, thing string, matches func(row) bool) bool {
+// waitsAt reports whether a row is the header of a file that lacks its lines. If so, it has them
+// fetched, and again is called when they come.
+func (f *finder) waitsAt(index, direction int, again func()) bool {
+	r := f.layout.rows[index]
+	if r.kind != headerRow || !f.layout.fileOf(r).lacksLines() {
+		return false
+	}
+	f.fetcher.hold(f.layout.fileOf(r), direction, again)
+	return true
+}
+
+// jump goes to the nearest row that matches, or says that there is no such thing. It reports whether it went.
+func (f *finder) jump(direction int, thing string, matches func(row) bool, again func()) bool {
 	index, found := f.findRow(f.cursor.index()+direction, direction, matches)
 	if !found {
 		f.host.Flash("No " + thing + " here.")
+		return false
+	}
+	if f.waitsAt(index, direction, again) {
 		return false
 	}
 	f.cursor.showRow(index)
@@ -44,7 +59,18 @@ func (f *finder) jump(direction int, thing string, matches func(row) bool) bool 
 }
 
 func (f *finder) jumpToHunk(direction int) {
-	f.jump(direction, "hunk", func(r row) bool { return r.kind == titleRow || (r.kind == foldRow && f.layout.isBlockRow(r)) })
+	startsHunk := func(r row) bool {
+		switch r.kind {
+		case headerRow:
+			file := f.layout.fileOf(r)
+			return file.lacksLines() && !file.isFolded
+		case foldRow:
+			return f.layout.isBlockRow(r)
+		default:
+			return r.kind == titleRow
+		}
+	}
+	f.jump(direction, "hunk", startsHunk, func() { f.jumpToHunk(direction) })
 }
 
 func (f *finder) jumpToThread(direction int) {
@@ -53,13 +79,13 @@ func (f *finder) jumpToThread(direction int) {
 		switch r.kind {
 		case headerRow:
 			file := f.layout.fileOf(r)
-			return file.isFolded && slices.ContainsFunc(notes[file.Path], note.isUnsettled)
+			return (file.isFolded || file.lacksLines()) && slices.ContainsFunc(notes[file.Path], note.isUnsettled)
 		case noteRow:
 			return r.comment() == 0 && f.layout.noteOf(r).isUnsettled()
 		default:
 			return false
 		}
-	})
+	}, func() { f.jumpToThread(direction) })
 	if found && f.cursor.row().kind == headerRow {
 		f.cursor.enterFoldedFile(direction)
 		f.jumpToThread(direction)
@@ -91,12 +117,21 @@ func (f *finder) checkQuery() error {
 func (f *finder) searchOn(direction int) { f.search(f.cursor.index()+direction, direction) }
 
 func (f *finder) search(from, direction int) {
-	if index, found := f.findRow(from, direction, f.contentMatches); found {
-		f.showMatch(index, direction)
+	step := from - f.cursor.index()
+	again := func() {
+		if from != 0 { // rows may have come in above the cursor
+			from = f.cursor.index() + step
+		}
+		f.search(from, direction)
+	}
+	if index, found := f.findContent(from, direction); found {
+		if !f.waitsAt(index, direction, again) {
+			f.showMatch(index, direction)
+		}
 		return
 	}
 	// A file's name is the last resort, or it would hide the lines that mention it.
-	if index, found := f.findRow(from, direction, f.pathMatches); found {
+	if index, found := f.findPath(from, direction); found {
 		f.cursor.showRow(index)
 		return
 	}
@@ -173,15 +208,15 @@ func (f *finder) commentMatches(comment pr.Comment) bool { return f.proseMatches
 // proseMatches looks at what is drawn of some Markdown, and not at what was typed.
 func (f *finder) proseMatches(text string) bool { return f.matches(markup.Plain(text)) }
 
-func (f *finder) pathMatches(r row) bool {
-	return r.kind == headerRow && f.matches(f.layout.fileOf(r).Path)
-}
-
-// contentMatches also looks at what a fold, or a folded file or thread, hides.
+// contentMatches also looks at what a fold, or a folded file or thread, hides. A file that lacks
+// its lines may have a match.
 func (f *finder) contentMatches(r row) bool {
 	switch r.kind {
 	case headerRow:
 		file := f.layout.fileOf(r)
+		if file.lacksLines() {
+			return true
+		}
 		return file.isFolded && (file.hasLine(f.lineMatches) || slices.ContainsFunc(file.sections, f.hidesMatch))
 	case foldRow:
 		return f.hidesMatch(f.layout.sectionOf(r))

@@ -37,6 +37,7 @@ func (t *Tab) Layout(width, height int) {
 
 	t.frame.top = slices.Concat(t.loader.banner(), t.lister.banner(), []ui.Line{t.renderer.summary(width)})
 	height -= len(t.frame.top)
+	t.layout.height = height
 	t.layOutDiff(height)
 	if t.tree.isShown() {
 		t.tree.follow()
@@ -75,8 +76,10 @@ func (t *Tab) startWorkFor(r row) {
 	if f == nil {
 		return
 	}
-	t.expander.loadDeferred(f)
-	if r.kind == codeRow {
+	if !f.isFolded {
+		t.fetcher.fetch(f)
+	}
+	if r.kind == codeRow && t.layout.sectionOf(r).rendered == nil {
 		s := t.layout.sectionOf(r)
 		t.painter.request(f, s, r.left)
 		t.painter.request(f, s, r.right)

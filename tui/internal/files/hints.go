@@ -3,6 +3,7 @@ package files
 import (
 	"slices"
 
+	"revq/internal/rules/diff"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )
@@ -31,6 +32,9 @@ func (t *Tab) Hints() []ui.Hint {
 	}
 	if len(t.loader.doc.scan.Alarms()) > 0 {
 		hints = append(hints, ui.Hint{Action: keys.NextHidden})
+	}
+	if f := t.cursor.file(); f != nil && f.rich != nil && f.kind != diff.Pointer {
+		hints = append(hints, ui.Hint{Action: keys.Raw, Word: f.otherViewWord()})
 	}
 	hints = append(hints, t.hintsAtCursor()...)
 	if len(t.discussion.lostDrafts()) > 0 {

@@ -19,6 +19,7 @@ const (
 	messageRow  // a line of the commits' messages, before the first file
 	overviewRow // of the folds, before the first file
 	foldRow     // of a section that stands for folded lines
+	pictureRow  // of a section that has a gallery
 )
 
 // An overview row has an item's index in left, or one of these.
@@ -57,6 +58,7 @@ type layout struct {
 	discussion *discussion
 	doc        *document
 	width      int  // without the tree
+	height     int  // below the summary
 	isSplit    bool // side by side
 
 	// These are set by build.
@@ -257,6 +259,8 @@ func (l *layout) addSection(file, index int32, s *section, attached map[lineKey]
 		l.rows = append(l.rows, row{kind: titleRow, file: file, section: index})
 	}
 	switch {
+	case s.gallery != nil:
+		l.rows = append(l.rows, row{kind: pictureRow, file: file, section: index})
 	case l.splits(l.doc.files[file]):
 		for _, pair := range s.sideBySide() {
 			addCode(int32(pair.Old), int32(pair.New))

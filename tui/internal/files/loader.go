@@ -78,13 +78,21 @@ func (o Options) readDocument(ctx context.Context, detail *pr.Detail, s span, hi
 	return doc, err
 }
 
-// blobs gives a reader for the pull request's repository, to be used off the UI's goroutine.
-func (l *loader) blobs() blobReader {
-	repo := l.discussion.detail.Ref.Repo
-	return func(ctx context.Context, ids ...diff.OID) ([]string, error) {
-		return l.Content.Texts(ctx, repo, ids...)
-	}
+// blobReader reads the files of one repository by their ids, off the UI's goroutine.
+type blobReader struct {
+	content Content
+	repo    string
 }
+
+func (r blobReader) texts(ctx context.Context, ids ...diff.OID) ([]string, error) {
+	return r.content.Texts(ctx, r.repo, ids...)
+}
+
+func (r blobReader) bytes(ctx context.Context, largest int64, ids ...diff.OID) ([]string, error) {
+	return r.content.Bytes(ctx, r.repo, largest, ids...)
+}
+
+func (l *loader) blobs() blobReader { return blobReader{l.Content, l.discussion.detail.Ref.Repo} }
 
 // askForSpan lets the user choose what to show.
 func (l *loader) askForSpan(chosen func(span)) {

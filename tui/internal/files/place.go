@@ -48,6 +48,7 @@ func (l *layout) placeOf(index int, onOldSide bool) place {
 		r := l.rows[index]
 		if r.kind == codeRow && !isBorrowed(l.lineOf(r, onOldSide)) {
 			p.line = keyOf(l.lineOf(r, onOldSide))
+			p.rowsAfter += index - l.firstWith(p.line, index)
 			break
 		}
 		if r.kind == foldRow && !isBorrowed(l.sectionOf(r).fold.first) {
@@ -109,11 +110,32 @@ func (l *layout) findLine(p place) (index int, ok bool) {
 		if p.isFold && r.kind == foldRow && keyOf(l.sectionOf(r).fold.first) == p.line {
 			return i, true
 		}
+		if !p.isFold && l.isLine(r, p.line) { // a notebook's lines are not in the order of their numbers
+			return i, true
+		}
 		if l.isAtOrBefore(r, p.line) {
 			index = i
 		}
 	}
 	return index, true
+}
+
+// firstWith gives the first row whose line has the number of the given row's. In a notebook, several may.
+func (l *layout) firstWith(key lineKey, index int) int {
+	f := l.fileOf(l.rows[index])
+	if f.kind != diff.Cells || f.showsText() {
+		return index
+	}
+	start := l.firstRowOf(f.index)
+	return start + slices.IndexFunc(l.rows[start:], func(r row) bool { return l.isLine(r, key) })
+}
+
+func (l *layout) isLine(r row, key lineKey) bool {
+	if r.kind != codeRow || key.number == 0 {
+		return false
+	}
+	s := l.sectionOf(r)
+	return key.names(s.line(r.left)) || key.names(s.line(r.right))
 }
 
 func (l *layout) isAtOrBefore(r row, key lineKey) bool {

@@ -37,6 +37,8 @@ func (r *renderer) row(at row) []ui.Line {
 		return []ui.Line{r.fold(f, r.layout.sectionOf(at))}
 	case codeRow:
 		return r.code(f, at)
+	case pictureRow:
+		return r.pictures(r.layout.sectionOf(at).gallery)
 	case noteRow:
 		return r.note(f, *r.layout.noteOf(at), at.comment())
 	case messageRow:
@@ -79,7 +81,7 @@ func (r *renderer) headerMarks(f *file) []ui.Line {
 	if r.viewed.has(f) {
 		marks = append(marks, ui.Text(ui.Good, "✓ viewed"))
 	}
-	if f.Added+f.Deleted > 0 && f.lfsTag == "" { // a pointer's lines say nothing of the file's size
+	if f.Added+f.Deleted > 0 && f.lfsTag == "" && !f.isBinary() { // their lines say nothing of the file's size
 		marks = append(marks, present.Size(f.Added, f.Deleted))
 	}
 	return marks

@@ -62,6 +62,9 @@ func (r *renderer) side(f *file, s *section, index int32, numbers string) []ui.L
 	if index == noLine {
 		return nil
 	}
+	if s.rendered != nil {
+		return r.piece(f, s, index, numbers)
+	}
 	line := s.lines[index]
 	colours := tints[line.Op]
 	width := r.layout.codeWidth(f)
@@ -70,7 +73,7 @@ func (r *renderer) side(f *file, s *section, index int32, numbers string) []ui.L
 	if r.ViewPrefs.scrollSideways {
 		lines = []ui.Line{r.scrolled(text, skipped)}
 	} else {
-		lines = text.Break(width)
+		lines = f.wrap(s, text, width)
 	}
 	gutter := ui.Text(ui.Faint, numbers).Add(colours.sign, string(line.Op)+" ")
 	if mark := s.mark(index); mark.IsFolded() {
@@ -86,6 +89,14 @@ func (r *renderer) side(f *file, s *section, index int32, numbers string) []ui.L
 		}
 	}
 	return lines
+}
+
+// wrap cuts prose between words, and code anywhere.
+func (f *file) wrap(s *section, text ui.Line, width int) []ui.Line {
+	if s.language == "markdown" || f.IsProse() {
+		return text.Wrap(width)
+	}
+	return text.Break(width)
 }
 
 // scrolled cuts off what lies to the left of the view. Of a long line, some is already skipped.
@@ -107,7 +118,7 @@ func (r *renderer) text(f *file, line diff.Line, p paint) (text ui.Line, skipped
 	}
 	wordTint := tints[line.Op].word
 	done := 0
-	for run := range safetext.Runs(hidden.Marks(shown, hidden.ContentOf(f.Path))) {
+	for run := range safetext.Runs(hidden.Drawn(shown, hidden.ContentOf(f.Path))) {
 		style := present.LevelStyle(run.Level)
 		style.Reverse = true
 		parts = p.appendText(parts, shown, done, run.Offset, wordTint)

@@ -146,7 +146,7 @@ func treeSize(t *tree, row treeRow, sum tally, isOpenFolder bool) ui.Line {
 	f := t.filesOf(row)[0]
 	var size ui.Line
 	switch {
-	case row.node.IsFile() && f.Binary:
+	case row.node.IsFile() && f.isBinary():
 		size = ui.Text(ui.Faint, "bin")
 	case row.node.IsFile() && f.lfsTag != "":
 		size = ui.Text(ui.Faint, "LFS")

@@ -29,19 +29,31 @@ type deferredView interface {
 	fallback(error) string
 }
 
-// blobReader reads the contents of files by their ids.
-type blobReader func(context.Context, ...diff.OID) ([]string, error)
+// switchingView has a second state, to which the key for a file's other view leads in place of its text.
+type switchingView interface{ switched() view }
 
-// richViewOf picks the view for a kind of file that reads badly as text. It is nil for any other.
-func richViewOf(source *diff.File) view {
-	if source.Kind() == diff.Cells {
-		return unreadNotebook{source: source}
-	}
-	if _, _, isPointer := source.LFS(); isPointer {
+// richViewOf picks the view for a kind of file that has more to show than its text. It is nil for any other.
+func richViewOf(f *file) view {
+	switch f.kind {
+	case diff.Pointer:
 		return lfsView{}
+	case diff.Image:
+		return &unreadImage{source: f.File}
+	case diff.Cells:
+		return &unreadNotebook{source: f.File}
+	case diff.Markdown:
+		return &unreadMarkdown{source: f.File, text: &f.text}
+	default:
+		return nil
 	}
-	return nil
 }
+
+// noLines is what the views that show none have in common.
+type noLines struct{ fileNumbering }
+
+func (noLines) sections(bool) []*section { return nil }
+
+func (noLines) checkSuggestion(string) error { return pr.Refuse("no lines of this file are shown") }
 
 // section is a run of lines under a title, such as a hunk or a notebook's cell.
 type section struct {
@@ -51,6 +63,9 @@ type section struct {
 	footer   []remark
 	paints   map[int][]paint // by chunk
 	pairs    []diff.Pair
+
+	rendered []string // for each of the lines, Markdown that is drawn in its place
+	gallery  *gallery // it stands in place of any lines
 
 	// These are set in a condensed file.
 	fold   *foldMark       // it stands in place of the title

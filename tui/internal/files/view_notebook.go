@@ -60,16 +60,16 @@ func (notebookView) checkSuggestion(rawKey string) error {
 
 // unreadNotebook is a notebook whose two sides have yet to be fetched. It has no cells.
 type unreadNotebook struct {
-	notebookView
+	noLines
 	source *diff.File
 }
 
-func (unreadNotebook) remarks([]*section) []remark {
+func (*unreadNotebook) remarks([]*section) []remark {
 	return []remark{{text: "Reading the notebook…"}}
 }
 
-func (v unreadNotebook) load(ctx context.Context, read blobReader) (view, error) {
-	sides, err := read(ctx, v.source.Old.ID, v.source.New.ID)
+func (v *unreadNotebook) load(ctx context.Context, read blobReader) (view, error) {
+	sides, err := read.texts(ctx, v.source.Old.ID, v.source.New.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -80,4 +80,4 @@ func (v unreadNotebook) load(ctx context.Context, read blobReader) (view, error)
 	return notebookView{change: change}, nil
 }
 
-func (unreadNotebook) fallback(err error) string { return "Shown as raw JSON: " + err.Error() + "." }
+func (*unreadNotebook) fallback(err error) string { return "Shown as raw JSON: " + err.Error() + "." }

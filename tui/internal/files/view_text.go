@@ -19,6 +19,8 @@ type textView struct {
 	parseErr    error
 	hasMixedEOL bool
 
+	lowered string // the patch, for a search; empty if it is long
+
 	content      *string // the whole new side, once more context has been asked for
 	extraContext int     // lines, beyond the usual
 	keepSpace    bool    // show changes of whitespace, even if the user hides them

@@ -10,6 +10,7 @@ import (
 
 	"revq/internal/rules/hidden"
 	"revq/internal/rules/safetext"
+	"revq/tui/internal/picture"
 	"revq/tui/internal/theme"
 )
 
@@ -36,11 +37,12 @@ var (
 type Line struct{ spans []span }
 
 type span struct {
-	text  string
-	style Style
-	width int
-	link  string
-	code  bool // its glyphs are the author's, and ASCII mode must leave them
+	text   string
+	style  Style
+	width  int
+	link   string
+	code   bool         // its glyphs are the author's, and ASCII mode must leave them
+	pixels *picture.Row // drawn in place of the text
 }
 
 // Text starts a line.
@@ -199,7 +201,7 @@ func (s span) cut(width int) (left, right span) {
 	left, right = s, s
 	left.text, left.width = s.text[:size], cells
 	right.text, right.width = s.text[size:], s.width-cells
-	return left, right
+	return withPixelsCut(left, right)
 }
 
 // Clip shortens a line that is too wide, and says so with an ellipsis.
@@ -348,7 +350,7 @@ func isEmojiPart(r rune) bool {
 	return r == emojiStyle || r == joiner || isSkinTone
 }
 
-// Render writes a screen. It is the only place where escape sequences are made.
+// Render writes a screen. It is the only way by which escape sequences are made.
 func Render(lines []Line, width int, colours *theme.Theme) string {
 	var out strings.Builder
 	out.Grow(len(lines) * width * 2)
@@ -357,6 +359,10 @@ func Render(lines []Line, width int, colours *theme.Theme) string {
 			out.WriteByte('\n')
 		}
 		for _, s := range line.Clip(width).spans {
+			if s.pixels != nil {
+				s.pixels.Write(&out, terminalOf(colours))
+				continue
+			}
 			if !s.code {
 				s.text = colours.Glyphs(s.text)
 			}
