@@ -199,14 +199,16 @@ func (r *markdownReader) styled(node ast.Node, style element) {
 func (r *markdownReader) autoLink(node *ast.AutoLink) {
 	_, link := r.style()
 	label := string(node.Label(r.source))
+	look := verbatim
 	if link == "" && node.AutoLinkType == ast.AutoLinkURL {
+		look |= Address
 		link = r.links.resolve(string(node.URL(r.source)))
 		if !r.IsFile {
 			label = r.links.shortened(label)
 		}
 	}
 	opened := r.open(element{link: link})
-	r.write(label, verbatim)
+	r.write(label, look)
 	r.close(opened)
 }
 

@@ -109,8 +109,9 @@ const (
 	Small
 	Reference // to an issue or a footnote
 	Mention
-	Media // stands for an image or a video
-	Aside // is not the author's: the host that a link leads to
+	Media   // stands for an image or a video
+	Aside   // is not the author's: the host that a link leads to
+	Address // was written bare, and so is its own link
 
 	// These say how text is read, and are spent by the time that it is in a Run.
 	verbatim

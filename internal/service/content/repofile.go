@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -34,20 +35,19 @@ func (s *Service) Entry(ctx context.Context, repo string, commit diff.OID, path 
 	})
 }
 
-// TextUpTo reads a file, unless it is binary or has more bytes than the limit. It then downloads nothing more.
+// TextUpTo reads a text file. One with more bytes than the limit is refused, and not downloaded.
 func (s *Service) TextUpTo(ctx context.Context, repo string, entry diff.Entry, limit int64) (string, error) {
 	if entry.Mode == diff.Submodule {
 		return "", changes.UnknowableError("it is a submodule, at " + entry.ID.Short())
 	}
 	blobs, err := s.SmallBlobs(ctx, repo, []diff.OID{entry.ID})
 	blob, found := blobs[entry.ID]
+	errBinary := changes.UnknowableError("it is a binary file of " + diff.FormatSize(blob.Size))
 	switch {
-	case !found && err != nil:
-		return "", err
 	case !found:
-		return "", changes.UnknowableError("GitHub no longer has that version of the file")
-	case blob.Binary:
-		return "", changes.UnknowableError("it is a binary file of " + diff.FormatSize(blob.Size))
+		return "", cmp.Or(err, error(changes.ErrGone))
+	case blob.Binary && (!blob.MayBeUTF16() || blob.Size > limit):
+		return "", errBinary
 	case blob.Size > limit:
 		const tooLarge = "it has %s, and at most %s is read here"
 		return "", changes.UnknowableError(fmt.Sprintf(tooLarge, diff.FormatSize(blob.Size), diff.FormatSize(limit)))
@@ -55,10 +55,13 @@ func (s *Service) TextUpTo(ctx context.Context, repo string, entry diff.Entry, l
 		return blob.Text, nil
 	}
 	texts, err := s.Texts(ctx, repo, entry.ID)
-	if err != nil {
-		return "", err
+	switch {
+	case err == nil:
+		return texts[0], nil
+	case blob.Binary && !MayPass(err): // it was not UTF-16
+		return "", errBinary
 	}
-	return texts[0], nil
+	return "", err
 }
 
 // largestSource bounds a file that is read without being asked for by name.

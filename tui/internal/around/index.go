@@ -18,6 +18,7 @@ type entry struct {
 	words       string // that a filter looks in
 	isHere      bool   // the cursor starts on it
 	open        func()
+	opensViewer bool // over the index, so that going back returns to it
 }
 
 // group is the entries of one file.
@@ -159,7 +160,10 @@ func (x *index) checkSelected() error {
 }
 
 func (x *index) open() {
-	x.host.Pop(x)
+	x.hasMoved = true
+	if !x.selected().opensViewer {
+		x.host.Pop(x)
+	}
 	x.selected().open()
 }
 

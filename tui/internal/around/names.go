@@ -137,6 +137,9 @@ func (f *usesFinder) describe() {
 	}
 	f.summary = ui.Text(ui.Plain, count).Add(ui.Faint, " in the changed files")
 	f.notes = f.gaps.note("Not read in full:")
+	if f.gaps.count > 0 {
+		f.ifEmpty = "No other line with this name was found, but not all could be read."
+	}
 	if f.own.Cut {
 		f.notes = append(f.notes, "GitHub does not list every changed file.")
 	}
@@ -162,9 +165,14 @@ func (f *usesFinder) entryOf(file *diff.File, use outline.Use) *entry {
 	if start > 0 {
 		code = ui.Join(ui.Text(ui.Faint, "…"), code)
 	}
-	open := func() {
+	e := &entry{
+		left:        ui.Join(ui.Text(ui.Faint, fmt.Sprintf("%5d ", number)), signOf(use.Op), code),
+		words:       text + " " + file.Path,
+		opensViewer: !use.IsInHunk || f.from.GoTo == nil,
+	}
+	e.open = func() {
 		switch {
-		case use.IsInHunk && f.from.GoTo != nil:
+		case !e.opensViewer:
 			f.from.GoTo(file.Path, side, number)
 		case side == pr.Left:
 			f.browser.open(f.detail, f.linkTo(file, use), file.Old, f.name)
@@ -172,6 +180,5 @@ func (f *usesFinder) entryOf(file *diff.File, use outline.Use) *entry {
 			f.browser.open(f.detail, f.linkTo(file, use), file.New, f.name)
 		}
 	}
-	left := ui.Join(ui.Text(ui.Faint, fmt.Sprintf("%5d ", number)), signOf(use.Op), code)
-	return &entry{left: left, words: text + " " + file.Path, open: open}
+	return e
 }

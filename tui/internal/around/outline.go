@@ -19,8 +19,10 @@ type Shown struct {
 	Name  string       // such as "this commit"; empty for all of the pull request
 	Files []*diff.File // in their order
 	IsCut bool
-	Here  pr.Anchor // where the cursor is
-	GoTo  func(path string, side pr.Side, line int)
+	// The cursor is on this file, and this line. A deleted one has the New number of the line beside it.
+	Path string
+	Line diff.Line
+	GoTo func(path string, side pr.Side, line int)
 }
 
 // outliner fills an index with the definitions that a diff touches.
@@ -98,6 +100,9 @@ func (o *outliner) describe() {
 	}
 	o.summary = ui.JoinWith(" · ", parts...)
 	o.notes = o.gaps.note("Not read:")
+	if o.gaps.count > 0 {
+		o.ifEmpty = "Not all of the changes could be read."
+	}
 	if o.shown.IsCut {
 		o.notes = append(o.notes, "GitHub does not list every changed file.")
 	}
@@ -116,27 +121,36 @@ func outlineGroup(file content.FileOutline, shown Shown) *group {
 		side, line := placeOf(change.At)
 		look := changeLooks[change.Op]
 		name := ui.Text(look.style, look.sign+" ").Add(ui.Faint, fmt.Sprintf("%-9s", change.Kind)+change.Scope)
-		isInFile := shown.Here.Path == path && (shown.Here.Side == pr.Left) == (change.Op == diff.Delete)
 		g.entries = append(g.entries, &entry{
-			left:   ui.Join(name, ui.Code(ui.Plain, change.Name)),
-			right:  present.Size(change.Added, change.Deleted),
-			words:  strings.Join([]string{look.word, string(change.Kind), change.FullName(), path}, " "),
-			isHere: isInFile && change.First <= shown.Here.Line && shown.Here.Line <= change.Last,
-			open:   func() { shown.GoTo(path, side, line) },
+			left:  ui.Join(name, ui.Code(ui.Plain, change.Name)),
+			right: present.Size(change.Added, change.Deleted),
+			words: strings.Join([]string{look.word, string(change.Kind), change.FullName(), path}, " "),
+			open:  func() { shown.GoTo(path, side, line) },
 		})
 	}
-	keepInnermost(g.entries)
+	if here := changeAt(file.Changes, shown.Line); path == shown.Path && here >= 0 {
+		g.entries[here].isHere = true
+	}
 	if file.IsUnsure {
 		g.title = g.title.Add(ui.Warn, "  ? its brackets do not pair up")
 	}
 	return g
 }
 
-// keepInnermost leaves the cursor's mark on the last entry that has it, since a class comes before its methods.
-func keepInnermost(entries []*entry) {
-	isFound := false
-	for _, e := range slices.Backward(entries) {
-		e.isHere = e.isHere && !isFound
-		isFound = isFound || e.isHere
+// changeAt finds the change that a line is in, or gives -1. Of two, it takes the later, which is the inner one.
+func changeAt(changes []outline.Change, line diff.Line) int {
+	found := -1
+	for i, change := range changes {
+		number := line.New
+		if change.Op == diff.Delete {
+			number = line.Old
+		}
+		if line.Op == diff.Delete && change.At.Old == line.Old {
+			return i
+		}
+		if change.First <= number && number <= change.Last {
+			found = i
+		}
 	}
+	return found
 }

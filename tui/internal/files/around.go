@@ -25,16 +25,19 @@ func (t *Tab) pickAnyFile() { t.Around.PickFile(t.discussion.detail) }
 
 func (t *Tab) showOutline() {
 	doc := t.loader.doc
-	here := t.cursor.place
 	shown := around.Shown{
 		Name:  t.loader.span.name(),
 		IsCut: doc.isCut,
-		Here:  pr.Anchor{Path: here.path, Side: here.line.side, Line: here.line.number},
 		GoTo: func(path string, side pr.Side, line int) {
 			if doc == t.loader.doc { // another may have loaded while the list was open
 				t.goToLine(path, side, line)
 			}
 		},
+	}
+	if line, ok := t.cursor.lineAtHand(); ok {
+		shown.Path = t.cursor.file().Path
+		shown.Line = line
+		shown.Line.New = t.cursor.file().newLineNear(line)
 	}
 	// Those that a filter hides come last.
 	for _, f := range slices.Concat(doc.files, slices.DeleteFunc(slices.Clone(doc.all), isListed)) {

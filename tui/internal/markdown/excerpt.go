@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
@@ -24,35 +23,27 @@ const (
 // GitHub does the same in a comment, and not in a file.
 func (p *page) paragraphLine(line markup.Line, style ui.Style) {
 	var links []pr.Permalink
-	shown := line
-	for i, run := range line {
-		if p.IsFile || run.Link == "" || run.Text != run.Link || len(p.permalinks) == mostExcerpts {
+	for _, run := range line {
+		if p.IsFile || !run.Look.Has(markup.Address) || len(p.permalinks) == mostExcerpts {
 			continue
 		}
 		if link, ok := pr.ParsePermalink(run.Link, p.URL); ok {
 			p.permalinks = append(p.permalinks, link)
 			links = append(links, link)
-			shown = withText(shown, i, link.Place())
 		}
 	}
-	if len(links) != 1 || len(line) > 1 { // by itself, the link is the code's heading
-		p.add(styled(shown, style).Wrap(p.room())...)
+	if len(links) == 0 || len(line) > 1 { // by itself, the link is the code's heading
+		p.add(styled(line, style).Wrap(p.room())...)
 	}
 	for _, link := range links {
 		p.excerpt(link)
 	}
 }
 
-func withText(line markup.Line, index int, text string) markup.Line {
-	changed := slices.Clone(line)
-	changed[index].Text = text
-	return changed
-}
-
 // excerpt keeps a blank row for each line that has yet to be read, so that nothing moves when it comes.
 func (p *page) excerpt(link pr.Permalink) {
 	row := func(line ui.Line) { p.add(ui.Join(ui.Space(1), line).Fit(p.room()).On(theme.Panel)) }
-	commit := ui.Text(ui.Faint, " at "+link.Commit.Short())
+	commit := ui.Text(ui.Faint, " in "+link.Commit.Short())
 	place := ui.Text(ui.Accent, link.Place()).ClipMiddle(p.room() - commit.Width() - 1)
 	row(ui.Join(place.Linked(link.URL()), commit))
 
