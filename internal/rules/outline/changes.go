@@ -8,13 +8,24 @@ import (
 	"revq/internal/rules/diff"
 )
 
+// Status is what became of a definition.
+type Status string
+
+// The statuses.
+const (
+	Added   Status = "added"
+	Changed Status = "changed"
+	Moved   Status = "moved" // within its file, with every byte as it was
+	Removed Status = "removed"
+)
+
 // Change is what happened to one definition.
 type Change struct {
-	Definition         // as it is, or as it was if it is removed
-	Op         diff.Op // Keep for one that is on both sides
+	Definition // as it is, or as it was if it is removed
+	Status     Status
 	// Added and Deleted count its own lines, and not those of a definition inside it.
 	Added, Deleted int
-	// At is the line to go to: its name if it is added or removed, or else its first changed line.
+	// At is the line to go to: its first changed line if it is changed, or else its name.
 	At    diff.Line
 	order int
 }
@@ -42,11 +53,11 @@ func Changes(before, after []Definition, hunks []diff.Hunk) []Change {
 }
 
 func (c *Change) count(line diff.Line, order int) {
-	isName := (c.Op == diff.Add && line.New == c.Line) || (c.Op == diff.Delete && line.Old == c.Line)
+	isName := (c.Status != Removed && line.New == c.Line) || (c.Status == Removed && line.Old == c.Line)
 	if c.order == 0 {
 		c.order = order
 		c.At = line
-	} else if isName {
+	} else if isName && c.Status != Changed {
 		c.At = line
 	}
 	if line.Op == diff.Add {
@@ -60,14 +71,14 @@ func (c *Change) count(line diff.Line, order int) {
 // by their parameters first, and then in order.
 func pair(before, after []Definition) (changes []Change, ofBefore []int) {
 	for _, definition := range after {
-		changes = append(changes, Change{Definition: definition, Op: diff.Add})
+		changes = append(changes, Change{Definition: definition, Status: Added})
 	}
 	ofBefore = slices.Repeat([]int{nowhere}, len(before))
 	withSignature := func(d Definition) string { return d.FullName() + " " + d.Signature }
 	for _, keyOf := range []func(Definition) string{withSignature, Definition.FullName} {
 		unpaired := map[string][]int{}
 		for i, change := range changes {
-			if change.Op == diff.Add {
+			if change.Status == Added {
 				key := keyOf(change.Definition)
 				unpaired[key] = append(unpaired[key], i)
 			}
@@ -76,7 +87,7 @@ func pair(before, after []Definition) (changes []Change, ofBefore []int) {
 			key := keyOf(definition)
 			if ofBefore[i] == nowhere && len(unpaired[key]) > 0 {
 				ofBefore[i] = unpaired[key][0]
-				changes[ofBefore[i]].Op = diff.Keep
+				changes[ofBefore[i]].pairWith(definition)
 				unpaired[key] = unpaired[key][1:]
 			}
 		}
@@ -84,10 +95,17 @@ func pair(before, after []Definition) (changes []Change, ofBefore []int) {
 	for i, definition := range before {
 		if ofBefore[i] == nowhere {
 			ofBefore[i] = len(changes)
-			changes = append(changes, Change{Definition: definition, Op: diff.Delete})
+			changes = append(changes, Change{Definition: definition, Status: Removed})
 		}
 	}
 	return changes, ofBefore
+}
+
+func (c *Change) pairWith(before Definition) {
+	c.Status = Changed
+	if c.Digest == before.Digest {
+		c.Status = Moved
+	}
 }
 
 // lineOwners has, for each line, the index of the innermost definition around it.

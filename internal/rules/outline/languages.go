@@ -30,7 +30,7 @@ func findPython(p *parser) {
 		}
 		last := p.at(p.pythonStatementEnd(i)).lastLine
 		for _, around := range stack {
-			p.found[around.index].Last = last
+			p.found[around.index].Last = max(p.found[around.index].Last, last)
 		}
 	}
 }

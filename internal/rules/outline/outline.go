@@ -10,6 +10,8 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	"revq/internal/rules/diff"
 )
 
 // Kind is the sort of a definition.
@@ -27,10 +29,11 @@ const (
 type Definition struct {
 	Kind        Kind
 	Name        string
-	Scope       string // the names that it is inside, each with its separator
-	Signature   string // its parameters, which tell overloads apart
-	Line        int    // of its name
-	First, Last int    // with its decorators, and the comment above it
+	Scope       string   // the names that it is inside, each with its separator
+	Signature   string   // its parameters, which tell overloads apart
+	Line        int      // of its name
+	First, Last int      // with its decorators, and the comment above it
+	Digest      diff.OID // of those lines
 }
 
 // FullName has the names of what it is inside.
@@ -99,9 +102,17 @@ func Parse(file, text string, deadline time.Time) (Parsed, error) {
 		return Parsed{}, err
 	}
 	p := newParser(lang, text, tokens)
+	p.deadline = deadline
 	lang.find(p)
+	if time.Now().After(deadline) {
+		return Parsed{}, ErrTooSlow
+	}
 	if lang.hasMacros {
 		p.findDefines()
+	}
+	for i, found := range p.found {
+		lines := p.lines[found.First-1 : min(found.Last, len(p.lines))]
+		p.found[i].Digest = diff.BlobID(strings.Join(lines, "\n"))
 	}
 	return Parsed{Definitions: p.found, IsUnsure: !p.isBalanced}, nil
 }

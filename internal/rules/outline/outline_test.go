@@ -136,7 +136,7 @@ module.run = function () {}
 type Mode =
   | "a"
 export const Card: FC<Props> = (p): Node => {
-  const x = a ? f(b) : { c: 1 }
+  const x = a ? f(b) : ` + "`${f({ c: 1 })}`" + `
 }
 function pick<T extends { a: 1 }>(a: T): { b: T } {
 }
@@ -180,7 +180,7 @@ func TestALongLineIsNotRead(t *testing.T) {
 func changesOf(t *testing.T, file, before, after string) (changes []string) {
 	hunks := diff.Compare(before, after)
 	for _, c := range Changes(parse(t, file, before).Definitions, parse(t, file, after).Definitions, hunks) {
-		changes = append(changes, fmt.Sprintf("%c%s%s", c.Op, c.FullName(), c.Signature))
+		changes = append(changes, fmt.Sprintf("%s %s%s", c.Status, c.FullName(), c.Signature))
 	}
 	return changes
 }
@@ -188,7 +188,7 @@ func changesOf(t *testing.T, file, before, after string) (changes []string) {
 func TestAChangeBelongsToTheInnermostDefinition(t *testing.T) {
 	before := "class A:\n    def f(a):\n        one\n    def g(a):\n        one\n"
 	after := "import x\nclass A:\n\n    def f(a):\n        one\n    def g(a):\n        two\n"
-	if got := changesOf(t, "a.py", before, after); !slices.Equal(got, []string{" A.g(a)"}) {
+	if got := changesOf(t, "a.py", before, after); !slices.Equal(got, []string{"changed A.g(a)"}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -196,7 +196,15 @@ func TestAChangeBelongsToTheInnermostDefinition(t *testing.T) {
 func TestOverloadsAreToldApart(t *testing.T) {
 	before := "void f(int a) {}\nvoid g(int a) {}\n"
 	after := "void f(char a) {}\nvoid f(int a) {}\nvoid g(long a) {}\n"
-	if got := changesOf(t, "a.cc", before, after); !slices.Equal(got, []string{"+f(char a)", " g(long a)"}) {
+	if got := changesOf(t, "a.cc", before, after); !slices.Equal(got, []string{"added f(char a)", "changed g(long a)"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyAFunctionThatIsAsItWasHasMoved(t *testing.T) {
+	f, g := "def f():\n    a\n", "def g():\n    b\n    c\n    d\n    e\n"
+	swapped := strings.Replace(g, "d\n    e", "e\n    d", 1)
+	if got := changesOf(t, "a.py", f+g, swapped+f); !slices.Equal(got, []string{"moved f()", "changed g()"}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -213,20 +221,21 @@ func TestExactlyTheFunctionsThatWereEditedAreListed(t *testing.T) {
 				switch r.IntN(5) {
 				case 0:
 					after += text
-					want = append(want, fmt.Sprintf("+f%d()", n))
+					want = append(want, fmt.Sprintf("added f%d()", n))
 				case 1:
 					before += text
-					want = append(want, fmt.Sprintf("-f%d()", n))
+					want = append(want, fmt.Sprintf("removed f%d()", n))
 				case 2:
 					before += text
 					after += fmt.Sprintf(form, n, n+100)
-					want = append(want, fmt.Sprintf(" f%d()", n))
+					want = append(want, fmt.Sprintf("changed f%d()", n))
 				default:
 					before += text
 					after += text
 				}
 			}
 			got := changesOf(t, file, before, after)
+			got = slices.DeleteFunc(got, func(change string) bool { return strings.HasPrefix(change, "moved") })
 			slices.Sort(got)
 			slices.Sort(want)
 			if !slices.Equal(got, want) {
@@ -262,21 +271,37 @@ func TestTheNamesOfALineStartWithWhatIsCalled(t *testing.T) {
 	}
 }
 
+func TestAnyJumbleOfTokensGivesDefinitionsWithinTheText(t *testing.T) {
+	r := rand.New(rand.NewPCG(15, 15))
+	for file, sample := range samples {
+		pieces := strings.SplitAfter(strings.ReplaceAll(sample.text, "(", "( "), " ")
+		for range 100 {
+			var text strings.Builder
+			for range r.IntN(40) {
+				text.WriteString(pieces[r.IntN(len(pieces))])
+			}
+			checkBounds(t, file, text.String())
+		}
+	}
+}
+
+func checkBounds(t *testing.T, file, text string) {
+	parsed, _ := Parse(file, text, time.Now().Add(time.Second))
+	for _, d := range parsed.Definitions {
+		isInOrder := 1 <= d.First && d.First <= d.Line && d.Line <= d.Last
+		if !isInOrder || d.Last > strings.Count(text, "\n")+2 {
+			t.Errorf("%+v is out of place in %s:\n%s", d, file, text)
+		}
+	}
+	Changes(nil, parsed.Definitions, diff.Compare("", text))
+}
+
 func FuzzParse(f *testing.F) {
 	for file, sample := range samples {
 		f.Add(file, sample.text)
 		f.Add(file, sample.text[:len(sample.text)/2])
 	}
-	f.Fuzz(func(t *testing.T, file, text string) {
-		parsed, _ := Parse(file, text, time.Now().Add(time.Second))
-		for _, d := range parsed.Definitions {
-			isInOrder := 1 <= d.First && d.First <= d.Line && d.Line <= d.Last
-			if !isInOrder || d.Last > strings.Count(text, "\n")+2 {
-				t.Errorf("%+v is out of place", d)
-			}
-		}
-		Changes(nil, parsed.Definitions, diff.Compare("", text))
-	})
+	f.Fuzz(checkBounds)
 }
 
 func BenchmarkParse(b *testing.B) {

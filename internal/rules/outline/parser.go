@@ -3,6 +3,7 @@ package outline
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
 // These keep the cost of any text linear.
@@ -22,6 +23,7 @@ type parser struct {
 	partner    []int // of a bracket; for any other token, its own index
 	isBalanced bool
 	found      []Definition
+	deadline   time.Time
 }
 
 func newParser(lang *language, text string, tokens []token) *parser {
@@ -178,7 +180,7 @@ func (p *parser) add(m match, scope string) {
 	}
 	p.found = append(p.found, Definition{
 		Kind: m.kind, Name: m.name, Scope: scope + m.owner, Signature: m.signature,
-		Line: p.at(m.at).line, First: first, Last: p.at(m.end).lastLine,
+		Line: p.at(m.at).line, First: first, Last: p.at(max(m.end, m.at)).lastLine,
 	})
 }
 
@@ -201,7 +203,7 @@ type matcher func(p *parser, i int, in scope) (match, bool)
 func inBraces(matchAt matcher) func(*parser) {
 	return func(p *parser) {
 		scopes := []scope{{end: len(p.tokens)}}
-		for i := 0; i < len(p.tokens); i++ {
+		for i := 0; i < len(p.tokens) && time.Now().Before(p.deadline); i++ {
 			for i > scopes[len(scopes)-1].end {
 				scopes = scopes[:len(scopes)-1]
 			}

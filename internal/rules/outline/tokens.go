@@ -39,7 +39,7 @@ var plainC = chroma.MustNewLexer(&chroma.Config{Name: "plain C++"}, func() chrom
 		{Pattern: `(?:u8|[uUL])?R"([^\s()\\]{0,16})\([\s\S]*?(?:\)\1"|\z)`, Type: chroma.LiteralString},
 		{Pattern: `"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?`, Type: chroma.LiteralString},
 		{Pattern: `\d[\w.']*`, Type: chroma.LiteralNumber},
-		{Pattern: `(?:(?!(?:u8|[uUL])?R")[^\W\d]\w*|[^\w"'/\n])+|[\s\S]`, Type: chroma.Text},
+		{Pattern: `(?:(?!(?:u8|[uUL])?R")[\p{L}_]\w*|[^\w"'/\n])+|[\s\S]`, Type: chroma.Text},
 	}}
 })
 
@@ -67,6 +67,7 @@ func tokenize(lexer chroma.Lexer, text string, deadline time.Time) ([]token, err
 			t.pass(piece.Value)
 		case piece.Type.InCategory(chroma.Literal):
 			t.add(piece.Value, literal, false)
+			t.countInterpolation(piece)
 		default:
 			t.split(piece.Value, piece.Type.InCategory(chroma.Keyword) || piece.Type == chroma.OperatorWord)
 		}
@@ -88,6 +89,18 @@ func withoutLongLines(text string) string {
 type tokenizer struct {
 	tokens       []token
 	line, column int
+	// interpolations counts each ${ that is open. chroma ends one at its first brace, so brackets in it do not count.
+	interpolations int
+}
+
+func (t *tokenizer) countInterpolation(piece chroma.Token) {
+	switch {
+	case piece.Type != chroma.LiteralStringInterpol:
+	case piece.Value == "${":
+		t.interpolations++
+	case piece.Value == "}":
+		t.interpolations = max(t.interpolations-1, 0)
+	}
 }
 
 func (t *tokenizer) pass(text string) {
@@ -117,6 +130,8 @@ func (t *tokenizer) split(code string, isKeyword bool) {
 		case isWordPart(first):
 			size = len(code) - len(strings.TrimLeftFunc(code, isWordPart))
 			t.add(code[:size], word, isKeyword)
+		case t.interpolations > 0:
+			t.add(code[:size], literal, false)
 		default:
 			t.add(code[:size], symbol, false)
 		}

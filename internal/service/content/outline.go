@@ -12,7 +12,7 @@ import (
 	"revq/internal/store"
 )
 
-var outlineTable = store.Table[outline.Parsed]{Name: "outline"}
+var outlineTable = store.Table[outline.Parsed]{Name: "definitions"}
 
 // parseTime is for one side of one file.
 const parseTime = 10 * time.Second

@@ -29,7 +29,7 @@ type Shown struct {
 type outliner struct {
 	*index
 	shown   Shown
-	counts  map[diff.Op]int
+	counts  map[outline.Status]int
 	unknown int // files in other languages
 	outside int // files whose changes are in no definition
 	gaps    gaps
@@ -37,7 +37,7 @@ type outliner struct {
 
 // Outline lists the functions and classes that a diff adds, changes or removes.
 func (b *Browser) Outline(d *pr.Detail, shown Shown) {
-	o := &outliner{shown: shown, counts: map[diff.Op]int{}}
+	o := &outliner{shown: shown, counts: map[outline.Status]int{}}
 	o.index = &index{host: b.host, title: "Outline", ifEmpty: "No function or class was found among the changes."}
 	if shown.Name != "" {
 		o.title += " of " + shown.Name
@@ -77,25 +77,23 @@ func (o *outliner) count(outlines []content.FileOutline) {
 			o.outside++
 		}
 		for _, change := range file.Changes {
-			o.counts[change.Op]++
+			o.counts[change.Status]++
 		}
 	}
 }
 
-var changeLooks = map[diff.Op]struct {
-	style      ui.Style
-	sign, word string
-}{
-	diff.Add:    {ui.Good, "+", "added"},
-	diff.Keep:   {ui.Warn, "~", "changed"},
-	diff.Delete: {ui.Bad, "-", "removed"},
+var statusSigns = map[outline.Status]ui.Line{
+	outline.Added:   ui.Text(ui.Good, "+ "),
+	outline.Changed: ui.Text(ui.Warn, "~ "),
+	outline.Moved:   ui.Text(ui.Faint, "= "),
+	outline.Removed: ui.Text(ui.Bad, "- "),
 }
 
 func (o *outliner) describe() {
 	var parts []ui.Line
-	for _, op := range []diff.Op{diff.Add, diff.Keep, diff.Delete} {
-		if look := changeLooks[op]; o.counts[op] > 0 {
-			parts = append(parts, ui.Text(look.style, look.sign).Add(ui.Plain, fmt.Sprint(" ", o.counts[op], " ", look.word)))
+	for _, status := range []outline.Status{outline.Added, outline.Changed, outline.Moved, outline.Removed} {
+		if count := o.counts[status]; count > 0 {
+			parts = append(parts, statusSigns[status].Add(ui.Plain, fmt.Sprint(count, " ", status)))
 		}
 	}
 	o.summary = ui.JoinWith(" · ", parts...)
@@ -119,12 +117,11 @@ func outlineGroup(file content.FileOutline, shown Shown) *group {
 	g := &group{title: ui.Text(ui.Bold, path)}
 	for _, change := range file.Changes {
 		side, line := placeOf(change.At)
-		look := changeLooks[change.Op]
-		name := ui.Text(look.style, look.sign+" ").Add(ui.Faint, fmt.Sprintf("%-9s", change.Kind)+change.Scope)
+		name := statusSigns[change.Status].Add(ui.Faint, fmt.Sprintf("%-9s", change.Kind)+change.Scope)
 		g.entries = append(g.entries, &entry{
 			left:  ui.Join(name, ui.Code(ui.Plain, change.Name)),
 			right: present.Size(change.Added, change.Deleted),
-			words: strings.Join([]string{look.word, string(change.Kind), change.FullName(), path}, " "),
+			words: strings.Join([]string{string(change.Status), string(change.Kind), change.FullName(), path}, " "),
 			open:  func() { shown.GoTo(path, side, line) },
 		})
 	}
@@ -142,7 +139,7 @@ func changeAt(changes []outline.Change, line diff.Line) int {
 	found := -1
 	for i, change := range changes {
 		number := line.New
-		if change.Op == diff.Delete {
+		if change.Status == outline.Removed {
 			number = line.Old
 		}
 		if line.Op == diff.Delete && change.At.Old == line.Old {

@@ -43,7 +43,7 @@ func TestOnlyGitHubsOwnAddressesAreShortened(t *testing.T) {
 		"/c/d/issues/3#issuecomment-9":            "c/d#3 (comment)",
 		"/a/b/commit/" + commit:                   "f4d4b3d",
 		"/c/d/commit/" + commit:                   "c/d@f4d4b3d",
-		"/a/b/blob/" + commit + "/x/y.py#L3-L5":   "x/y.py:3-5 in f4d4b3d",
+		"/c/d/blob/" + commit + "/x/y.py#L3-L5":   "x/y.py:3-5 in c/d@f4d4b3d",
 		"/c/d/blob/" + commit + "/y.py":           "y.py in c/d@f4d4b3d",
 		"/a/b/blob/main/y.py":                     "",
 		"/a/b/pull/12/files":                      "",
