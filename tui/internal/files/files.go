@@ -82,7 +82,7 @@ type ViewPrefs struct {
 	hideSpace      bool
 	showsAll       bool // and folds nothing
 	readingOrder   bool
-	invertTree     bool // hide the tree where it would open by itself, and show it elsewhere
+	tree           treeChoice
 }
 
 // Options are the tab's services.

@@ -47,7 +47,10 @@ func (t *Tab) leavingTree(handler ui.Handler) ui.Handler {
 
 // toggleTree hides the tree, or shows it with the focus.
 func (t *Tab) toggleTree() {
-	t.ViewPrefs.invertTree = !t.ViewPrefs.invertTree
+	t.ViewPrefs.tree = treeShown
+	if t.tree.isShown() {
+		t.ViewPrefs.tree = treeHidden
+	}
 	t.tree.focus()
 	t.tree.setWidth(t.frame.width, t.layout.isSplit)
 }

@@ -41,15 +41,28 @@ type tree struct {
 	followed *file
 }
 
-// opensByItself is true in a wide terminal, unless the diff is side by side or has one file.
-func (t *tree) opensByItself(screenWidth int, isSplit bool) bool {
+// treeChoice is what the user last asked of the tree.
+type treeChoice uint8
+
+const (
+	treeUnasked treeChoice = iota
+	treeShown
+	treeHidden
+)
+
+// isWanted is the user's choice. Until they make one, the tree opens in a wide terminal, unless the
+// diff is side by side or has one file.
+func (t *tree) isWanted(screenWidth int, isSplit bool) bool {
 	const minScreenWidth = 140
+	if t.ViewPrefs.tree != treeUnasked {
+		return t.ViewPrefs.tree == treeShown
+	}
 	return screenWidth >= minScreenWidth && len(t.layout.doc.all) > 1 && !isSplit
 }
 
 func (t *tree) setWidth(screenWidth int, isSplit bool) {
 	const minWidth, maxWidth = 36, 56
-	if t.opensByItself(screenWidth, isSplit) == t.ViewPrefs.invertTree {
+	if !t.isWanted(screenWidth, isSplit) {
 		t.width = 0
 		t.blur()
 		return

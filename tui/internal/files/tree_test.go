@@ -263,3 +263,11 @@ func TestKeysMoveOnWhileTheNotebookThatWasAskedForIsRead(t *testing.T) {
 	r.Press(keys.NextFile, keys.NextFile)
 	r.IsOn("c.ipynb")
 }
+
+func TestAHiddenTreeStaysHiddenSideBySide(t *testing.T) {
+	r := openFiles(t, withFolders)
+	r.tab.width = 160
+	r.Shows("▾ docs/ ")
+	r.Press(keys.Tree, keys.SideBySide)
+	r.Hides("▾ docs/ ")
+}
