@@ -149,6 +149,7 @@ func describeJob(job ci.Job) string {
 		when(job.Tries() > 1, pr.Plural(job.Tries(), "attempt")),
 		when(job.Flaky(), "flaky"),
 		when(job.Blame.OnBase, "fails on the base too"),
+		when(job.Blame.Base.State == ci.None, "the base never ran it"),
 		when(job.Blame.Others > 0, "fails on "+pr.Plural(job.Blame.Others, "other open PR")),
 		when(took > 0, took.String()),
 		job.URL,

@@ -48,7 +48,7 @@ func keep(text string) string {
 
 // extractorWords are in every line that the extractor must see outside a report.
 var extractorWords = []string{
-	"====", "=== ", "___ ", "FAIL", "ERROR", "[ RUN", ": Failure", "***F", "***E", "***T", "***N",
+	"====", "=== ", "___ ", "FAIL", "ERROR", "[ RUN", ": Failure", "***F", "***E", "***T", "***N", "100% tests",
 	" error", "fatal", "undefined reference", "multiple definition", "ld: c", "ld: l", "ld: s", "ld: U",
 }
 
@@ -73,6 +73,10 @@ type extractor struct {
 	mentions int
 	isCut    bool
 
+	// CTest may repeat a test until it passes, so its results count only if its summary has them too.
+	ctestResults map[string]Failure // since the last summary
+	summarized   map[string]Failure // those before the last summary
+
 	style     reportStyle
 	report    *Failure // the one being read, if any
 	running   string   // gtest's present test
@@ -83,6 +87,11 @@ type extractor struct {
 func (e *extractor) isInReport() bool { return e.style != noReport || e.afterRule }
 
 func (e *extractor) isSpent() bool { return e.mentions >= mostMentions }
+
+func (e *extractor) mention() {
+	e.mentions++
+	e.isCut = e.isCut || e.isSpent()
+}
 
 func (e *extractor) see(number int, line string) {
 	line = strings.TrimPrefix(line, errorMark)
@@ -99,8 +108,7 @@ func (e *extractor) see(number int, line string) {
 
 // add records a failure once, and lets a later mention supply the message.
 func (e *extractor) add(failure Failure) {
-	e.mentions++
-	e.isCut = e.isCut || e.isSpent()
+	e.mention()
 	key := failure.Identity()
 	if at, isKnown := e.indexOf[key]; isKnown {
 		if known := &e.named[at]; known.Message == "" && failure.Message != "" {
@@ -129,7 +137,7 @@ func (e *extractor) addTest(number int, name, message string) {
 
 func (e *extractor) startReport(number int, name string) {
 	e.report = nil
-	e.mentions++
+	e.mention()
 	if len(e.reports) == mostFailures {
 		e.isCut = true
 		return
@@ -157,6 +165,7 @@ func (e *extractor) explain(number int, message string) {
 
 // failures joins the summaries to the reports, in the order of the log.
 func (e *extractor) failures() []Failure {
+	e.addCtestResults()
 	unclaimed := map[string][]Failure{}
 	for _, report := range e.reports {
 		unclaimed[report.Name] = append(unclaimed[report.Name], report)

@@ -2,6 +2,8 @@ package ci
 
 import (
 	"cmp"
+	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -104,29 +106,71 @@ func (e *extractor) startGtestReport(number int, line string) bool {
 
 // seeCtest reports whether the line was CTest's.
 func (e *extractor) seeCtest(number int, line string) bool {
-	var match []string
 	switch {
+	case strings.HasPrefix(line, "100% tests passed"):
+		e.ctestResults = nil
 	case strings.HasPrefix(line, "The following tests FAILED"):
 		e.endReport()
 		e.style = ctestSummary
-		return true
+		e.summarized = e.ctestResults
+		e.ctestResults = nil
 	case e.style == ctestSummary && line != "":
-		match = ctestListed().FindStringSubmatch(line)
-		if match == nil {
-			e.endReport()
-		}
+		return e.seeCtestSummary(number, line)
 	case strings.Contains(line, "***") && !strings.Contains(line, "(Disabled)"):
-		match = ctestResult().FindStringSubmatch(line)
-	}
-	if match == nil {
+		return e.seeCtestResult(number, line)
+	default:
 		return false
+	}
+	return true
+}
+
+func (e *extractor) seeCtestResult(number int, line string) bool {
+	failure, ok := parseCtest(ctestResult(), number, line)
+	if !ok {
+		return false
+	}
+	if e.ctestResults == nil {
+		e.ctestResults = map[string]Failure{}
+	}
+	if _, isKnown := e.ctestResults[failure.Name]; !isKnown {
+		e.ctestResults[failure.Name] = failure
+	}
+	e.mention()
+	return true
+}
+
+func (e *extractor) seeCtestSummary(number int, line string) bool {
+	failure, ok := parseCtest(ctestListed(), number, line)
+	if !ok {
+		e.endReport()
+		return false
+	}
+	if result, ok := e.summarized[failure.Name]; ok {
+		e.add(result) // its line is beside the test's output
+	}
+	e.add(failure)
+	return true
+}
+
+// addCtestResults takes those of a run that never came to its summary.
+func (e *extractor) addCtestResults() {
+	byLine := func(a, b Failure) int { return cmp.Compare(a.Line, b.Line) }
+	for _, result := range slices.SortedFunc(maps.Values(e.ctestResults), byLine) {
+		e.add(result)
+	}
+	e.ctestResults = nil
+}
+
+func parseCtest(pattern *regexp.Regexp, number int, line string) (Failure, bool) {
+	match := pattern.FindStringSubmatch(line)
+	if match == nil {
+		return Failure{}, false
 	}
 	how := strings.TrimPrefix(strings.TrimSpace(match[2]), "Exception: ")
 	if how == "Failed" { // which explains nothing
 		how = ""
 	}
-	e.addTest(number, match[1], how)
-	return true
+	return Failure{Cause: TestFailure, Name: keep(match[1]), Message: keep(how), Line: number}, true
 }
 
 // parseBuildError reads a line of gcc, clang, nvcc or MSVC, or of their linkers.

@@ -137,6 +137,16 @@ The following tests FAILED:
 	  4 - pools (SEGFAULT)
 `, []string{"All/Sum.Big/0: Value of: ok Actual: false @../sum_test.cc:9", "sums", "pools: SegFault"}},
 
+	"ctest, which repeats a test until it passes": {`1/1 Test #1: once ...***Failed 0.1 sec
+100% tests passed, 0 tests failed out of 1
+1/2 Test #1: flaky ...***Failed 0.1 sec
+2/2 Test #2: broken ...***Timeout 9.0 sec
+The following tests FAILED:
+	  2 - broken (Timeout)
+Errors while running CTest
+1/9 Test #1: last ...***Failed 0.1 sec
+`, []string{"broken: Timeout", "last"}},
+
 	"gtest on Windows is no compiler": {`[ RUN      ] A.B
 C:\w\a_test.cc(9): error: Expected: x < 1
 [  FAILED  ] A.B (1 ms)

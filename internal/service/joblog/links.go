@@ -16,6 +16,8 @@ type NoLogError struct {
 	Job ci.Job
 	// Advice says what would let revq read it, if anything.
 	Advice string
+	// ConfigLine is what the advice says to add, if anything.
+	ConfigLine string
 	// LooksReadable is true if the link has the form of Buildkite's or Jenkins's.
 	LooksReadable bool
 }
@@ -28,7 +30,7 @@ func (e NoLogError) Error() string {
 	if e.Advice == "" {
 		return where
 	}
-	return where + " ; " + e.Advice
+	return strings.TrimSpace(where + " ; " + e.Advice + " " + e.ConfigLine)
 }
 
 // providerFor chooses by the job's link, which is a stranger's text. It is never fetched as it is:
@@ -85,19 +87,21 @@ func climbs(segment string) bool {
 
 // refuse says which line of the config would let a link be read. NamedAs is what its origin is named as.
 func refuse(repo string, job ci.Job, link *url.URL, namedAs []string) NoLogError {
-	const line = "add under conventions in the config: - {repo: %s, logs: [{kind: %s, origin: '%s'}]}"
-	origin := originToRead(link)
+	const add = "add this under conventions in the config:"
+	lineFor := func(kind ci.System) string {
+		return fmt.Sprintf("- {repo: %s, logs: [{kind: %s, origin: '%s'}]}", repo, kind, originToRead(link))
+	}
 	for _, kind := range []ci.System{ci.Jenkins, ci.Buildkite} {
 		if _, ok := parseLink(kind, nil, link); ok {
-			advice := "if you trust that server, " + fmt.Sprintf(line, repo, kind, origin)
-			return NoLogError{Job: job, Advice: advice, LooksReadable: true}
+			const advice = "if you trust that server, " + add
+			return NoLogError{Job: job, Advice: advice, ConfigLine: lineFor(kind), LooksReadable: true}
 		}
 	}
 	if len(namedAs) > 0 {
 		return NoLogError{Job: job, Advice: "that is not the address of a " + namedAs[0] + " build, as revq knows them"}
 	}
-	advice := "if that is a Jenkins or Buildkite server that you trust, " + fmt.Sprintf(line, repo, ci.Jenkins, origin)
-	return NoLogError{Job: job, Advice: advice}
+	const advice = "if that is a Jenkins or Buildkite server that you trust, " + add
+	return NoLogError{Job: job, Advice: advice, ConfigLine: lineFor(ci.Jenkins)}
 }
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

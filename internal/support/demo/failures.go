@@ -11,7 +11,7 @@ import (
 func jenkinsJob(p *pull, name, state string) job {
 	console := jenkinsCheckout + jenkinsBuildPassed
 	if state == "FAILURE" {
-		console = jenkinsCheckout + jenkinsBuildFailed
+		console = jenkinsCheckout + jenkinsFailures[p.Number] + jenkinsBuildFailed
 	}
 	build := fakehub.JenkinsBuild(fmt.Sprintf("%s/job/PR-%d", name, p.Number), 1, console)
 	return job{Name: "jenkins/" + name, State: state, Build: build}
@@ -36,13 +36,19 @@ const jenkinsBuildPassed = `[3/3] Linking CXX shared library liborbit.so
 Finished: SUCCESS
 `
 
-const jenkinsBuildFailed = `FAILED: src/softmax.cu.o
+// jenkinsFailures are by the number of the pull request.
+var jenkinsFailures = map[int]string{
+	2188: "/workspace/src/dispatch.cc:3:10: fatal error: cutlass/gemm/launch.h: No such file or directory\n",
+	2203: `FAILED: src/softmax.cu.o
 /workspace/src/softmax.cu(5): error: identifier "row_max" is undefined
     const float top = row_max(x, n);
                       ^
 /workspace/src/softmax.cu(8): error: more than one operator "/" matches these operands
 2 errors detected in the compilation of "/workspace/src/softmax.cu".
-ninja: build stopped: subcommand failed.
+`,
+}
+
+const jenkinsBuildFailed = `ninja: build stopped: subcommand failed.
 [Pipeline] // stage
 ERROR: script returned exit code 1
 Finished: FAILURE

@@ -49,7 +49,8 @@ type Tab struct {
 	// From the last Layout.
 	width   int
 	columns columns
-	names   []string // of the rows, cut to fit; nil once the rows have changed
+	names   []string          // of the rows, cut to fit; nil once the rows have changed
+	titles  map[ci.Key]string // of the jobs, cut to fit above the pane
 	pane    []ui.Line
 }
 

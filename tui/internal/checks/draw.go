@@ -32,6 +32,7 @@ func (t *Tab) Layout(width, height int) {
 	if t.names == nil || width != t.width {
 		t.width = width
 		t.measureColumns()
+		t.cutTitles()
 	}
 	t.pane = nil
 	if height >= leastForPane {
@@ -82,6 +83,18 @@ func (t *Tab) cutNames(width int) []string {
 		names = append(names, ui.Steady(job.Title()))
 	}
 	return ci.ShortNames(names, width)[:len(t.rows)]
+}
+
+func (t *Tab) cutTitles() {
+	const ruleWidth = 4
+	titles := make([]string, len(t.detail.Jobs))
+	for i, job := range t.detail.Jobs {
+		titles[i] = ui.Steady(job.Title())
+	}
+	t.titles = map[ci.Key]string{}
+	for i, title := range ci.ShortNames(titles, t.width-ruleWidth) {
+		t.titles[t.detail.Jobs[i].Key()] = title
+	}
 }
 
 // Draw implements pull.Tab.

@@ -81,6 +81,14 @@ func TestColumnsThatNoJobFillsLeaveTheirRoomToTheError(t *testing.T) {
 	tell(t, s).IsOn("jenkins" + strings.Repeat(" ", len("    59m59s  ")) + "KeyError: 1")
 }
 
+func TestThePanesTitleKeepsWhatDiffers(t *testing.T) {
+	s := NewScene(t, "a/b")
+	for _, last := range []string{"debug", "release"} {
+		s.Pull.Pass("CI", strings.Repeat("linux ", 100)+last)
+	}
+	tell(t, s).Shows("debug ─")
+}
+
 func TestShardsThatFailAlikeReadAsOneCause(t *testing.T) {
 	s := NewScene(t, "a/b")
 	s.Pull.Pass("CI", "lint")
@@ -193,6 +201,7 @@ func TestABuildOpensAtItsFailedJobs(t *testing.T) {
 	st.Press(keys.Open)
 	st.IsOn("KeyError: 1")
 	st.Shows("▸ Set up")
+	st.Shows("k.cu(1)")
 	st.Press(keys.NextError, keys.BrowseLog)
 	st.IsOn("k.cu(1)")
 	st.hasAsked(t, fakehub.CIOrigin+"/o/p/builds/1#00000000-0000-4000-8000-000000000001")

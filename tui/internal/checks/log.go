@@ -93,6 +93,7 @@ func (s *logScreen) begin() {
 		for _, line := range part.Errors {
 			s.errors = append(s.errors, part.Start+line)
 		}
+		s.unfoldAround(part.Start + part.Error)
 	}
 	main := s.log.Main()
 	s.show(main.Start + main.Error)
@@ -144,10 +145,14 @@ func (s *logScreen) rowOf(line int) int {
 	return sort.Search(s.pager.Count, func(row int) bool { return s.lineOf(row) >= line })
 }
 
-func (s *logScreen) show(line int) {
+func (s *logScreen) unfoldAround(line int) {
 	if fold, inside := s.foldAround(line); inside {
 		s.unfolded[fold.Start] = true
 	}
+}
+
+func (s *logScreen) show(line int) {
+	s.unfoldAround(line)
 	s.refold()
 	s.sought = line
 	s.pager.Show(s.rowOf(line))

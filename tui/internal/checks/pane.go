@@ -26,8 +26,11 @@ func (t *Tab) drawPane(job ci.Job, width, height int) []ui.Line {
 	} else {
 		body = append(body, ui.Text(ui.Faint, job.URL).Linked(job.URL))
 		body = append(body, t.drawUnread(job, found.err).Wrap(inner)...)
+		if notTried, ok := errors.AsType[joblog.NoLogError](found.err); ok && notTried.LooksReadable {
+			body = append(body, ui.Text(ui.Plain, notTried.ConfigLine).Wrap(inner)...)
+		}
 	}
-	title := ui.Text(ui.Bold, ui.Steady(job.Title())).Linked(job.URL)
+	title := ui.Text(ui.Bold, t.titles[job.Key()]).Linked(job.URL)
 	lines := append([]ui.Line{ui.Rule(title, width)}, ui.Prefix(ui.Space(1), body)...)
 	return lines[:min(len(lines), height)]
 }
