@@ -90,11 +90,15 @@ func (s *session) setUpDemo() (configPath string, err error) {
 
 func (s *session) load() (settings.Settings, error) {
 	loaded, err := s.file.Load()
-	if err == nil {
-		s.registry.Use(loaded.Conventions)
-		s.registry.SignAs(loaded.SignOffAs)
+	if err != nil {
+		return loaded, err
 	}
-	return loaded, err
+	if s.demo {
+		loaded.Conventions = append(loaded.Conventions, demo.CIServers)
+	}
+	s.registry.Use(loaded.Conventions)
+	s.registry.SignAs(loaded.SignOffAs)
+	return loaded, nil
 }
 
 // open readies the services. It makes no request.

@@ -19,9 +19,6 @@ conventions:
   - repo: orbitnet/kernels
     actions:
       - {kind: rerun, check: '^jenkins/(.+)', comment: '@orbit-bot run ci [{jobs}]'}
-    logs:
-      - {kind: jenkins, origin: '` + fakehub.CIOrigin + `'}
-      - {kind: buildkite, origin: '` + fakehub.CIOrigin + `'}
     bots:
       - {login: orbit-bot, show: fold}
   - repo: orbitnet/zoo

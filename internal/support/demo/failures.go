@@ -4,8 +4,20 @@ import (
 	"fmt"
 	"strings"
 
+	"revq/internal/rules/ci"
+	"revq/internal/rules/conventions"
 	"revq/internal/support/fakehub"
 )
+
+// CIServers names the demo's Jenkins and Buildkite. It is no part of Config, which is also used
+// with the Hub behind a real socket, where that name would be looked up on the network.
+var CIServers = conventions.Convention{
+	Repo: "orbitnet/kernels",
+	Logs: []conventions.LogSource{
+		{Kind: ci.Jenkins, Origin: fakehub.CIOrigin},
+		{Kind: ci.Buildkite, Origin: fakehub.CIOrigin},
+	},
+}
 
 // jenkinsJob is a run whose console is on the demo's Jenkins. If it fails, it is in the compiler.
 func jenkinsJob(p *pull, name, state string) job {
