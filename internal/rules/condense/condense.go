@@ -25,6 +25,8 @@ type Sources struct {
 	Blobs map[diff.OID]diff.Blob
 	// Candidates are the files of the base that a new file may copy, by its path.
 	Candidates map[string][]diff.TreeFile
+	// Own is the pull request's own diff, if another is condensed.
+	Own *diff.Set
 	// Generated says, by path, why a file counts as generated. GeneratedFiles gives it.
 	Generated map[string]string
 	// Read is what the user has marked viewed, by path.
@@ -45,6 +47,7 @@ func Condense(set *diff.Set, sources Sources) *Diff {
 	w.foldSubstitutions()
 	w.foldRepeats(anyRun)
 	w.showOddOnesOut()
+	w.showStrays()
 	return w.result().Reveal(hasFinding)
 }
 

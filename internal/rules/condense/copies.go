@@ -19,8 +19,10 @@ const (
 // original is a file that a new one may copy.
 type original struct {
 	path  string
-	entry diff.Entry // set if it is the base's
+	entry diff.Entry
 	text  string
+	// isEdited is set for a file of the base that the pull request changes.
+	isEdited bool
 }
 
 // foldCopies shows each new file against the one that it is most like, if that leaves less to read than
@@ -28,13 +30,18 @@ type original struct {
 func (w *work) foldCopies(m *moves) {
 	movedInto := m.movedInto()
 	earlier := newFileIndex{byLine: map[string][]int{}}
+	isEdited := map[string]bool{}
+	for i := range w.sources.Own.Files {
+		f := &w.sources.Own.Files[i]
+		isEdited[f.OldPath] = f.New.Exists() && f.New.ID != f.Old.ID
+	}
 	isCopy := map[*file]bool{}
 	for _, f := range w.files {
 		if f.isClosed || !mayCopy(f.File) {
 			continue
 		}
 		text := newText(f)
-		originals := append(earlier.like(f), w.baseCandidates(f)...)
+		originals := append(earlier.like(f), w.baseCandidates(f, isEdited)...)
 		earlier.add(f, text)
 		// A moved line is folded at both ends.
 		toRead := len(f.hunks[0].Lines) - 2*movedInto[f]
@@ -49,10 +56,10 @@ func mayCopy(f *diff.File) bool {
 	return isNew(f) && isText(f) && f.Bulk() == "" && f.Added >= leastCopyLines && f.Added <= mostCopyLines
 }
 
-func (w *work) baseCandidates(f *file) (originals []original) {
+func (w *work) baseCandidates(f *file, isEdited map[string]bool) (originals []original) {
 	for _, candidate := range w.sources.Candidates[f.Path] {
 		if text, ok := w.text(candidate.ID); ok && strings.Count(text, "\n") <= 2*mostCopyLines {
-			originals = append(originals, original{candidate.Path, candidate.Entry, text})
+			originals = append(originals, original{candidate.Path, candidate.Entry, text, isEdited[candidate.Path]})
 		}
 	}
 	return originals
@@ -115,7 +122,10 @@ func (w *work) showAsCopy(f *file, text string, source original, toRead int) boo
 	if !isWorthIt || !replaysText(lines, source.text) {
 		return false
 	}
-	w.addFold(Fold{Kind: Copy, At: Place{Path: f.Path}, From: Place{Path: source.path}, Source: source.entry})
+	w.addFold(Fold{
+		Kind: Copy, At: Place{Path: f.Path}, From: Place{Path: source.path},
+		Source: source.entry, IsSourceEdited: source.isEdited,
+	})
 	f.hunks[0].Lines = lines
 	f.isClosed = true
 	return true
@@ -130,7 +140,7 @@ type newFileIndex struct {
 func (x *newFileIndex) add(f *file, text string) {
 	const kept = 4 // of the files that have a line, the first and the latest few
 	index := len(x.files)
-	x.files = append(x.files, original{path: f.Path, text: text})
+	x.files = append(x.files, original{path: f.Path, entry: f.New, text: text})
 	for line := range f.lines() {
 		holders := x.byLine[line.Text]
 		if isBlank(line.Text) || slices.Contains(holders, index) {

@@ -45,7 +45,9 @@ type Fold struct {
 	Edits  int    // the places inside such a block that differ
 	Text   string // the first line of a block or a repeat; why a file counts as generated; where it was read
 
-	Source diff.Entry // the file that is copied, if it is the base's
+	Source diff.Entry // the file that is copied
+	// IsSourceEdited says that the pull request edits that file, and the copy is of the base's version.
+	IsSourceEdited bool
 }
 
 // Rule replaces every occurrence of some tokens in a line. A line's end is the token "\n".

@@ -20,11 +20,23 @@ func (w *work) foldLayout() {
 			continue
 		}
 		before := oldText(f, after)
+		if interpreterOf(before) != interpreterOf(after) {
+			continue
+		}
 		folder := layoutFolder{work: w, file: f, old: newSideLexer(syntax, before), now: newSideLexer(syntax, after)}
 		for r := range f.openRuns() {
 			folder.foldRun(r)
 		}
 	}
+}
+
+// interpreterOf gives a script's "#!" line, which works only as the very start of the file.
+func interpreterOf(text string) string {
+	if !strings.HasPrefix(text, "#!") {
+		return ""
+	}
+	line, _, _ := strings.Cut(text, "\n")
+	return line
 }
 
 // oldText undoes a file's hunks on its new side.

@@ -45,10 +45,7 @@ func (f *File) left(file diff.File, copied *Fold) diff.File {
 	case copied != nil:
 		file.Copied = true
 		file.OldPath = copied.From.Path
-		file.Old = diff.Entry{ID: noID, Mode: file.New.Mode}
-		if copied.Source.Exists() {
-			file.Old.Mode = copied.Source.Mode
-		}
+		file.Old = diff.Entry{ID: noID, Mode: copied.Source.Mode}
 	case !file.Old.Exists() && file.Patch != "" && !strings.HasPrefix(file.Patch, "@@ -0,0 "):
 		file.Old = diff.Entry{ID: noID, Mode: file.New.Mode}
 	}

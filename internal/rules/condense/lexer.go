@@ -81,12 +81,13 @@ func (l *lexer) startLine() {
 	}
 	indent := indentOf(l.rest)
 	l.rest = l.rest[len(indent):]
-	if l.rest == "" || l.isInComment || isContinued {
+	if l.rest == "" || isContinued {
 		return
 	}
 	switch {
-	case l.lines == mayEndAStatement:
+	case l.lines == mayEndAStatement: // even inside a comment
 		l.emit("\n", "")
+	case l.isInComment:
 	case l.lines == opensAStatement && l.brackets == 0 && !strings.HasPrefix(l.rest, l.lineComment):
 		l.emit("\n", indent)
 	case l.hasDirectives && l.rest[0] == '#':

@@ -26,6 +26,8 @@ type site struct {
 	twin  int32 // of an unchanged line: its site on the other side
 	match int32 // the site on the other side that it moved to or from
 	shift Shift // on the new side, of a line with a match
+	// isPinned keeps the line out of every block.
+	isPinned bool
 }
 
 func (s *site) line() *Line { return &s.hunk.Lines[s.index] }
@@ -99,7 +101,9 @@ func startAt(sites []site, at int) (s start, ok bool) {
 	return s, true
 }
 
-func (s *site) isFree() bool { return s.match == none && !s.line().IsFolded() && !s.line().NoEOL }
+func (s *site) isFree() bool {
+	return s.match == none && !s.isPinned && !s.line().IsFolded() && !s.line().NoEOL
+}
 
 // matchBlocks gives each stretch of added lines the longest origin that it can find, in its own file if it can.
 func (m *moves) matchBlocks(leastLines int) {

@@ -27,6 +27,10 @@ type mover struct {
 func (w *work) foldMoves(m *moves) {
 	m.dropWhatDoesNotReplay()
 	blocks := m.blocks()
+	hasPinned := w.pinMeaningfulShifts(m, blocks)
+	if hasPinned {
+		blocks = m.blocks()
+	}
 	c := &mover{
 		work: w, moves: m, isBalanced: m.balanced(),
 		borrowed: map[*file]map[int][]Line{}, reordered: map[*file]bool{},

@@ -2,6 +2,7 @@ package condense
 
 import (
 	"cmp"
+	"path"
 	"slices"
 )
 
@@ -70,4 +71,41 @@ func (f *file) hasOwnEdit() bool {
 		}
 	}
 	return false
+}
+
+// showStrays gives a rule that is made in many files another example in each that is alone of its kind.
+// A search and replace may have reached it by mistake.
+func (w *work) showStrays() {
+	const leastFiles = 5
+	strays := map[*file]map[FoldID]bool{}
+	for _, s := range w.spreads {
+		if len(s.files) < leastFiles {
+			continue
+		}
+		counts := map[string]int{}
+		for _, f := range s.files {
+			counts[path.Ext(f.Path)]++
+		}
+		for _, f := range s.files {
+			if counts[path.Ext(f.Path)] > 1 || f.Path == w.fold(s.id).At.Path {
+				continue
+			}
+			if strays[f] == nil {
+				strays[f] = map[FoldID]bool{}
+			}
+			strays[f][s.id] = true
+		}
+	}
+	for f, needsExample := range strays {
+		isExample := map[int32]bool{}
+		for line := range f.lines() {
+			if needsExample[line.Fold] {
+				needsExample[line.Fold] = false
+				isExample[line.Group] = true
+			}
+			if isExample[line.Group] {
+				line.Fold = 0
+			}
+		}
+	}
 }

@@ -89,6 +89,9 @@ func (d *Diff) describe(item *Item) {
 			Count(first.Files, "file"))
 	case Copy:
 		item.Text = first.From.Path + " → " + nameBeside(first.From.Path, d.filesOf(item))
+		if first.IsSourceEdited {
+			item.Caveat = "against the original as it was in the base"
+		}
 	case Moved:
 		item.Text = first.From.Path + " → " + nameBeside(first.From.Path, first.At.Path)
 		if first.From.Path == first.At.Path {

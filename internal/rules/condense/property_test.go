@@ -71,7 +71,7 @@ var mechanicalChanges = []func(*story){
 	},
 	func(s *story) { // a block indented in place
 		above, inside, below := s.block(), s.block(), s.block()
-		s.change(s.path(".py"), above+inside+below, above+indent(inside, "  ")+below)
+		s.change(s.path(".py"), above+inside+below, above+"if "+s.name()+":\n"+indent(inside, "  ")+below)
 	},
 	func(s *story) { // a repeat
 		added := s.code(3 + s.IntN(3))

@@ -1,6 +1,7 @@
 package condense
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ const leastRepeats = 3
 type occurrence struct {
 	file  *file
 	lines []*Line
+	// neighbours are the nearest unchanged lines above and below it.
+	neighbours [2]string
 }
 
 func changesLength(deleted, added []*Line) bool { return len(deleted) != len(added) }
@@ -35,12 +38,48 @@ func (w *work) foldRepeats(hasShape func(deleted, added []*Line) bool) {
 			if found[key] == nil {
 				order = append(order, key)
 			}
-			found[key] = append(found[key], occurrence{f, lines})
+			neighbours := [2]string{firstUnchanged(slices.Backward(r.above)), firstUnchanged(slices.All(r.below))}
+			found[key] = append(found[key], occurrence{f, lines, neighbours})
 		}
 	}
 	for _, key := range order {
-		w.foldRepeat(found[key])
+		w.foldRepeat(withoutMisplaced(found[key]))
 	}
+}
+
+// firstUnchanged is empty if there is none nearby that is not blank.
+func firstUnchanged(lines iter.Seq2[int, Line]) string {
+	const farthest = 20
+	seen := 0
+	for _, line := range lines {
+		if line.Op == diff.Keep && !isBlank(line.Text) {
+			return line.Text
+		}
+		seen++
+		if seen == farthest {
+			break
+		}
+	}
+	return ""
+}
+
+// withoutMisplaced drops the occurrences that are beside no line that three quarters of them are beside.
+// The same lines in another place may do something else.
+func withoutMisplaced(occurrences []occurrence) []occurrence {
+	if len(occurrences) <= leastRepeats {
+		return occurrences
+	}
+	above, below := map[string]int{}, map[string]int{}
+	for _, o := range occurrences {
+		above[o.neighbours[0]]++
+		below[o.neighbours[1]]++
+	}
+	total := len(occurrences)
+	isUsual := func(o occurrence) bool { return 4*max(above[o.neighbours[0]], below[o.neighbours[1]]) >= 3*total }
+	if !slices.ContainsFunc(occurrences, isUsual) {
+		return occurrences
+	}
+	return slices.DeleteFunc(occurrences, func(o occurrence) bool { return !isUsual(o) })
 }
 
 // isInsideMove reports whether the lines are an edit to a moved block, which is what such a block is read for.

@@ -10,6 +10,8 @@ import (
 type run struct {
 	file  *file
 	lines []Line
+	// above and below are the rest of its hunk.
+	above, below []Line
 }
 
 // runsOf yields the runs of a file. A line for which ends is true is in none.
@@ -24,7 +26,8 @@ func runsOf(f *file, ends func(*Line) bool) iter.Seq[run] {
 			}
 			for start := 0; start < len(hunk.Lines); {
 				end := skip(skip(start, diff.Delete), diff.Add)
-				if end > start && !yield(run{f, hunk.Lines[start:end]}) {
+				r := run{file: f, lines: hunk.Lines[start:end], above: hunk.Lines[:start], below: hunk.Lines[end:]}
+				if end > start && !yield(r) {
 					return
 				}
 				start = max(end, start+1)

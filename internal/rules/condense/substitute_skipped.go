@@ -76,8 +76,10 @@ func (h *headText) addSkipped(skipped *Skipped, path string, rule Rule) {
 	}
 }
 
-func (h *headText) lineAt(offset int) int {
-	index := strings.Count(h.text[:offset], "\n")
+func (h *headText) lineAt(offset int) int { return h.numberOf(strings.Count(h.text[:offset], "\n")) }
+
+// numberOf gives the number in the file of one of the text's lines.
+func (h *headText) numberOf(index int) int {
 	if h.numbers != nil {
 		return h.numbers[index]
 	}

@@ -123,6 +123,9 @@ func (f *Fold) Claim(isOld bool) string {
 	case Repeat:
 		return "the same change as at " + f.At.String()
 	case Copy:
+		if f.IsSourceEdited {
+			return "the same as in the base's " + f.From.Path
+		}
 		return "the same as in " + f.From.Path
 	case Moved:
 		if isOld {

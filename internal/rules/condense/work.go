@@ -1,6 +1,7 @@
 package condense
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
@@ -30,6 +31,7 @@ type file struct {
 const MostBytes = 32 << 20
 
 func newWork(set *diff.Set, sources Sources) *work {
+	sources.Own = cmp.Or(sources.Own, set)
 	w := &work{sources: sources}
 	budget := MostBytes
 	for i := range set.Files {
