@@ -37,7 +37,7 @@ func (s *session) printCondensed(ctx context.Context, d *pr.Detail, set *diff.Se
 		return err
 	}
 	folds := s.folds(ctx, d, own, set)
-	s.out.line("# ", folds.String())
+	s.out.line("# ", folds.String(), when(set.Cut, ", in a diff that is cut"))
 	for _, item := range folds.Overview() {
 		s.out.line("# ", describeFolds(item))
 		if item.Kind == condense.Moved || item.Kind == condense.Indented {
@@ -49,6 +49,9 @@ func (s *session) printCondensed(ctx context.Context, d *pr.Detail, set *diff.Se
 		if file := &set.Files[i]; folds.Files[file.Path] != nil && risks.Matches(file) {
 			s.out.line("# can run, and has folded lines: ", file.Path)
 		}
+	}
+	for _, pattern := range folds.LeftOut(set) {
+		s.out.line("# nothing left to read in ", pattern)
 	}
 	return s.printDiff(folds.Left(set), set)
 }

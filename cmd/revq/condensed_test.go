@@ -15,6 +15,7 @@ func TestTheCondensedDiffSaysWhatItLeavesOut(t *testing.T) {
 	holds(t, out,
 		"# 27 of 451 lines to read\n# ODD ONE OUT, replaced: macro_f1 → accuracy",
 		"# replaced: article_body → body; 124 lines in 62 files, none skipped",
+		"# nothing left to read in evals/cli.py\n",
 		"copy from evals/models/boreal.py\n",
 		"+def bootstrap(metric, answers, targets, rounds=100, seed=0):\n")
 	same(t, strings.Count(out, "+metric: accuracy\n"), "4")

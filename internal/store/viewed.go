@@ -1,6 +1,8 @@
 package store
 
 import (
+	"time"
+
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
 )
@@ -17,4 +19,6 @@ type ViewedFile struct {
 	Old    diff.OID `json:"old,omitempty"`
 	New    diff.OID `json:"new,omitempty"`
 	Digest string   `json:"digest"` // of its hunks
+
+	NotedAt time.Time `json:"noted_at"`
 }

@@ -1,6 +1,9 @@
 package condense
 
 import (
+	"maps"
+	"path"
+	"slices"
 	"strings"
 
 	"revq/internal/rules/diff"
@@ -18,16 +21,39 @@ func (d *Diff) Left(whole *diff.Set) *diff.Set {
 		}
 	}
 	for _, f := range whole.Files {
-		condensed := d.Files[f.Path]
-		if condensed != nil && condensed.Shown == 0 && ChangesOnlyLines(&f) {
+		if d.leavesOut(&f) {
 			continue
 		}
-		if condensed != nil {
+		if condensed := d.Files[f.Path]; condensed != nil {
 			f = condensed.left(f, sources[f.Path])
 		}
 		left.Files = append(left.Files, f)
 	}
 	return &left
+}
+
+func (d *Diff) leavesOut(f *diff.File) bool {
+	condensed := d.Files[f.Path]
+	return condensed != nil && condensed.Shown == 0 && ChangesOnlyLines(f)
+}
+
+// LeftOut names the files that Left leaves out. Those of one kind in one folder are counted together.
+func (d *Diff) LeftOut(whole *diff.Set) (names []string) {
+	byPattern := map[string][]string{}
+	for i := range whole.Files {
+		if f := &whole.Files[i]; d.leavesOut(f) {
+			pattern := path.Join(path.Dir(f.Path), "*"+path.Ext(f.Path))
+			byPattern[pattern] = append(byPattern[pattern], f.Path)
+		}
+	}
+	for _, pattern := range slices.Sorted(maps.Keys(byPattern)) {
+		if paths := byPattern[pattern]; len(paths) == 1 {
+			names = append(names, paths[0])
+		} else {
+			names = append(names, Count(len(paths), "file")+" like "+pattern)
+		}
+	}
+	return names
 }
 
 // ChangesOnlyLines is false for a file that is added, deleted, renamed or given another mode, which no fold accounts for.

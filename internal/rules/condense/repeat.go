@@ -63,10 +63,11 @@ func firstUnchanged(lines iter.Seq2[int, Line]) string {
 	return ""
 }
 
-// withoutMisplaced drops the occurrences that are beside no line that three quarters of them are beside.
-// The same lines in another place may do something else.
+// withoutMisplaced drops the one or two insertions that lack a neighbour which the others share, since the
+// same lines in another place may do something else. A change that deletes lines has its place by those.
 func withoutMisplaced(occurrences []occurrence) []occurrence {
-	if len(occurrences) <= leastRepeats {
+	const mostMisplaced = 2
+	if len(occurrences) <= leastRepeats || occurrences[0].lines[0].Op == diff.Delete {
 		return occurrences
 	}
 	above, below := map[string]int{}, map[string]int{}
@@ -74,12 +75,13 @@ func withoutMisplaced(occurrences []occurrence) []occurrence {
 		above[o.neighbours[0]]++
 		below[o.neighbours[1]]++
 	}
-	total := len(occurrences)
-	isUsual := func(o occurrence) bool { return 4*max(above[o.neighbours[0]], below[o.neighbours[1]]) >= 3*total }
-	if !slices.ContainsFunc(occurrences, isUsual) {
+	usual := max(len(occurrences)-mostMisplaced, leastRepeats)
+	isMisplaced := func(o occurrence) bool { return max(above[o.neighbours[0]], below[o.neighbours[1]]) < usual }
+	kept := slices.DeleteFunc(slices.Clone(occurrences), isMisplaced)
+	if len(kept) == 0 { // they have no usual place
 		return occurrences
 	}
-	return slices.DeleteFunc(occurrences, func(o occurrence) bool { return !isUsual(o) })
+	return kept
 }
 
 // isInsideMove reports whether the lines are an edit to a moved block, which is what such a block is read for.

@@ -123,3 +123,14 @@ func TestACopyOfANewFileKeepsItsOwnMode(t *testing.T) {
 		t.Errorf("git's format is\n%s", got)
 	}
 }
+
+func TestTheFilesThatAreLeftOutAreNamed(t *testing.T) {
+	base, head := tasks(4, "strict", always("label")), tasks(4, "loose", always("label"))
+	base["vendor/policy.yaml"] = "mode: strict\n"
+	head["vendor/policy.yaml"] = "mode: loose\n"
+	c := changeOf(base, head)
+	want := []string{"3 files like *.yaml", "vendor/policy.yaml"}
+	if got := c.condense(t).LeftOut(c.set); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -64,7 +64,8 @@ func (s *Service) QuickFolds(f Folding) (folds *condense.Diff, isFinal bool) {
 	if folds, ok := foldTable.Get(s.store, f.key()); ok {
 		return folds, true
 	}
-	return condense.Condense(f.shown, condense.Sources{Read: f.read, Generated: condense.GeneratedFiles(f.own, nil)}), false
+	sources := condense.Sources{Read: f.read, Own: f.own, Generated: condense.GeneratedFiles(f.own, nil)}
+	return condense.Condense(f.shown, sources), false
 }
 
 // Folds also fetches whole files, and those that new ones may copy. If some cannot be read, it returns
@@ -74,7 +75,7 @@ func (s *Service) Folds(ctx context.Context, f Folding) (*condense.Diff, error) 
 	if folds, ok := foldTable.Get(s.store, key); ok {
 		return folds, nil
 	}
-	sources := condense.Sources{Read: f.read}
+	sources := condense.Sources{Read: f.read, Own: f.own}
 	var listErr, blobErr error
 	if condense.MayCopy(f.shown) {
 		var base diff.FileList

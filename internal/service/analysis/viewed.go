@@ -26,10 +26,14 @@ func (s *Service) RecordViewed(b pr.Brief, own *diff.Set, isViewed map[string]bo
 	if err != nil {
 		return err
 	}
-	isRecorded := viewedAtHead(records, b)
+	recorded := recordsOf(records, b.ID)
 	var changed []*diff.File
 	for i := range own.Files {
-		if f := &own.Files[i]; isViewed[f.Path] != isRecorded[f.Path] {
+		f := &own.Files[i]
+		record, ok := recorded[f.Path]
+		isNewMark := isViewed[f.Path] && record.Head != b.Head
+		isTakenOff := !isViewed[f.Path] && ok && keepsItsMark(record, b, f)
+		if isNewMark || isTakenOff {
 			changed = append(changed, f)
 		}
 	}
@@ -45,20 +49,27 @@ func (s *Service) RecordViewed(b pr.Brief, own *diff.Set, isViewed map[string]bo
 			store.ViewedFiles.Put(tx, viewedKey(b), viewedID(b.ID, f.Path), store.ViewedFile{
 				Pull: b.ID, Number: b.Ref.Number, Head: b.Head,
 				Path: f.Path, Old: f.Old.ID, New: f.New.ID, Digest: condense.Digest(f),
+				NotedAt: time.Now(),
 			})
 		}
 		store.ViewedFiles.DeleteBefore(tx, time.Now().Add(-viewedLifetime))
 	})
 }
 
-func viewedAtHead(records []store.ViewedFile, b pr.Brief) map[string]bool {
-	paths := map[string]bool{}
+// recordsOf gives those of one pull request, by path.
+func recordsOf(records []store.ViewedFile, pull pr.ID) map[string]store.ViewedFile {
+	byPath := map[string]store.ViewedFile{}
 	for _, record := range records {
-		if record.Pull == b.ID && record.Head == b.Head {
-			paths[record.Path] = true
+		if record.Pull == pull {
+			byPath[record.Path] = record
 		}
 	}
-	return paths
+	return byPath
+}
+
+// keepsItsMark reports whether a file is as it was marked. If it has no mark then, the user took that off.
+func keepsItsMark(record store.ViewedFile, b pr.Brief, f *diff.File) bool {
+	return record.Head == b.Head || (record.Old == f.Old.ID && record.New == f.New.ID)
 }
 
 // readBefore finds what the user has viewed of each file: at another head, or in another pull request.
@@ -87,10 +98,8 @@ func bestRecord(records []store.ViewedFile, b pr.Brief, f *diff.File) (best cond
 		case record.Pull != b.ID:
 			viewed.Where = fmt.Sprintf("in #%d", record.Number)
 			viewed.IsCurrent = f.Patch != "" && record.Digest == condense.Digest(f)
-		case record.Head == b.Head: // the mark itself still stands
-			return best, false
-		default:
-			viewed.IsCurrent = record.Old == f.Old.ID && record.New == f.New.ID
+		case keepsItsMark(record, b, f): // so GitHub's own mark decides
+			return condense.Viewed{}, false
 		}
 		if !best.IsCurrent && (viewed.IsCurrent || record.Pull == b.ID) {
 			best = viewed
@@ -115,10 +124,12 @@ func (s *Service) Unviewed(ctx context.Context, d *pr.Detail) Unviewed {
 		return Unviewed{}
 	}
 	records, _ := store.ViewedFiles.List(s.store, viewedKey(d.Brief))
-	isMarkedHere := viewedAtHead(records, d.Brief)
+	recorded := recordsOf(records, d.ID)
 	count := Unviewed{AllFiles: len(set.Files), IsKnown: true, IsCut: set.Cut}
 	for _, f := range set.Files {
-		if !d.Viewed[f.Path] && !isMarkedHere[f.Path] {
+		record := recorded[f.Path]
+		isMarkedSince := record.Head == d.Head && record.NotedAt.After(d.ReadAt)
+		if !d.Viewed[f.Path] && !isMarkedSince {
 			count.Files++
 			count.Lines += f.Added + f.Deleted
 		}

@@ -3,6 +3,7 @@ package files
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"revq/internal/service/marks"
@@ -65,9 +66,13 @@ func (t *Tab) resume(stored marks.Place) {
 		return
 	}
 	p := place{path: stored.Path, line: lineKey{stored.Side, stored.Line}}
+	// A fold's row is stored as its first line, to which a destination would open it.
+	p.isFold = slices.ContainsFunc(f.sections, func(s *section) bool {
+		return s.fold != nil && keyOf(s.fold.first) == p.line
+	})
 	t.cursor.goTo(p)
 	wasInside := stored.Line > 0 && stored.Head == t.discussion.detail.Head
-	if wasInside && !t.viewed.has(f) && t.destination == nil {
+	if wasInside && !p.isFold && !t.viewed.has(f) && t.destination == nil {
 		t.destination = &destination{place: p}
 	}
 }

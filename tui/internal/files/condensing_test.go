@@ -221,3 +221,43 @@ func TestNoRowMovesUnderTheCursorWhenASourceArrives(t *testing.T) {
 		t.Errorf("row %d was\n%s\nand the screen is now\n%s", row, strings.Join(lines, "\n"), r.Text())
 	}
 }
+
+func TestComingBackToAFoldsRowLeavesItShut(t *testing.T) {
+	r := openFiles(t, withMove)
+	r.Press(keys.Down, keys.Open)
+	r = openScene(t, r.Scene, r.Content)
+	r.IsOn("31 lines moved from big.py:7")
+	r.Hides("clean_step_2 ")
+}
+
+func TestARuleThatIsCountedUnderAnotherGivesNoCount(t *testing.T) {
+	base, head := fakehub.Files{}, fakehub.Files{}
+	for number := range 4 {
+		path := fmt.Sprintf("%d.py", number)
+		base[path] = fmt.Sprintf("x = load(%d, fast)\n", number)
+		head[path] = fmt.Sprintf("x = read(%d, slow)\n", number)
+	}
+	r := openFiles(t, withChange(base, head))
+	r.Shows("6 folded")
+	r.Shows("fast → slow")
+	r.Hides("0 folded")
+}
+
+func TestAt80ColumnsARuleAndWhatItSkipsAreWhole(t *testing.T) {
+	const before, after = "maximum_position_embeddings_for_rope", "maximum_position_embeddings_for_alibi"
+	base, head := fakehub.Files{}, fakehub.Files{}
+	for number := range 4 {
+		path := fmt.Sprintf("src/models/attention/layers/rotary_%d.py", number)
+		base[path] = fmt.Sprintf("a_%d = %s\nb = %s\n", number, before, before)
+		head[path] = fmt.Sprintf("a_%d = %s\nb = %s\n", number, after, before)
+	}
+	r := openFiles(t, withChange(base, head))
+	r.tab.width = 80
+	r.Press(keys.Down)
+	overview, _, _ := strings.Cut(r.Text(), "@@")
+	for _, want := range []string{before, after, "skips 4 like places", "src/models/attention/layers/rotary_0.py:2"} {
+		if !strings.Contains(overview, want) {
+			t.Errorf("%q is not in\n%s", want, overview)
+		}
+	}
+}

@@ -113,16 +113,20 @@ func (r *renderer) overviewTitle(width int) []ui.Line {
 	lines := []ui.Line{ui.Spread(title, hint, width+1)}
 	if doc.foldErr != nil {
 		const text = "Copies and layout are not folded, since whole files could not be read: "
-		lines = append(lines, ui.Text(ui.Faint, " "+text+doc.foldErr.Error()).Clip(width))
+		lines = append(lines, ui.Hang(ui.Space(1), ui.Text(ui.Faint, text+doc.foldErr.Error()), width)...)
 	}
 	return lines
 }
 
+// foldedCount is empty for a rule whose lines are all counted under others.
 func foldedCount(lines int) ui.Line {
+	if lines == 0 {
+		return ui.Line{}
+	}
 	return ui.Text(ui.Faint, "  "+strings.TrimSuffix(condense.Count(lines, "folded"), "s"))
 }
 
-// overviewItem has one line if that fits, and otherwise puts the details on a second.
+// overviewItem has one line if that fits, and otherwise puts the details below.
 func overviewItem(item condense.Item, folds *condense.Diff, width int) []ui.Line {
 	label := ui.Text(foldStyle, " "+item.Kind.String()).Fit(labelWidth)
 	count := foldedCount(item.Lines)
@@ -138,11 +142,17 @@ func overviewItem(item condense.Item, folds *condense.Diff, width int) []ui.Line
 	}
 	details := ui.JoinWith(", ", ui.Text(ui.Faint, item.Detail), ui.Text(ui.Warn, item.Caveat))
 	room := width - labelWidth - count.Width()
-	if whole := ui.JoinWith("  ", claim, details); whole.Width() <= room || details.Width() == 0 {
-		return []ui.Line{ui.Spread(ui.Join(label, whole.ClipMiddle(room)), count, width)}
+	if whole := ui.JoinWith("  ", claim, details); whole.Width() <= room {
+		return []ui.Line{ui.Spread(ui.Join(label, whole), count, width)}
 	}
-	return []ui.Line{
-		ui.Spread(ui.Join(label, claim.ClipMiddle(room)), count, width),
-		ui.Join(ui.Space(labelWidth), details.ClipMiddle(width-labelWidth)),
+	if item.Kind != condense.Substitution {
+		claim = claim.ClipMiddle(room)
 	}
+	// A rule is wrapped, since the part that a clip drops may be the edit.
+	lines := ui.Hang(label, claim, labelWidth+room)
+	lines[0] = ui.Spread(lines[0], count, width)
+	if details.Width() == 0 {
+		return lines
+	}
+	return append(lines, ui.Hang(ui.Space(labelWidth), details, width)...)
 }
