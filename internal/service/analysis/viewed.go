@@ -15,6 +15,9 @@ import (
 // viewedLifetime is how long revq remembers what was viewed.
 const viewedLifetime = 180 * 24 * time.Hour
 
+// markDelay is how long after it is made a mark may still be missing from a read of the pull request.
+const markDelay = 15 * time.Second
+
 func viewedKey(b pr.Brief) string { return strings.ToLower(b.Ref.Repo) }
 
 func viewedID(pull pr.ID, path string) string { return string(pull) + " " + path }
@@ -128,8 +131,8 @@ func (s *Service) Unviewed(ctx context.Context, d *pr.Detail) Unviewed {
 	count := Unviewed{AllFiles: len(set.Files), IsKnown: true, IsCut: set.Cut}
 	for _, f := range set.Files {
 		record := recorded[f.Path]
-		isMarkedSince := record.Head == d.Head && record.NotedAt.After(d.ReadAt)
-		if !d.Viewed[f.Path] && !isMarkedSince {
+		mayBeOnItsWay := record.Head == d.Head && record.NotedAt.Add(markDelay).After(d.ReadAt)
+		if !d.Viewed[f.Path] && !mayBeOnItsWay {
 			count.Files++
 			count.Lines += f.Added + f.Deleted
 		}

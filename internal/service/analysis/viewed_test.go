@@ -3,6 +3,7 @@ package analysis_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"revq/internal/rules/diff"
 	"revq/internal/support/fakehub"
@@ -83,7 +84,9 @@ func TestAnApprovalCountsAFileWhoseMarkWasTakenOffElsewhere(t *testing.T) {
 	v := newViewer(t)
 	before := v.Analysis.Unviewed(t.Context(), v.Detail())
 	v.mark(false)
-	if after := v.Analysis.Unviewed(t.Context(), v.Detail()); after.Lines != before.Lines+20 {
+	later := *v.Detail()
+	later.ReadAt = later.ReadAt.Add(time.Minute)
+	if after := v.Analysis.Unviewed(t.Context(), &later); after.Lines != before.Lines+20 {
 		t.Errorf("it was %q, and is %q", before, after)
 	}
 }
