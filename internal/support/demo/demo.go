@@ -106,6 +106,8 @@ func trainer(hub *fakehub.Hub) {
 		Comment("jonas-w", "Only a rebase, no changes.").Pass("CI", "lint", "docs").Run(job{Workflow: "CI", Name: "test (3.11)", State: "PENDING"}).MentionedIn(warmup)
 
 	secondRound(hub, repo)
+	bumps(hub, repo)
+	askedToMerge(hub, repo)
 }
 
 func tokenkit(hub *fakehub.Hub) {

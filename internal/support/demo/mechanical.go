@@ -52,8 +52,6 @@ func evals(hub *fakehub.Hub) {
 	}
 	repo := newRepo(hub, "lumen-ml/evals", base)
 	repo.NeedsApproval = true
-	bumps(hub, repo)
-	askedToMerge(hub, repo)
 
 	hub.Ago(9 * time.Hour)
 	refactor := repo.Open(pull{

@@ -52,8 +52,8 @@ func TestAResolvedThreadIsFoldedUntilItIsOpened(t *testing.T) {
 	r.Hides("because")
 	r.Press(keys.NextThread)
 	r.Shows("No unresolved thread")
-	r.goTo("because")
-	r.Press(keys.Open)
+	r.goTo("two")
+	r.Press(keys.Down, keys.Open)
 	r.Shows("because")
 }
 
