@@ -45,6 +45,7 @@ func BenchmarkFileTree(b *testing.B) {
 		{"fold a folder", "hhh", "\n"},
 		{"fold a file", "", "\n"},
 		{"order", "", "="},
+		{"condense", "", "M"},
 		{"filter", "", "&**/family_1*/**/*.py !tests\n\x1b"},
 		{"find a file", "", "fmodattn2917\x1b"},
 		{"mark a file", "", "vv[["},

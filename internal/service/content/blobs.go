@@ -85,11 +85,11 @@ func (s *Service) Texts(ctx context.Context, repo string, ids ...diff.OID) ([]st
 	for i, id := range ids {
 		blob, found := blobs[id]
 		if blob.MayBeUTF16() {
-			contents, err := s.Bytes(ctx, repo, diff.LargestDecoded, id)
+			decoded, err := s.decode(ctx, repo, id)
 			if err != nil {
 				return nil, err
 			}
-			blob = diff.Decode(contents[0])
+			blob = decoded
 		}
 		switch {
 		case err != nil && !found:
@@ -103,6 +103,15 @@ func (s *Service) Texts(ctx context.Context, repo string, ids ...diff.OID) ([]st
 		texts[i] = blob.Text
 	}
 	return texts, nil
+}
+
+// decode fetches a binary, and gives it as text if it has a byte order mark.
+func (s *Service) decode(ctx context.Context, repo string, id diff.OID) (diff.Blob, error) {
+	contents, err := s.Bytes(ctx, repo, diff.LargestDecoded, id)
+	if err != nil {
+		return diff.Blob{}, err
+	}
+	return diff.Decode(contents[0]), nil
 }
 
 // FetchNotebooks stores both sides of each notebook, which its cell view is made from.

@@ -82,7 +82,11 @@ func (v *viewer) drawLine(index int) []ui.Line {
 	digits := max(len(strconv.Itoa(len(v.lines))), leastDigits)
 	op := v.changed[index+1]
 	gutter := ui.Join(ui.Text(ui.Faint, fmt.Sprintf("%*d ", digits, index+1)), signOf(op))
-	rows := v.drawText(index).Break(v.width - gutter.Width() - 1)
+	wrap := ui.Line.Break
+	if file := (diff.File{Path: v.link.Path}); file.IsProse() {
+		wrap = ui.Line.Wrap
+	}
+	rows := wrap(v.drawText(index), v.width-gutter.Width()-1)
 	for i, row := range rows {
 		rows[i] = ui.Join(gutter, row)
 		if op != 0 && index != v.pager.Cursor.Item {

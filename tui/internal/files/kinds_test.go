@@ -204,6 +204,14 @@ func TestTheCursorKeepsItsLineInANotebook(t *testing.T) {
 	}
 }
 
+func TestWhitespaceIsHiddenInANotebookToo(t *testing.T) {
+	r := openFiles(t, withVersions("z.ipynb", notebookOf("a=1\nb", ""), notebookOf("a = 1\nc", "")))
+	r.Shows("+ a = 1")
+	r.Press(keys.Whitespace)
+	r.Shows("3   3   a = 1")
+	r.Shows("3 + c")
+}
+
 // countedBytes counts the images that are asked for.
 type countedBytes struct {
 	files.Content

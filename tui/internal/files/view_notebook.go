@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"slices"
 
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
@@ -14,15 +15,46 @@ type notebookView struct {
 	change diff.NotebookChange
 }
 
-func (v notebookView) sections(bool) []*section {
+func (v notebookView) sections(hideSpace bool) []*section {
 	var sections []*section
 	for _, cell := range v.change.Cells {
-		sections = append(sections, &section{title: cell.Title, language: cell.Language, lines: cell.Lines})
+		lines := cell.Lines
+		if hideSpace {
+			lines = withoutSpaceChanges(lines)
+		}
+		sections = append(sections, &section{title: cell.Title, language: cell.Language, lines: lines})
 		for _, output := range cell.Outputs {
 			sections = append(sections, outputSections(output)...)
 		}
 	}
 	return sections
+}
+
+// withoutSpaceChanges has no lines if only white space changed.
+func withoutSpaceChanges(lines []diff.Line) []diff.Line {
+	if !slices.ContainsFunc(lines, func(line diff.Line) bool { return line.Op != diff.Keep }) {
+		return lines
+	}
+	hunks := diff.IgnoreSpace([]diff.Hunk{{OldStart: 1, NewStart: 1, Lines: lines}})
+	if len(hunks) == 0 {
+		return nil
+	}
+	// The lines come back counted from 1, and get the numbers of the JSON again.
+	oldNumbers, newNumbers := []int{0}, []int{0}
+	for _, line := range lines {
+		if line.Op != diff.Add {
+			oldNumbers = append(oldNumbers, line.Old)
+		}
+		if line.Op != diff.Delete {
+			newNumbers = append(newNumbers, line.New)
+		}
+	}
+	kept := hunks[0].Lines
+	for i, line := range kept {
+		kept[i].Old = oldNumbers[line.Old]
+		kept[i].New = newNumbers[line.New]
+	}
+	return kept
 }
 
 func outputSections(output diff.Output) []*section {

@@ -186,7 +186,7 @@ var defaults = []Binding{
 	{Files, Tree, Harmless, []string{"t"}, "tree", "show or hide the file tree"},
 	{Files, Wrap, Harmless, []string{"Z"}, "wrap", "wrap, or scroll sideways"},
 	{Files, Whitespace, Harmless, []string{"_"}, "whitespace", "hide or show whitespace changes"},
-	{Files, Raw, Harmless, []string{`\`}, "raw", "a notebook's JSON, or an LFS pointer's text"},
+	{Files, Raw, Harmless, []string{`\`}, "raw", "picture, rendered Markdown, or a notebook's JSON"},
 
 	{Outbox, EditWaiting, Commits, []string{"e"}, "edit", "edit the text"},
 	{Outbox, CancelWait, Commits, []string{"D"}, "cancel", "cancel, and keep the text as a draft"},

@@ -23,7 +23,7 @@ func Source(path, line string, tokens []syntax.Token) ui.Line {
 		}
 		parts = append(parts, ui.Code(ui.Plain, line[done:limit]))
 	}
-	for run := range safetext.Runs(hidden.Marks(line, hidden.ContentOf(path))) {
+	for run := range safetext.Runs(hidden.Drawn(line, hidden.ContentOf(path))) {
 		addUpTo(run.Offset)
 		style := LevelStyle(run.Level)
 		style.Reverse = true
