@@ -2,6 +2,7 @@ package markup
 
 import (
 	"bytes"
+	"regexp"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
@@ -44,7 +45,7 @@ func parseMarkdown(source []byte) *parsed {
 		util.Prioritized(extension.NewFootnoteParser(), 101),
 		util.Prioritized(formulaParser{}, 150),
 		util.Prioritized(extension.NewStrikethroughParser(), 500),
-		util.Prioritized(extension.NewLinkifyParser(), 999),
+		util.Prioritized(extension.NewLinkifyParser(extension.WithLinkifyURLRegexp(bareAddress)), 999),
 	)
 	for i, inline := range inlines {
 		inlines[i].Value = countedMarks{inline.Value.(parser.InlineParser), p}
@@ -171,3 +172,8 @@ func cellsAtMost(lines *text.Segments, source []byte) int {
 	}
 	return max(columns*lines.Len(), bars)
 }
+
+// bareAddress also matches a host that is one word or a number, as a company's own GitHub may be.
+// goldmark's pattern wants a top-level domain.
+var bareAddress = regexp.MustCompile(`^(?:https?|ftp)://(?:[-\w@:%.+~#=]{1,256}\.[a-z]+|[-\w]+(?:\.[-\w]+)*)` +
+	`(?::\d+)?(?:[/#?][-\w@:%+.~#$!?&/=();,'">^{}\[\]` + "`" + `]*)?`)

@@ -15,7 +15,7 @@ type Status string
 const (
 	Added   Status = "added"
 	Changed Status = "changed"
-	Moved   Status = "moved" // within its file, with every byte as it was
+	Moved   Status = "moved" // with every byte as it was
 	Removed Status = "removed"
 )
 
@@ -23,6 +23,8 @@ const (
 type Change struct {
 	Definition // as it is, or as it was if it is removed
 	Status     Status
+	// MovedFrom or MovedTo is the other file, if it has moved between two.
+	MovedFrom, MovedTo string
 	// Added and Deleted count its own lines, and not those of a definition inside it.
 	Added, Deleted int
 	// At is the line to go to: its first changed line if it is changed, or else its name.
@@ -129,4 +131,43 @@ func (o lineOwners) of(line int) int {
 		return nowhere
 	}
 	return o[line]
+}
+
+// Place is a change in a file.
+type Place struct {
+	Path string
+	*Change
+}
+
+// Mover finds the definitions that leave one file and come to another with every byte as it was.
+// Its zero value is ready to use.
+type Mover struct{ unpaired map[moveKey][]Place }
+
+type moveKey struct {
+	digest diff.OID
+	status Status
+}
+
+// Add takes a change. If it completes a move, both ends become Moved, each with the other's path.
+func (m *Mover) Add(end Place) {
+	opposite := map[Status]Status{Added: Removed, Removed: Added}[end.Status]
+	if opposite == "" {
+		return
+	}
+	if m.unpaired == nil {
+		m.unpaired = map[moveKey][]Place{}
+	}
+	wanted := moveKey{end.Digest, opposite}
+	if len(m.unpaired[wanted]) == 0 {
+		own := moveKey{end.Digest, end.Status}
+		m.unpaired[own] = append(m.unpaired[own], end)
+		return
+	}
+	from, to := m.unpaired[wanted][0], end
+	m.unpaired[wanted] = m.unpaired[wanted][1:]
+	if end.Status == Removed {
+		from, to = to, from
+	}
+	from.Status, from.MovedTo = Moved, to.Path
+	to.Status, to.MovedFrom = Moved, from.Path
 }

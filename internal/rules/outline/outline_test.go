@@ -209,6 +209,23 @@ func TestOnlyAFunctionThatIsAsItWasHasMoved(t *testing.T) {
 	}
 }
 
+func TestAFunctionHasMovedToAnotherFileOnlyIfItIsAsItWas(t *testing.T) {
+	before, after := "def f():\n    a\ndef g():\n    b\n", "def f():\n    a\ndef g():\n    c\n"
+	added := Changes(nil, parse(t, "a.py", after).Definitions, diff.Compare("", after))
+	removed := Changes(parse(t, "b.py", before).Definitions, nil, diff.Compare(before, ""))
+	var mover Mover
+	for i := range added {
+		mover.Add(Place{"a.py", &added[i]})
+		mover.Add(Place{"b.py", &removed[i]})
+	}
+	if added[0].MovedFrom != "b.py" || removed[0].MovedTo != "a.py" || added[0].Status != Moved {
+		t.Errorf("f is %+v and %+v", added[0], removed[0])
+	}
+	if added[1].Status != Added || removed[1].Status != Removed {
+		t.Errorf("g is %s and %s", added[1].Status, removed[1].Status)
+	}
+}
+
 func TestExactlyTheFunctionsThatWereEditedAreListed(t *testing.T) {
 	r := rand.New(rand.NewPCG(15, 15))
 	forms := map[string]string{"a.py": "def f%d():\n    return v%d\n\n", "a.c": "int f%d() {\n  return v%d; }\n\n"}

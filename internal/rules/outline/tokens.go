@@ -31,25 +31,6 @@ type token struct {
 	column         int // in bytes
 }
 
-// plainC stands in for chroma's C++ lexer, which misreads some raw strings. It knows no keywords.
-var plainC = chroma.MustNewLexer(&chroma.Config{Name: "plain C++"}, func() chroma.Rules {
-	return chroma.Rules{"root": {
-		{Pattern: `^[ \t]*#(?:\\\n|/\*[\s\S]*?\*/|.)*`, Type: chroma.CommentPreproc},
-		{Pattern: `//.*|/\*[\s\S]*?(?:\*/|\z)`, Type: chroma.Comment},
-		{Pattern: `(?:u8|[uUL])?R"([^\s()\\]{0,16})\([\s\S]*?(?:\)\1"|\z)`, Type: chroma.LiteralString},
-		{Pattern: `"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?`, Type: chroma.LiteralString},
-		{Pattern: `\d[\w.']*`, Type: chroma.LiteralNumber},
-		{Pattern: `(?:(?!(?:u8|[uUL])?R")[\p{L}_]\w*|[^\w"'/\n])+|[\s\S]`, Type: chroma.Text},
-	}}
-})
-
-func (l *language) lexerForFiles() chroma.Lexer {
-	if l == cFamily {
-		return plainC
-	}
-	return lexers.Get(l.lexer)
-}
-
 // tokenize leaves out space, comments and directives.
 func tokenize(lexer chroma.Lexer, text string, deadline time.Time) ([]token, error) {
 	next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, withoutLongLines(text))

@@ -12,11 +12,11 @@ import (
 	"revq/tui/internal/ui"
 )
 
-// entry is a place that an index leads to.
+// entry is a place that an index leads to. It is drawn only while it is on screen.
 type entry struct {
-	left, right ui.Line
-	words       string // that a filter looks in
-	isHere      bool   // the cursor starts on it
+	draw        func(width int) ui.Line
+	words       func() string // that a filter looks in
+	isHere      bool          // the cursor starts on it
 	open        func()
 	opensViewer bool // over the index, so that going back returns to it
 }
@@ -110,7 +110,7 @@ func (x *index) arrange() {
 func (x *index) appendRows(rows []row, g *group) []row {
 	hasTitle := false
 	for _, e := range g.entries {
-		if !ui.Holds(e.words, x.filter) {
+		if x.filter != "" && !ui.Holds(e.words(), x.filter) {
 			continue
 		}
 		if !hasTitle {
@@ -245,16 +245,11 @@ func (x *index) drawTitle(width int) ui.Line {
 }
 
 func (x *index) drawRows(width int) (lines []ui.Line) {
-	const widest = 100 // past this, the eye cannot follow a row to its right edge
 	for _, at := range x.pager.Shown() {
 		r := x.rows[at.Item]
 		line := r.group.title.ClipMiddle(width - 2)
 		if r.entry != nil {
-			line = ui.Join(ui.Space(1), r.entry.left)
-		}
-		if r.entry != nil && r.entry.right.Width() > 0 {
-			room := min(width-2, widest)
-			line = ui.Spread(line.ClipMiddle(room-r.entry.right.Width()-1), r.entry.right, room)
+			line = ui.Join(ui.Space(1), r.entry.draw(width-3))
 		}
 		lines = append(lines, ui.Cursor(line, at == x.pager.Cursor, width))
 	}

@@ -157,17 +157,11 @@ func (f *usesFinder) linkTo(file *diff.File, use outline.Use) pr.Permalink {
 }
 
 func (f *usesFinder) entryOf(file *diff.File, use outline.Use) *entry {
-	const lead, longest = 60, 300 // bytes before the name, and in all
 	side, number := placeOf(use.Line)
-	text := strings.TrimSpace(use.Text)
-	text, start := present.Window(text, max(strings.Index(text, f.name)-lead, 0), longest)
-	code := present.Source(file.Path, text, nil).Highlight(f.name)
-	if start > 0 {
-		code = ui.Join(ui.Text(ui.Faint, "…"), code)
-	}
+	use.Text = strings.Clone(use.Text) // or it would keep its whole file in memory
 	e := &entry{
-		left:        ui.Join(ui.Text(ui.Faint, fmt.Sprintf("%5d ", number)), signOf(use.Op), code),
-		words:       text + " " + file.Path,
+		draw:        func(width int) ui.Line { return drawUse(file.Path, f.name, use.Line, width) },
+		words:       func() string { return use.Text + " " + file.Path },
 		opensViewer: !use.IsInHunk || f.from.GoTo == nil,
 	}
 	e.open = func() {
@@ -181,4 +175,22 @@ func (f *usesFinder) entryOf(file *diff.File, use outline.Use) *entry {
 		}
 	}
 	return e
+}
+
+// drawUse leaves out the start of a line whose name would be out of view.
+func drawUse(path, name string, line diff.Line, width int) ui.Line {
+	_, number := placeOf(line)
+	gutter := ui.Join(ui.Text(ui.Faint, fmt.Sprintf("%5d ", number)), signOf(line.Op))
+	room := width - gutter.Width()
+	text := strings.TrimSpace(line.Text)
+	at := strings.Index(text, name)
+	from := 0
+	if at+len(name) >= room {
+		from = max(at-room/3, 0)
+	}
+	text, from = present.Window(text, from, longLine)
+	if from > 0 {
+		gutter = gutter.Add(ui.Faint, "…")
+	}
+	return ui.Join(gutter, present.Source(path, text, nil).Highlight(name))
 }

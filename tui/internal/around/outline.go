@@ -3,8 +3,8 @@ package around
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
-	"strings"
 
 	"revq/internal/rules/diff"
 	"revq/internal/rules/outline"
@@ -29,7 +29,8 @@ type Shown struct {
 type outliner struct {
 	*index
 	shown   Shown
-	counts  map[outline.Status]int
+	changes []*outline.Change
+	mover   outline.Mover
 	unknown int // files in other languages
 	outside int // files whose changes are in no definition
 	gaps    gaps
@@ -37,7 +38,7 @@ type outliner struct {
 
 // Outline lists the functions and classes that a diff adds, changes or removes.
 func (b *Browser) Outline(d *pr.Detail, shown Shown) {
-	o := &outliner{shown: shown, counts: map[outline.Status]int{}}
+	o := &outliner{shown: shown}
 	o.index = &index{host: b.host, title: "Outline", ifEmpty: "No function or class was found among the changes."}
 	if shown.Name != "" {
 		o.title += " of " + shown.Name
@@ -56,30 +57,42 @@ func (b *Browser) Outline(d *pr.Detail, shown Shown) {
 	b.host.Push(o.index)
 	o.readInBatches(files, func(ctx context.Context, batch []*diff.File) func() bool {
 		outlines := b.Content.Outlines(ctx, d.Ref.Repo, batch)
-		groups := make([]*group, len(outlines))
-		for i, file := range outlines {
-			groups[i] = outlineGroup(file, shown)
-		}
 		return func() bool {
-			o.groups = append(o.groups, groups...)
-			o.count(outlines)
+			for _, file := range outlines {
+				o.add(file)
+			}
 			o.describe()
 			return slices.ContainsFunc(outlines, func(file content.FileOutline) bool { return !content.MayPass(file.Err) })
 		}
 	})
 }
 
-func (o *outliner) count(outlines []content.FileOutline) {
-	for _, file := range outlines {
-		if file.Err != nil {
-			o.gaps.add(file.File, file.Err)
-		} else if len(file.Changes) == 0 {
-			o.outside++
-		}
-		for _, change := range file.Changes {
-			o.counts[change.Status]++
-		}
+func (o *outliner) add(file content.FileOutline) {
+	if file.Err != nil {
+		o.gaps.add(file.File, file.Err)
+	} else if len(file.Changes) == 0 {
+		o.outside++
 	}
+	path := file.File.Path
+	g := &group{title: ui.Text(ui.Bold, path)}
+	if file.IsUnsure {
+		g.title = g.title.Add(ui.Warn, "  ? its brackets do not pair up")
+	}
+	for i := range file.Changes {
+		change := &file.Changes[i]
+		side, line := placeOf(change.At)
+		g.entries = append(g.entries, &entry{
+			draw:  func(width int) ui.Line { return drawChange(change, width) },
+			words: func() string { return fmt.Sprintf("%s %s %s %s", change.Status, change.Kind, change.FullName(), path) },
+			open:  func() { o.shown.GoTo(path, side, line) },
+		})
+		o.changes = append(o.changes, change)
+		o.mover.Add(outline.Place{Path: path, Change: change})
+	}
+	if here := changeAt(file.Changes, o.shown.Line); path == o.shown.Path && here >= 0 {
+		g.entries[here].isHere = true
+	}
+	o.groups = append(o.groups, g)
 }
 
 var statusSigns = map[outline.Status]ui.Line{
@@ -90,9 +103,15 @@ var statusSigns = map[outline.Status]ui.Line{
 }
 
 func (o *outliner) describe() {
+	counts := map[outline.Status]int{}
+	for _, change := range o.changes {
+		if change.MovedTo == "" { // a move counts once
+			counts[change.Status]++
+		}
+	}
 	var parts []ui.Line
 	for _, status := range []outline.Status{outline.Added, outline.Changed, outline.Moved, outline.Removed} {
-		if count := o.counts[status]; count > 0 {
+		if count := counts[status]; count > 0 {
 			parts = append(parts, statusSigns[status].Add(ui.Plain, fmt.Sprint(count, " ", status)))
 		}
 	}
@@ -112,26 +131,19 @@ func (o *outliner) describe() {
 	}
 }
 
-func outlineGroup(file content.FileOutline, shown Shown) *group {
-	path := file.File.Path
-	g := &group{title: ui.Text(ui.Bold, path)}
-	for _, change := range file.Changes {
-		side, line := placeOf(change.At)
-		name := statusSigns[change.Status].Add(ui.Faint, fmt.Sprintf("%-9s", change.Kind)+change.Scope)
-		g.entries = append(g.entries, &entry{
-			left:  ui.Join(name, ui.Code(ui.Plain, change.Name)),
-			right: present.Size(change.Added, change.Deleted),
-			words: strings.Join([]string{string(change.Status), string(change.Kind), change.FullName(), path}, " "),
-			open:  func() { shown.GoTo(path, side, line) },
-		})
+func drawChange(change *outline.Change, width int) ui.Line {
+	const widest = 100 // past this, the eye cannot follow a row to its right edge
+	width = min(width, widest)
+	right := present.Size(change.Added, change.Deleted)
+	if change.MovedFrom != "" {
+		right = ui.Text(ui.Faint, "from "+path.Base(change.MovedFrom))
+	} else if change.MovedTo != "" {
+		right = ui.Text(ui.Faint, "to "+path.Base(change.MovedTo))
 	}
-	if here := changeAt(file.Changes, shown.Line); path == shown.Path && here >= 0 {
-		g.entries[here].isHere = true
-	}
-	if file.IsUnsure {
-		g.title = g.title.Add(ui.Warn, "  ? its brackets do not pair up")
-	}
-	return g
+	right = right.ClipMiddle(width / 3)
+	kind := statusSigns[change.Status].Add(ui.Faint, fmt.Sprintf("%-9s", change.Kind))
+	name := ui.Join(ui.Code(ui.Faint, change.Scope), ui.Code(ui.Plain, change.Name))
+	return ui.Spread(ui.Join(kind, name.ClipMiddle(width-kind.Width()-right.Width()-1)), right, width)
 }
 
 // changeAt finds the change that a line is in, or gives -1. Of two, it takes the later, which is the inner one.
@@ -139,7 +151,7 @@ func changeAt(changes []outline.Change, line diff.Line) int {
 	found := -1
 	for i, change := range changes {
 		number := line.New
-		if change.Status == outline.Removed {
+		if change.Status == outline.Removed || change.MovedTo != "" {
 			number = line.Old
 		}
 		if line.Op == diff.Delete && change.At.Old == line.Old {

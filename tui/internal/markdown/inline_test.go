@@ -35,6 +35,14 @@ func TestMathsAndCodeAreShownAsTyped(t *testing.T) {
 	}
 }
 
+func TestAnAddressIsALinkOnAHostWithNoDomain(t *testing.T) {
+	for _, site := range []string{"http://127.0.0.1:8099", "https://git"} {
+		if got := drawnOn(site+"/a/b/pull/1", "See "+site+"/a/b/pull/12."); got != "See #12." {
+			t.Errorf("on %s it is drawn as %q", site, got)
+		}
+	}
+}
+
 func TestOnlyGitHubsOwnAddressesAreShortened(t *testing.T) {
 	const site = "https://github.com"
 	const commit = "f4d4b3de3ee6741a7151a9fe74945ee515262f4c"
