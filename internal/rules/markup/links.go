@@ -66,7 +66,7 @@ func (l *links) resolve(destination string) string {
 	return safetext.WebURL(parsed.String())
 }
 
-// reference matches owner/name#12 or #12, with the two parts as groups, or else @login or @org/team.
+// reference matches owner/name#12 or #12, or else @login or @org/team.
 var reference = regexp.MustCompile(`([A-Za-z0-9][\w-]*/[\w.-]+)?#(\d{1,9})\b|@[A-Za-z0-9][\w-]*(?:/[\w-]+)?`)
 
 // references splits a run at the issues and the people that it names.
@@ -74,9 +74,10 @@ func (l *links) references(run Run) []Run {
 	if !strings.ContainsAny(run.Text, "#@") {
 		return []Run{run}
 	}
-	var parts []Run
 	text, done := run.Text, 0
-	for _, match := range reference.FindAllStringSubmatchIndex(text, -1) {
+	matches := reference.FindAllStringIndex(text, -1)
+	parts := make([]Run, 0, 2*len(matches)+1)
+	for _, match := range matches {
 		start, end := match[0], match[1]
 		before, _ := utf8.DecodeLastRuneInString(text[:start])
 		if isASCIIWord(before) || strings.ContainsRune("/._&", before) {

@@ -94,7 +94,7 @@ func (p *page) block(block *markup.Block, style ui.Style) {
 	case markup.List:
 		p.list(block, style)
 	case markup.Item: // outside any list
-		p.item(block, "• ", false, style)
+		p.item(block, ui.Line{}, false, style)
 	case markup.Table:
 		p.table(block, style)
 	case markup.Details:
@@ -112,12 +112,20 @@ func (p *page) add(rows ...ui.Line) {
 			p.lines = append(p.lines, *p.gap)
 			p.gap = nil
 		}
-		if p.margin.Width() > 0 {
-			row = ui.Join(p.margin, row)
-		}
-		p.lines = append(p.lines, row)
+		p.lines = append(p.lines, behind(p.margin, row))
 		p.margin = p.indent
 	}
+}
+
+// behind joins a margin and a row, with no copy if either is empty.
+func behind(margin, row ui.Line) ui.Line {
+	switch {
+	case margin.Width() == 0:
+		return row
+	case row.Width() == 0:
+		return margin
+	}
+	return ui.Join(margin, row)
 }
 
 // nested draws something with a mark before its first row, and an indent before the others.
@@ -125,8 +133,8 @@ func (p *page) nested(mark, indent ui.Line, draw func()) {
 	outer, start := p.indent, len(p.lines)
 	p.depth++
 	if outer.Width()+mark.Width() <= p.width/2 { // the text keeps half of the width
-		p.margin = ui.Join(p.flattened(p.margin), mark)
-		p.indent = ui.Join(p.flattened(outer), indent)
+		p.margin = behind(p.flattened(p.margin), mark)
+		p.indent = behind(p.flattened(outer), indent)
 	}
 	draw()
 	if len(p.lines) == start {
@@ -186,19 +194,21 @@ func (p *page) list(list *markup.Block, style ui.Style) {
 		if list.IsLoose && i > 0 {
 			p.gap = new(p.indent)
 		}
-		mark := "• "
+		var mark ui.Line
 		if list.IsOrdered {
-			mark = strconv.Itoa(number) + ". "
+			mark = ui.Text(ui.Faint, strconv.Itoa(number)+". ")
 			number++
 		}
 		p.item(item, mark, list.IsLoose, style)
 	}
 }
 
-func (p *page) item(item *markup.Block, bullet string, isLoose bool, style ui.Style) {
-	mark := ui.Text(ui.Faint, bullet)
-	if item.Task != markup.NoTask && bullet == "• " {
-		mark = ui.Line{}
+var bullet = ui.Text(ui.Faint, "• ")
+
+// item takes its number as its mark. With none it gets a bullet, unless it has a box.
+func (p *page) item(item *markup.Block, mark ui.Line, isLoose bool, style ui.Style) {
+	if item.Task == markup.NoTask && mark.Width() == 0 {
+		mark = bullet
 	}
 	switch item.Task {
 	case markup.ToDo:
