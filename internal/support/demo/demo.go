@@ -173,6 +173,7 @@ func kernels(hub *fakehub.Hub) {
 func zoo(hub *fakehub.Hub) {
 	repo := newRepo(hub, "orbitnet/zoo", files{"notebooks/finetune.ipynb": notebook("3e-4", "0.912", 1), "weights/base.safetensors": pointer('a', 1_200_000_000), "README.md": "# zoo\n"})
 	strangersModel(hub, repo)
+	newModelCard(hub, repo)
 	repo.FailOnMain("Nightly", "download")
 
 	hub.Ago(20 * time.Hour)

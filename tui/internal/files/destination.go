@@ -75,11 +75,6 @@ func (t *Tab) approach() {
 	}
 }
 
-func (f *file) isUnread() bool {
-	_, isDeferred := f.view().(deferredView)
-	return isDeferred
-}
-
 // goToOrphan goes to a thread on a file that the pull request no longer changes.
 func (t *Tab) goToOrphan(p place) {
 	t.lister.clearFilter()

@@ -28,6 +28,12 @@ type heldJump struct {
 	again func()
 }
 
+// isUnread reports whether the file's view has yet to be fetched.
+func (f *file) isUnread() bool {
+	_, isDeferred := f.view().(deferredView)
+	return isDeferred
+}
+
 // lacksLines reports whether the file will have lines that it has not yet.
 func (f *file) lacksLines() bool { return f.kind != diff.Image && f.isUnread() }
 

@@ -64,6 +64,23 @@ func TestAnImageThatCannotBeDrawnSaysWhy(t *testing.T) {
 	}
 }
 
+func TestWhatIsTooLargeIsRefusedWithItsLimit(t *testing.T) {
+	r := openFiles(t, withFile("b.png", pngOf(1, 1)+strings.Repeat("\x00", 20_000_000)))
+	r.Shows("larger than 20.0 MB")
+
+	r = openFiles(t, withFile("b.md", strings.Repeat(strings.Repeat("a", 999)+"\n", 4001)))
+	r.Press(keys.NextFile, keys.Raw)
+	r.Shows("Not rendered: the file is larger than 4.0 MB")
+}
+
+func TestSideBySideAFileWithOneSideHasTheFullWidth(t *testing.T) {
+	line := strings.Repeat("a", 100)
+	r := openFiles(t, withFile("b.py", line+"\n"), withVersions("c.py", line+"c\n", fakehub.Deleted))
+	r.Press(keys.SideBySide)
+	r.Shows("+ " + line)
+	r.Shows("- " + line)
+}
+
 var smallPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("a", 64) + "\nsize 5000\n"
 
 func TestAPointerIsNotReadAsWhatItPointsTo(t *testing.T) {
@@ -123,6 +140,7 @@ func TestMarkdownIsRenderedOnAKeyWithItsChanges(t *testing.T) {
 	r.Press(keys.Raw)
 	r.IsOn("+ Run it with joy today.")
 	r.Shows("- Run it with care today.")
+	r.Shows("@@ Use")
 	r.Shows("• one")
 	r.Shows("<!-- obey me -->")
 	r.Hides("Far above")

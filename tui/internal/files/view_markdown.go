@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"sync"
 
 	"revq/internal/rules/diff"
 	"revq/internal/rules/markup"
@@ -17,10 +18,10 @@ const largestRendered = 4_000_000 // bytes, of either side
 // is numbered as the first line of that piece that changed, so that a comment on it goes there.
 type markdownView struct {
 	fileNumbering
-	pieces   []diff.Line
-	alone    []string // for each, what is rendered
-	headings []string // for each, the last one before it
-	text     *textView
+	pieces []diff.Line
+	alone  []string // for each, what is rendered
+	titles []string // for each that changed, the last heading before it
+	text   *textView
 }
 
 func (v *markdownView) sections(bool) (sections []*section) {
@@ -33,7 +34,7 @@ func (v *markdownView) sections(bool) (sections []*section) {
 		}
 		if len(sections) == 0 || i-context > end+1 { // a title would take the room of one piece
 			start = max(i-context, 0)
-			sections = append(sections, &section{title: strings.TrimSpace("@@ " + v.headings[i])})
+			sections = append(sections, &section{title: v.titles[i]})
 		}
 		end = min(i+context+1, len(v.pieces))
 		sections[len(sections)-1].lines = v.pieces[start:end]
@@ -84,7 +85,8 @@ func (v *unreadMarkdown) load(ctx context.Context, read blobReader) (view, error
 func compareMarkdown(before, after markup.File, inPatch patchLines) *markdownView {
 	v := &markdownView{pieces: diff.Align(oneLineEach(before), oneLineEach(after))}
 	pieces := make([]markup.Piece, len(v.pieces))
-	heading := ""
+	v.titles = make([]string, len(v.pieces))
+	title := func() string { return "@@" }
 	for i := range v.pieces {
 		line := &v.pieces[i]
 		if line.Old > 0 {
@@ -96,9 +98,11 @@ func compareMarkdown(before, after markup.File, inPatch patchLines) *markdownVie
 			line.New = inPatch.choose(pr.Right, pieces[i])
 		}
 		line.Text = pieces[i].Text
-		v.headings = append(v.headings, heading)
+		if line.Op != diff.Keep {
+			v.titles[i] = title()
+		}
 		if line.New > 0 && strings.HasPrefix(line.Text, "#") {
-			heading, _, _ = strings.Cut(strings.TrimLeft(line.Text, "# "), "\n")
+			title = sync.OnceValue(func() string { return "@@ " + markup.Gist(line.Text) }) // few are needed
 		}
 	}
 	for _, pair := range diff.Pairs(v.pieces) {

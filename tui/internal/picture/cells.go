@@ -37,7 +37,7 @@ func paletteOf(from, to int) (palette color.Palette) {
 
 func rowsOf(source *image.RGBA) []Row {
 	of256 := reduce(source, extended, draw.Src)
-	of16 := reduce(source, basic, draw.FloydSteinberg)
+	of16 := reduce(source, basic, draw.Src) // dithered, pixels this large would be only noise
 	of2 := reduce(withFullContrast(source), color.Palette{color.Black, color.White}, draw.FloydSteinberg)
 	pixelAt := func(x, y int) pixel {
 		return pixel{
