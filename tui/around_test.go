@@ -92,6 +92,11 @@ func TestAFileThatCannotBeShownSaysWhy(t *testing.T) {
 	}
 }
 
+func TestTheViewersHelpHasOnlyItsOwnKeys(t *testing.T) {
+	d := newNeighbourhood(t, nil).openDiff(t).opensFile(t, "notes").shows(t, "1/1")
+	d.types("?").shows(t, "last commit").hides(t, "next hunk")
+}
+
 func TestAMatchFarAlongALineIsShown(t *testing.T) {
 	n := newNeighbourhood(t, fakehub.Files{"packed.js": strings.Repeat("a;", 5000) + "needle()\n"})
 	n.openDiff(t).opensFile(t, "packed").shows(t, "kB more").finds("needle").shows(t, `kB before.*needle\(\)`)

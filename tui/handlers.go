@@ -63,21 +63,36 @@ func (m *model) actShared(press keys.Press) {
 	m.Flash(fmt.Sprintf("%s (%s) does nothing here.", key, binding.Name()))
 }
 
+// listedKeys are those that the help and the palette tell of.
+func (m *model) listedKeys() keys.Map {
+	if _, isBorrower := m.top().(ui.Borrower); !isBorrower {
+		return m.keys
+	}
+	live := m.top().Scopes()
+	handlers := m.handlers()
+	return slices.DeleteFunc(slices.Clone(m.keys), func(b keys.Binding) bool {
+		_, isHandled := handlers.Find(b.Action)
+		return !isHandled && slices.Contains(live, b.Scope)
+	})
+}
+
 func (m *model) openHelp() {
 	live := m.top().Scopes()
 	handlers := m.handlers()
+	listed := m.listedKeys()
 	off := map[keys.Action]error{}
 	for _, binding := range m.keys.In(live...) {
 		off[binding.Action] = handlers.WhyOff(binding.Action)
 	}
 	scopes := append(live, keys.Confirmation, keys.Editor)
-	dialog.Show(m, "Keys", func(width int) []ui.Line { return dialog.Keys(m.keys, scopes, off, width) })
+	dialog.Show(m, "Keys", func(width int) []ui.Line { return dialog.Keys(listed, scopes, off, width) })
 }
 
 func (m *model) openPalette() {
 	var bindings keys.Map
+	listed := m.listedKeys()
 	for _, scope := range m.top().Scopes() {
-		bindings = append(bindings, m.keys.In(scope)...)
+		bindings = append(bindings, listed.In(scope)...)
 	}
 	bindings = slices.DeleteFunc(bindings, func(b keys.Binding) bool {
 		return b.Action == keys.Palette || b.Action == keys.GoToTab

@@ -96,6 +96,9 @@ func (*blameSheet) Scopes() []keys.Scope {
 	return []keys.Scope{keys.Files, keys.AnyPull, keys.Everywhere}
 }
 
+// BorrowsKeys implements ui.Borrower.
+func (*blameSheet) BorrowsKeys() {}
+
 // Hints implements ui.Screen.
 func (s *blameSheet) Hints() []ui.Hint {
 	open := ui.Hint{Action: keys.Open, Word: "show the commit"}

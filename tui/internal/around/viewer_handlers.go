@@ -18,6 +18,9 @@ func (v *viewer) Scopes() []keys.Scope {
 	return []keys.Scope{keys.Files, keys.AnyPull, keys.Reading, keys.Everywhere}
 }
 
+// BorrowsKeys implements ui.Borrower.
+func (*viewer) BorrowsKeys() {}
+
 // Hints implements ui.Screen.
 func (v *viewer) Hints() []ui.Hint {
 	link := ui.Hint{Action: keys.Copy, Word: "copy link"}

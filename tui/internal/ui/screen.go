@@ -49,6 +49,9 @@ type Layouter interface{ Layout(width, height int) }
 // Sheet is a screen that takes only the rows it draws, under the screen that it was opened from.
 type Sheet interface{ IsSheet() }
 
+// Borrower is a screen that takes a few keys of other screens' scopes. The help and the palette leave out the rest.
+type Borrower interface{ BorrowsKeys() }
+
 // Watcher is a screen that shows stored data.
 type Watcher interface{ Changed(inbox.Change) }
 
