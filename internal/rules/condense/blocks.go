@@ -131,7 +131,31 @@ func (c *cutter) drawnLines(lines []Line) []bool {
 		}
 	}
 	c.addBlockContext(lines, isDrawn)
+	c.addOriginContext(lines, isDrawn)
+	c.addLoneLines(lines, isDrawn)
 	return isDrawn
+}
+
+// addOriginContext shows what each moved block has left, which may be a guard or a class.
+func (c *cutter) addOriginContext(lines []Line, isDrawn []bool) {
+	isSeen := map[FoldID]bool{}
+	for i := range lines {
+		if line := &lines[i]; line.IsFolded() && c.diff.PieceOf(line).IsOld && !isSeen[line.Fold] {
+			isSeen[line.Fold] = true
+			drawUnchanged(lines, isDrawn, i, -1)
+		}
+	}
+}
+
+// addLoneLines draws a line of a copy or a reading that would have a row to itself.
+func (c *cutter) addLoneLines(lines []Line, isDrawn []bool) {
+	for i := 1; i+1 < len(lines); i++ {
+		line := &lines[i]
+		isLone := line.IsFolded() && line.Op == diff.Add && isDrawn[i-1] && isDrawn[i+1]
+		if isLone && c.diff.Fold(line.Fold).isOfWholeFile() {
+			isDrawn[i] = true
+		}
+	}
 }
 
 // addContext draws the lines beside one that are in the intermediate text, as far as they may stand as context.

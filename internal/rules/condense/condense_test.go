@@ -313,3 +313,40 @@ func TestDigestIgnoresOnlyWhereTheHunksFall(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortLineBetweenTwoEditsOfABlockIsNoEdit(t *testing.T) {
+	text := func(yes, no string) string {
+		return function("first", 4) + lines("if fast:", "    "+yes, "else:", "    "+no) + function("second", 4)
+	}
+	changeOf(tree{"a.py": text("hurry()", "wait(1)")}, tree{"b.py": text("return x", "raise Slow")}).
+		wantLeft(t, "b.py -    hurry()", "b.py +    return x", "b.py -    wait(1)", "b.py +    raise Slow")
+}
+
+// drawn lists the lines of a file that are behind no row.
+func drawn(d *Diff, path string) (texts []string) {
+	for _, block := range d.Blocks(d.Files[path], View{Context: diff.Context}) {
+		for _, line := range block.Lines {
+			if block.Kind == Code {
+				texts = append(texts, line.Text)
+			}
+		}
+	}
+	return texts
+}
+
+func TestWhatAMovedBlockHasLeftIsDrawn(t *testing.T) {
+	const guard = "if allowed:\n    log()\n"
+	d := changeOf(tree{"a.py": guard + indent(update, "    ")}, tree{"a.py": guard, "b.py": update}).condense(t)
+	if got := drawn(d, "a.py"); !slices.Contains(got, "if allowed:") {
+		t.Errorf("above its row are only %q", got)
+	}
+}
+
+func TestOneLineOfACopyHasNoRowToItself(t *testing.T) {
+	source := function("layer", 40)
+	edited := strings.NewReplacer("batch, 7)", "batch, 8)", "batch, 63)", "batch, 64)").Replace(source)
+	d := changeOf(tree{"a.py": source}, tree{"a.py": source, "b.py": edited}).condense(t)
+	if got := drawn(d, "b.py"); !slices.Contains(got, "    layer_5 = transform(batch, 35)") {
+		t.Errorf("only these are drawn: %q", got)
+	}
+}

@@ -25,6 +25,7 @@ type mover struct {
 
 // foldMoves covers both ends of each move, and borrows the old form of the edits inside it.
 func (w *work) foldMoves(m *moves) {
+	m.matchInsideEdits()
 	m.dropWhatDoesNotReplay()
 	blocks := m.blocks()
 	hasPinned := w.pinMeaningfulShifts(m, blocks)
@@ -55,6 +56,34 @@ func (c *mover) isOtherFold(line *Line) bool {
 func (m *moves) unpair(j int) {
 	m.olds[m.news[j].match].match = none
 	m.news[j].match = none
+}
+
+// matchInsideEdits matches the short lines, such as "else:", that stay the same between a block's edits.
+func (m *moves) matchInsideEdits() {
+	previous := none
+	for j := range m.news {
+		if m.news[j].match == none {
+			continue
+		}
+		if previous != none && m.continues(previous, j) {
+			m.matchBetween(previous, j)
+		}
+		previous = j
+	}
+}
+
+func (m *moves) matchBetween(previous, next int) {
+	shift := m.news[next].shift
+	firstFree := int(m.news[previous].match) + 1
+	for j := previous + 1; j < next; j++ {
+		for i := firstFree; i < int(m.news[next].match); i++ {
+			if m.canFollow(i, j, 0, 0, shift) {
+				m.pair(i, j, shift)
+				firstFree = i + 1
+				break
+			}
+		}
+	}
 }
 
 func (m *moves) dropWhatDoesNotReplay() {

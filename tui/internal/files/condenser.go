@@ -201,12 +201,12 @@ func (c *condenser) storeProgress() {
 	})
 }
 
-// reading leaves out the files that are marked viewed.
+// reading leaves out the files that are marked viewed. A mark says nothing of an earlier version.
 func (c *condenser) reading() diff.Reading {
 	var reading diff.Reading
 	for _, f := range c.layout.doc.all {
 		reading.Changed += f.Added + f.Deleted
-		if !c.viewed.has(f) {
+		if !c.viewed.has(f) || !f.isOwnNew {
 			reading.Shown += f.linesToRead()
 		}
 	}

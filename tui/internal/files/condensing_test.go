@@ -261,3 +261,20 @@ func TestAt80ColumnsARuleAndWhatItSkipsAreWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestCodeThatIsCopiedAcrossAFoldHasEveryLine(t *testing.T) {
+	edited := strings.NewReplacer(" 4)", " 5)", " 900)", " 901)").Replace(steps("forward", 60))
+	r := openFiles(t, withChange(fakehub.Files{"llama.py": steps("forward", 60)}, fakehub.Files{"alpaca.py": edited}))
+	r.goTo("batch, 5)")
+	r.Press(keys.SelectLines)
+	r.Press(slices.Repeat([]keys.Action{keys.Down}, 9)...)
+	r.isAt(t, r.Detail().Head, "alpaca.py#L4-L32", strings.Split(edited, "\n")[3:32]...)
+}
+
+func TestAViewedMarkLeavesAnEarlierCommitToRead(t *testing.T) {
+	r := openFiles(t, withRename, withFile("tasks/0.yaml", "task: gone\n"))
+	r.goTo("task: gone")
+	r.Press(keys.Viewed)
+	r.showCommit(1)
+	r.Shows("2 of 12 lines to read")
+}

@@ -22,7 +22,7 @@ func (t *Tab) Location() (ui.Location, error) {
 	lines := t.cursor.linesAtHand()
 	side := pr.Right
 	if kept := slices.DeleteFunc(slices.Clone(lines), isDeleted); len(kept) > 0 {
-		lines = kept
+		lines = f.withFoldedLines(kept)
 	} else if len(lines) > 0 || !f.New.Exists() {
 		side = pr.Left
 	}
@@ -49,6 +49,21 @@ func (t *Tab) Location() (ui.Location, error) {
 }
 
 func isDeleted(line diff.Line) bool { return line.Op == diff.Delete }
+
+// withFoldedLines adds to some lines of the new side those between them that folds leave out.
+func (f *file) withFoldedLines(lines []diff.Line) []diff.Line {
+	if !f.showsText() || !f.text.isCondensed {
+		return lines
+	}
+	first, last := lines[0].New, lines[len(lines)-1].New
+	for line := range f.text.folds.found.Lines() {
+		if line.New > first && line.New < last {
+			lines = append(lines, line.Line)
+		}
+	}
+	slices.SortFunc(lines, func(a, b diff.Line) int { return a.New - b.New })
+	return slices.CompactFunc(lines, func(a, b diff.Line) bool { return a.New == b.New })
+}
 
 // locate names a side of a file. Since a review, the old side may be a replayed text that is in no
 // commit. The nearest thing that is in one then stands for it, and its line numbers differ.

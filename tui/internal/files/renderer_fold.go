@@ -145,7 +145,7 @@ func overviewItem(item condense.Item, folds *condense.Diff, width int) []ui.Line
 	if whole := ui.JoinWith("  ", claim, details); whole.Width() <= room {
 		return []ui.Line{ui.Spread(ui.Join(label, whole), count, width)}
 	}
-	if item.Kind != condense.Substitution {
+	if item.Kind == condense.Moved || item.Kind == condense.Copy || item.Kind == condense.Repeat {
 		claim = claim.ClipMiddle(room)
 	}
 	// A rule is wrapped, since the part that a clip drops may be the edit.
