@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"revq/internal/rules/diff"
 	"revq/internal/support/fakehub"
 	"revq/internal/support/testrig"
@@ -78,7 +76,6 @@ func BenchmarkKeysIn3000Files(b *testing.B) {
 		}
 	}
 	rig.Network.Break(testrig.Offline)
-	special := map[rune]tea.KeyType{'\n': tea.KeyEnter, '\x04': tea.KeyCtrlD}
 	for _, c := range []struct{ name, first, shows, repeated string }{
 		{"scroll", "", "", "\x04"},
 		{"next hunk", "", "", "}"},
@@ -94,20 +91,13 @@ func BenchmarkKeysIn3000Files(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			d := drive(b, rig, &detail.Ref)
-			press := func(key rune) {
-				if kind, isSpecial := special[key]; isSpecial {
-					d.Update(tea.KeyMsg{Type: kind})
-				} else {
-					d.press(key)
-				}
-			}
 			d.press('d')
 			d.until("3000 files viewed")
 			for _, key := range "g" + c.first {
-				press(key)
+				d.pressAny(key)
 			}
 			d.until(c.shows)
-			timeKeys(b, d, func(i int) { press(rune(c.repeated[i%len(c.repeated)])) })
+			timeKeys(b, d, func(i int) { d.pressAny(rune(c.repeated[i%len(c.repeated)])) })
 		})
 	}
 }

@@ -34,11 +34,20 @@ func storedFiles(b *testing.B) *testrig.Rig {
 	return rig
 }
 
+// pressAny takes a control character for the key that sends it.
+func (d driver) pressAny(key rune) {
+	special := map[rune]tea.KeyType{'\n': tea.KeyEnter, '\x1b': tea.KeyEsc, '\x04': tea.KeyCtrlD}
+	if kind, isSpecial := special[key]; isSpecial {
+		d.Update(tea.KeyMsg{Type: kind})
+	} else {
+		d.press(key)
+	}
+}
+
 func BenchmarkFileTree(b *testing.B) {
 	rig := storedFiles(b)
 	ref := rig.Read("a/b", 1).Ref
 	rig.Network.Break(testrig.Offline)
-	special := map[rune]tea.KeyType{'\n': tea.KeyEnter, '\x1b': tea.KeyEsc}
 	for _, c := range []struct{ name, first, repeated string }{
 		{"move in the diff", "", "]jjj"},
 		{"move in the tree", "h", "j"},
@@ -53,19 +62,12 @@ func BenchmarkFileTree(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			d := drive(b, rig, &ref)
-			press := func(key rune) {
-				if kind, isSpecial := special[key]; isSpecial {
-					d.Update(tea.KeyMsg{Type: kind})
-				} else {
-					d.press(key)
-				}
-			}
 			d.press('d')
 			d.until("3000 files viewed")
 			for _, key := range "g" + c.first {
-				press(key)
+				d.pressAny(key)
 			}
-			timeKeys(b, d, func(i int) { press(rune(c.repeated[i%len(c.repeated)])) })
+			timeKeys(b, d, func(i int) { d.pressAny(rune(c.repeated[i%len(c.repeated)])) })
 		})
 	}
 }

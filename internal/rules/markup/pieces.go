@@ -101,6 +101,7 @@ var bracketed = regexp.MustCompile(`\[([^\[\]]{1,999})\]`)
 // Alone gives what to parse for a piece: its text, after the definitions of the links that it uses.
 func (f File) Alone(piece Piece) string {
 	const mostLinks = 100
+	piece.Text = shortened(piece.Text)
 	if piece.First == 1 && frontMatter.MatchString(piece.Text) {
 		return "````yaml\n" + piece.Text + "\n````"
 	}
@@ -111,4 +112,19 @@ func (f File) Alone(piece Piece) string {
 		}
 	}
 	return used.String() + piece.Text
+}
+
+// shortened bounds the rows of a piece, all of which a frame has to go through.
+func shortened(piece string) string {
+	const mostLines, mostBytes = 1000, 64 << 10
+	end, lines := 0, 0
+	for line := range strings.Lines(piece) {
+		end += len(line)
+		lines++
+		if end > mostBytes || lines > mostLines {
+			kept := strings.ToValidUTF8(piece[:min(end, mostBytes)], "")
+			return kept + "\n\n… This block is cut here; the source has the rest."
+		}
+	}
+	return piece
 }

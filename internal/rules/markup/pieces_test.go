@@ -56,6 +56,15 @@ func TestALongTableIsAbridgedAndALongParagraphIsNot(t *testing.T) {
 	}
 }
 
+func TestALongPieceIsCutAndSaysSo(t *testing.T) {
+	for _, long := range []string{strings.Repeat("a\n", 5000), strings.Repeat("word ", 50_000)} {
+		file := Split(long)
+		if alone := file.Alone(file.Pieces[0]); len(alone) > len(long)/2 || !strings.Contains(alone, "is cut") {
+			t.Errorf("%d of %d bytes are kept", len(alone), len(long))
+		}
+	}
+}
+
 func FuzzSplitLosesNothing(f *testing.F) {
 	f.Add(guide)
 	f.Add("\n\n> a\r\n\r\n<details>\n\n[a]: b\ntext\n\t- c")

@@ -84,7 +84,8 @@ func TestSideBySideAFileWithOneSideHasTheFullWidth(t *testing.T) {
 var smallPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("a", 64) + "\nsize 5000\n"
 
 func TestAPointerIsNotReadAsWhatItPointsTo(t *testing.T) {
-	r := openFiles(t, withFile("b.ipynb", smallPointer), withFile("c.png", smallPointer), withVersions("d.png", smallPointer, pngOf(8, 8)))
+	r := openFiles(t, withFile("b.ipynb", smallPointer), withFile("c.png", smallPointer),
+		withVersions("d.png", smallPointer, pngOf(8, 8)))
 	r.Shows("b.ipynb 5.0 kB, Git LFS")
 	r.Shows("c.png 5.0 kB, Git LFS")
 	r.Shows("5.0 kB in Git LFS → PNG 8×8")
@@ -104,7 +105,8 @@ func TestCodeThatPassesForDataIsNotFoldedOverAFinding(t *testing.T) {
 }
 
 func TestACommentOnDecodedTextQuotesItOnTheFile(t *testing.T) {
-	r := openFiles(t, withVersions("pins.txt", "\xff\xfea\x00\n\x001\x00\n\x00", "\xff\xfea\x00\n\x00v\x002\x00\n\x00"))
+	const firstLine = "\xff\xfea\x00\n\x00"
+	r := openFiles(t, withVersions("pins.txt", firstLine+"1\x00\n\x00", firstLine+"v\x002\x00\n\x00"))
 	r.Shows("pins.txt UTF-16")
 	r.goTo("v2")
 	r.refuses(t, keys.Suggest, "for binary")
@@ -213,7 +215,8 @@ func TestJumpsReachNotebooksThatHaveNotBeenDrawn(t *testing.T) {
 }
 
 func TestTheCursorKeepsItsLineInANotebook(t *testing.T) {
-	r := openFiles(t, withVersions("z.ipynb", notebookOf("fit()", "a\nb\nloss 1\n"), notebookOf("fit()", "a\nb\nloss 2\nend\n")))
+	before, after := notebookOf("fit()", "a\nb\nloss 1\n"), notebookOf("fit()", "a\nb\nloss 2\nend\n")
+	r := openFiles(t, withVersions("z.ipynb", before, after))
 	r.Shows("- loss 1")
 	for _, text := range []string{"fit()", "loss 1", "loss 2"} {
 		r.goTo(text)
