@@ -218,6 +218,7 @@ func TestContractOfEveryRequest(t *testing.T) {
 		"PullFiles":       func() { _, _, _ = c.PullFiles(ctx, d.Brief) },
 		"Trees":           func() { _, _ = c.Trees(ctx, repo, []diff.Folder{{Commit: d.Head}}) },
 		"Blobs":           func() { _, _ = c.Blobs(ctx, repo, []diff.OID{d.Head}); _, _ = c.rawBlob(ctx, repo, diff.BlobID(""), 0) },
+		"Bytes":           func() { _, _ = c.Bytes(ctx, repo, map[diff.OID]int64{diff.BlobID(""): 0}) },
 		"Blame":           func() { _, _ = c.Blame(ctx, repo, d.Head, "trainer/loop.py") },
 		"Files":           func() { _, _ = c.Files(ctx, repo, d.Head) },
 		"SmallBlobs":      func() { _, _ = c.SmallBlobs(ctx, repo, []diff.OID{d.Head}) },

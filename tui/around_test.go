@@ -2,9 +2,12 @@ package tui
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
 	"revq/internal/rules/diff"
@@ -31,7 +34,8 @@ type neighbourhood struct {
 func newNeighbourhood(t *testing.T, others fakehub.Files) neighbourhood {
 	hub := fakehub.New("you")
 	repo := hub.Repo("a/b", others)
-	repo.Open(fakehub.Pull{Number: 1, Title: "Add the model", Author: "amy"}, fakehub.Files{"model.py": modelSource}).Land("amy")
+	earlier := fakehub.Pull{Number: 1, Title: "Add the model", Author: "amy"}
+	repo.Open(earlier, fakehub.Files{"model.py": modelSource}).Land("amy")
 	edited := strings.NewReplacer("rate = 1", "rate = clip(2)", "def unused():\n    pass", "def warm():\n    step(0)")
 	pull := repo.Open(fakehub.Pull{Number: 2, Title: "Clip the rate", Author: "bob"},
 		fakehub.Files{"model.py": edited.Replace(modelSource), "notes.txt": "Run warm first.\n"})
@@ -62,9 +66,10 @@ func (d driver) hides(t *testing.T, text string) driver {
 }
 
 func TestAnyFileIsReadSearchedAndLinked(t *testing.T) {
-	n := newNeighbourhood(t, fakehub.Files{"lib/util.py": "a = 1\nneedle = 2\nb = 3\nneedle = 4\n", "lib/util.py.bak": ""})
+	n := newNeighbourhood(t, fakehub.Files{"lib/util.py": "a = 1\nneedle\nb = 3\nneedle\n", "lib/util.py.bak": ""})
 	d := n.openDiff(t).opensFile(t, "util.py").shows(t, `▌ +1 +a = 1`)
-	d.finds("needle").shows(t, `▌ +2 +needle`).types("n").shows(t, `▌ +4 +needle`).types("N").shows(t, "Match 1 of 2")
+	d.finds("needle").shows(t, `▌ +2 +needle`).types("n").shows(t, `▌ +4 +needle`)
+	d.types("N").shows(t, "Match 1 of 2")
 	link, err := d.types("Vj").link()
 	testrig.Must(t, err)
 	if !strings.HasSuffix(link.URL(), string(n.pull.Head.ID)+"/lib/util.py#L2-L3") {
@@ -169,7 +174,8 @@ func TestALineDeletedSinceMyReviewIsBlamedWhereIReviewedIt(t *testing.T) {
 	n.pull.Review("you", "APPROVED", "")
 	reviewed := n.pull.Head.ID
 	n.pull.Rebase(fakehub.Files{"model.py": "import a\nimport b\n" + modelSource}, nil)
-	n.pull.Push("Drop the rate", fakehub.Files{"model.py": strings.Replace(n.pull.File("model.py"), "    rate = clip(2)\n", "", 1)})
+	dropped := strings.Replace(n.pull.File("model.py"), "    rate = clip(2)\n", "", 1)
+	n.pull.Push("Drop the rate", fakehub.Files{"model.py": dropped})
 	d := n.open(t).types("s").shows(t, `- +rate = clip`).finds("clip(2)").types("b")
 	d.shows(t, "This line +"+reviewed.Short()+" bob")
 }
@@ -216,8 +222,26 @@ func TestPermalinksAreBounded(t *testing.T) {
 	d.hides(t, "value_21;").hides(t, "value_45;").hides(t, "value_70;").hides(t, "value_71;")
 }
 
+func TestAnyKeysAroundAChangeFillTheScreenExactly(t *testing.T) {
+	r := rand.New(rand.NewPCG(15, 15))
+	d := newNeighbourhood(t, fakehub.Files{"long.py": strings.Repeat("x = '分词器' ", 400)}).openDiff(t)
+	pressed := []rune("jjjjkgGbbdnNV/p|<>\r\r\r" + escape + escape + ctrlN + ctrlP + ctrlBracket)
+	for range 1500 {
+		if r.IntN(30) == 0 {
+			d.Update(tea.WindowSizeMsg{Width: 25 + r.IntN(120), Height: 6 + r.IntN(30)})
+		}
+		d.Update(keyFor(pressed[r.IntN(len(pressed))]))
+		d.catchUp()
+		lines := strings.Split(d.frame, "\n")
+		isTooWide := func(line string) bool { return ansi.StringWidth(line) > d.width }
+		if len(lines) != d.height || slices.ContainsFunc(lines, isTooWide) {
+			t.Fatalf("at %dx%d:\n%s", d.width, d.height, ansi.Strip(d.frame))
+		}
+	}
+}
+
 func BenchmarkAnyFile(b *testing.B) {
-	files := fakehub.Files{"long.py": strings.Repeat("total = model.layers[3].forward(batch, scale=0.5)  # step\n", 100_000)}
+	files := fakehub.Files{"long.py": strings.Repeat("total = model.layers[3].forward(batch)  # step\n", 100_000)}
 	for i := range 50_000 {
 		files[fmt.Sprintf("src/package_%d/module_%d/layer_norm_%d.py", i/500, i/20, i)] = "pass\n"
 	}

@@ -92,7 +92,7 @@ func (p *parser) beforeAngles(last int) int {
 // cBody finds the brace after a function's parameters, past its qualifiers and initialisers.
 func (p *parser) cBody(i int) int {
 	for range longestHeader {
-		isMacro := macroName.MatchString(p.at(i).text) && !(p.startsLine(i) && p.at(i).column == 0)
+		isMacro := macroName.MatchString(p.at(i).text) && p.at(i).column > 0 // at the margin, it starts the next thing
 		switch {
 		case p.is(i, "{"):
 			return i

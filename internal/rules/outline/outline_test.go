@@ -151,8 +151,8 @@ func TestDefinitionsAreFoundInEachLanguage(t *testing.T) {
 			for _, d := range parsed.Definitions {
 				got = append(got, fmt.Sprintf("%s %s %d-%d", d.Kind, d.FullName(), d.First, d.Last))
 			}
-			if strings.Join(got, "; ") != sample.want || parsed.IsUnsure {
-				t.Errorf("%s, unsure %v:\n got %s\nwant %s", file, parsed.IsUnsure, strings.Join(got, "; "), sample.want)
+			if all := strings.Join(got, "; "); all != sample.want || parsed.IsUnsure {
+				t.Errorf("%s, unsure %v:\n got %s\nwant %s", file, parsed.IsUnsure, all, sample.want)
 			}
 		}
 	}
@@ -196,7 +196,8 @@ func TestAChangeBelongsToTheInnermostDefinition(t *testing.T) {
 func TestOverloadsAreToldApart(t *testing.T) {
 	before := "void f(int a) {}\nvoid g(int a) {}\n"
 	after := "void f(char a) {}\nvoid f(int a) {}\nvoid g(long a) {}\n"
-	if got := changesOf(t, "a.cc", before, after); !slices.Equal(got, []string{"added f(char a)", "changed g(long a)"}) {
+	want := []string{"added f(char a)", "changed g(long a)"}
+	if got := changesOf(t, "a.cc", before, after); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }

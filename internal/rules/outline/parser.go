@@ -193,7 +193,8 @@ type scope struct {
 }
 
 func (p *parser) inside(outer scope, m match) scope {
-	return scope{prefix: outer.prefix + m.owner + m.name + p.separator, kind: m.kind, depth: outer.depth + 1, end: m.end}
+	prefix := outer.prefix + m.owner + m.name + p.separator
+	return scope{prefix: prefix, kind: m.kind, depth: outer.depth + 1, end: m.end}
 }
 
 // matcher recognises a definition at a word.

@@ -46,7 +46,8 @@ func FuzzParsePermalink(f *testing.F) {
 		if !ok {
 			return
 		}
-		if again, _ := ParsePermalink(link.URL(), homePage); again != link || !strings.EqualFold(link.RepoName(), "a/b") {
+		again, _ := ParsePermalink(link.URL(), homePage)
+		if again != link || !strings.EqualFold(link.RepoName(), "a/b") {
 			t.Errorf("%+v comes back as %+v", link, again)
 		}
 	})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"path"
-	"slices"
 	"time"
 
 	"revq/internal/rules/diff"
@@ -70,7 +69,7 @@ type wholeFile struct {
 func (s *Service) wholeFiles(ctx context.Context, repo string, files []*diff.File) []wholeFile {
 	var ids []diff.OID
 	for _, file := range files {
-		if file.New.Mode.IsFile() {
+		if file.New.Mode.IsFile() && !isAllInPatch(file) {
 			ids = append(ids, file.New.ID)
 		}
 	}
@@ -81,7 +80,9 @@ func (s *Service) wholeFiles(ctx context.Context, repo string, files []*diff.Fil
 		whole.hunks, whole.err = diff.Parse(file.Patch)
 		blob, found := blobs[file.New.ID]
 		switch {
-		case whole.err != nil || !slices.Contains(ids, file.New.ID):
+		case whole.err != nil || !file.New.Mode.IsFile():
+		case isAllInPatch(file):
+			whole.after, whole.err = diff.Apply("", file.Patch)
 		case !found && batchErr != nil:
 			whole.err = batchErr
 		case found && blob.IsText():
@@ -95,6 +96,11 @@ func (s *Service) wholeFiles(ctx context.Context, repo string, files []*diff.Fil
 		all[i] = whole
 	}
 	return all
+}
+
+// isAllInPatch is true of an added file, which then needs no request.
+func isAllInPatch(file *diff.File) bool {
+	return !file.Old.Exists() && file.Patch != "" && len(file.Patch) <= largestSource
 }
 
 func (s *Service) definitions(whole wholeFile) (before, after outline.Parsed, err error) {

@@ -45,7 +45,7 @@ func (s *Service) TextUpTo(ctx context.Context, repo string, entry diff.Entry, l
 	errBinary := changes.UnknowableError("it is a binary file of " + diff.FormatSize(blob.Size))
 	switch {
 	case !found:
-		return "", cmp.Or(err, error(changes.ErrGone))
+		return "", cmp.Or(err, changes.ErrGone)
 	case blob.Binary && (!blob.MayBeUTF16() || blob.Size > limit):
 		return "", errBinary
 	case blob.Size > limit:

@@ -168,8 +168,9 @@ func (s *blameSheet) Draw(width, _ int) []ui.Line {
 	}
 	for i, a := range s.answers {
 		label := ui.Text(ui.Faint, a.Label)
+		isSelected := i == s.cursor && len(s.answers) > 1
 		for _, row := range ui.Fill(s.drawAnswer(a, width-column-1), answerRows) {
-			lines = append(lines, ui.Cursor(ui.Join(label.Fit(column), row), i == s.cursor && len(s.answers) > 1, width))
+			lines = append(lines, ui.Cursor(ui.Join(label.Fit(column), row), isSelected, width))
 			label = ui.Line{}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -47,7 +46,9 @@ func (b *Browser) FindName(d *pr.Detail, from Origin) {
 		}
 		return list, nil
 	}
-	dialog.LoadAndPick(b.host, "Find which name?", load, func(_ int, item dialog.Item) { b.listUses(d, item.Text, from) })
+	dialog.LoadAndPick(b.host, "Find which name?", load, func(_ int, name dialog.Item) {
+		b.listUses(d, name.Text, from)
+	})
 }
 
 // usesFinder fills an index with the lines that have a name.
@@ -100,11 +101,12 @@ func (f *usesFinder) filesToSearch() []*diff.File {
 func (f *usesFinder) read(ctx context.Context, batch []*diff.File) func() bool {
 	files := f.browser.Content.Uses(ctx, f.detail.Ref.Repo, f.name, batch)
 	return func() bool {
+		isReachable := false
 		for _, file := range files {
 			f.add(file)
+			isReachable = isReachable || !content.MayPass(file.Err)
 		}
 		f.describe()
-		isReachable := slices.ContainsFunc(files, func(file content.FileUses) bool { return !content.MayPass(file.Err) })
 		return isReachable && f.found < mostUses
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"slices"
 
 	"revq/internal/rules/diff"
 	"revq/internal/rules/outline"
@@ -58,11 +57,13 @@ func (b *Browser) Outline(d *pr.Detail, shown Shown) {
 	o.readInBatches(files, func(ctx context.Context, batch []*diff.File) func() bool {
 		outlines := b.Content.Outlines(ctx, d.Ref.Repo, batch)
 		return func() bool {
+			isReachable := false
 			for _, file := range outlines {
 				o.add(file)
+				isReachable = isReachable || !content.MayPass(file.Err)
 			}
 			o.describe()
-			return slices.ContainsFunc(outlines, func(file content.FileOutline) bool { return !content.MayPass(file.Err) })
+			return isReachable
 		}
 	})
 }
@@ -83,7 +84,7 @@ func (o *outliner) add(file content.FileOutline) {
 		side, line := placeOf(change.At)
 		g.entries = append(g.entries, &entry{
 			draw:  func(width int) ui.Line { return drawChange(change, width) },
-			words: func() string { return fmt.Sprintf("%s %s %s %s", change.Status, change.Kind, change.FullName(), path) },
+			words: func() string { return fmt.Sprintln(change.Status, change.Kind, change.FullName(), path) },
 			open:  func() { o.shown.GoTo(path, side, line) },
 		})
 		o.changes = append(o.changes, change)

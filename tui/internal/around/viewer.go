@@ -27,6 +27,7 @@ type viewer struct {
 	pager   ui.Pager
 	anchor  int // the line at which a selection began
 	width   int
+	drawn   map[int][]ui.Line // by index, since the last Layout
 	colours colours
 	search  search
 }
@@ -49,7 +50,8 @@ func (b *Browser) OpenFile(d *pr.Detail, path string, line int) {
 func (b *Browser) open(d *pr.Detail, link pr.Permalink, entry diff.Entry, query string) {
 	v := &viewer{Browser: b, detail: d, link: link, anchor: noAnchor, search: search{query: query}}
 	v.entry = entry
-	v.pager.HeightOf = func(index int) int { return len(v.drawLine(index)) }
+	v.drawn = map[int][]ui.Line{}
+	v.pager.HeightOf = func(index int) int { return len(v.rowsOf(index)) }
 	b.host.Push(v)
 	v.load()
 }
@@ -130,6 +132,11 @@ func (v *viewer) selection() (first, last int) {
 		return at, at
 	}
 	return min(at, v.anchor), max(at, v.anchor)
+}
+
+func (v *viewer) isSelected(index int) bool {
+	first, last := v.selection()
+	return first <= index && index <= last
 }
 
 // Targets implements ui.Targeter.

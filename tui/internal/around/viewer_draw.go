@@ -20,10 +20,19 @@ const longLine = 2000
 // Layout implements ui.Layouter.
 func (v *viewer) Layout(width, height int) {
 	v.width = width
+	clear(v.drawn)
 	v.pager.Layout(height - 1)
 	for _, at := range v.pager.Shown() {
 		v.colours.request(at.Item)
 	}
+}
+
+// rowsOf draws a line once a frame, since the pager asks for its height many times.
+func (v *viewer) rowsOf(index int) []ui.Line {
+	if v.drawn[index] == nil {
+		v.drawn[index] = v.drawLine(index)
+	}
+	return v.drawn[index]
 }
 
 // Draw implements ui.Screen.
@@ -41,14 +50,9 @@ func (v *viewer) Draw(width, height int) []ui.Line {
 	case len(v.lines) == 0:
 		return append(lines, ui.Notice(ui.Faint, "The file is empty.", "", width, height-1)...)
 	}
-	first, last := v.selection()
-	var rows []ui.Line
 	for _, at := range v.pager.Shown() {
-		if rows == nil || at.Line == 0 {
-			rows = v.drawLine(at.Item)
-		}
-		isSelected := v.anchor != noAnchor && at.Item >= first && at.Item <= last
-		lines = append(lines, ui.Cursor(rows[at.Line], isSelected || at == v.pager.Cursor, width))
+		isSelected := v.anchor != noAnchor && v.isSelected(at.Item)
+		lines = append(lines, ui.Cursor(v.drawn[at.Item][at.Line], isSelected || at == v.pager.Cursor, width))
 	}
 	return lines
 }
@@ -89,7 +93,7 @@ func (v *viewer) drawLine(index int) []ui.Line {
 	rows := wrap(v.drawText(index), v.width-gutter.Width()-1)
 	for i, row := range rows {
 		rows[i] = ui.Join(gutter, row)
-		if op != 0 && index != v.pager.Cursor.Item {
+		if op != 0 && !v.isSelected(index) {
 			rows[i] = rows[i].Fit(v.width - 1).On(tints[op])
 		}
 		gutter = ui.Space(digits+1).Add(ui.Faint, "↪ ")

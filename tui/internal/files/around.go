@@ -176,7 +176,7 @@ func (f *file) replacedBy(added diff.Line) (old diff.Line, ok bool) {
 			continue
 		}
 		for _, pair := range s.sideBySide() {
-			if int(pair.New) == at && pair.Old != noLine {
+			if pair.New == at && pair.Old != noLine {
 				return s.lines[pair.Old], s.lines[pair.Old].Old > 0
 			}
 		}
