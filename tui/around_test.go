@@ -149,6 +149,14 @@ func TestANameLeadsToItsDefinitionOutsideTheHunks(t *testing.T) {
 	d.types(escape+escape).shows(t, `▌.*clip\(2\)`)
 }
 
+func TestADefinitionThatIsGoneComesAfterTheOneThatIsThere(t *testing.T) {
+	n := newNeighbourhood(t, nil)
+	widened := strings.Replace(n.pull.File("model.py"), "step(x)", "step(x, y)", 1)
+	n.pull.Push("Widen", fakehub.Files{"model.py": widened})
+	d := n.openDiff(t).finds("step(0)").types(ctrlBracket).shows(t, "▌ +step").types("\r")
+	d.shows(t, `(?s)▌ +15 \+ def step\(x, y\).*Was defined in model.py`)
+}
+
 func TestANameLeadsToAUseInTheDiffAndBack(t *testing.T) {
 	d := newNeighbourhood(t, nil).openDiff(t).finds("def warm").types(ctrlBracket).shows(t, "▌ +warm")
 	d.types("\r").shows(t, "1 use in").types("\r").shows(t, `(?s)files viewed.*▌.*Run warm first`)

@@ -117,11 +117,14 @@ func (f *usesFinder) add(file content.FileUses) {
 	}
 	title := ui.Text(ui.Bold, file.File.Path)
 	definitions := &group{title: ui.Join(ui.Text(ui.Title, "Defined in "), title), isFirst: true}
+	former := &group{title: ui.Join(ui.Text(ui.Faint, "Was defined in "), title)}
 	uses := &group{title: title}
 	for _, use := range file.Uses {
 		f.isDefined = f.isDefined || use.Defines != ""
 		switch {
 		case f.linkTo(file.File, use) == f.from.Permalink:
+		case use.Defines != "" && use.Op == diff.Delete:
+			former.entries = append(former.entries, f.entryOf(file.File, use))
 		case use.Defines != "":
 			definitions.entries = append(definitions.entries, f.entryOf(file.File, use))
 		case f.found < mostUses:
@@ -129,7 +132,7 @@ func (f *usesFinder) add(file content.FileUses) {
 			uses.entries = append(uses.entries, f.entryOf(file.File, use))
 		}
 	}
-	f.groups = append(f.groups, definitions, uses)
+	f.groups = append(f.groups, definitions, former, uses)
 }
 
 func (f *usesFinder) describe() {
