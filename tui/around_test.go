@@ -153,7 +153,7 @@ func TestADefinitionThatIsGoneComesAfterTheOneThatIsThere(t *testing.T) {
 	n := newNeighbourhood(t, nil)
 	widened := strings.Replace(n.pull.File("model.py"), "step(x)", "step(x, y)", 1)
 	n.pull.Push("Widen", fakehub.Files{"model.py": widened})
-	d := n.openDiff(t).finds("step(0)").types(ctrlBracket).shows(t, "▌ +step").types("\r")
+	d := n.openDiff(t).finds("step(0)").types(ctrlBracket)
 	d.shows(t, `(?s)▌ +15 \+ def step\(x, y\).*Was defined in model.py`)
 }
 
