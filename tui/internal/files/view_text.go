@@ -18,6 +18,7 @@ type textView struct {
 	hunks       []diff.Hunk
 	parseErr    error
 	hasMixedEOL bool
+	plain       []*section // the hunks as they are, kept since one key can rebuild every file
 
 	lowered string // the patch, for a search; empty if it is long
 
@@ -37,6 +38,7 @@ func (v *textView) parse() {
 	v.isParsed = true
 	v.hunks, v.parseErr = diff.Parse(v.patch)
 	hasCRLF := strings.Contains(v.patch, "\r\n") || strings.HasSuffix(v.patch, "\r")
+	v.plain = hunkSections(v.hunks)
 	v.hasMixedEOL = hasCRLF && slices.ContainsFunc(v.hunks, hasBareLF)
 }
 
@@ -51,13 +53,22 @@ func (v *textView) sections(hideSpace bool) []*section {
 		return v.folds.sections(v.content, v.extraContext)
 	}
 	v.parse()
+	isWidened := v.content != nil && v.extraContext > 0
+	hideSpace = hideSpace && !v.keepSpace
+	if !isWidened && !hideSpace {
+		return v.plain
+	}
 	hunks := v.hunks
-	if v.content != nil && v.extraContext > 0 {
+	if isWidened {
 		hunks = diff.Widen(hunks, *v.content, diff.Context+v.extraContext)
 	}
-	if hideSpace && !v.keepSpace {
+	if hideSpace {
 		hunks = diff.IgnoreSpace(hunks)
 	}
+	return hunkSections(hunks)
+}
+
+func hunkSections(hunks []diff.Hunk) []*section {
 	sections := make([]*section, len(hunks))
 	for i, hunk := range hunks {
 		sections[i] = &section{title: hunk.Header(), lines: hunk.Lines}
