@@ -350,3 +350,8 @@ func TestOneLineOfACopyHasNoRowToItself(t *testing.T) {
 		t.Errorf("only these are drawn: %q", got)
 	}
 }
+
+func TestAWrappedCallShiftsWithItsBlock(t *testing.T) {
+	body := lines("output = model(", "    batch,", ")", "loss = measure(", "    output,", ")")
+	changeOf(tree{"a.py": body}, tree{"a.py": "if train:\n" + indent(body, "    ")}).wantLeft(t, "a.py +if train:")
+}

@@ -138,8 +138,13 @@ func (l *layoutFolder) foldRun(r run) {
 	for _, line := range now.lines {
 		now.lexed = append(now.lexed, l.now.line(line.New))
 	}
+	isShifted := l.old.lines == opensAStatement && shiftsAStatement(old, now)
 	oldDone, newDone := 0, 0
 	for _, same := range sameTokens(old.lexed, now.lexed) {
+		// Such lines shift with their statement, and to take them would cut its block into bits.
+		if isShifted && old.lexed[same.oldStart].start.brackets > 0 && same.isOnlyIndented(old, now) {
+			continue
+		}
 		l.coverIfEmpty(old.slice(oldDone, same.oldStart), now.slice(newDone, same.newStart))
 		l.cover(slices.Concat(old.lines[same.oldStart:same.oldEnd], now.lines[same.newStart:same.newEnd]))
 		oldDone = same.oldEnd
@@ -147,6 +152,26 @@ func (l *layoutFolder) foldRun(r run) {
 	}
 	l.coverIfEmpty(old.slice(oldDone, len(old.lines)), now.slice(newDone, len(now.lines)))
 	r.interleave()
+}
+
+// shiftsAStatement reports whether a line that starts a statement is on both sides, at different depths.
+func shiftsAStatement(old, now layoutSide) bool {
+	indents := map[string]string{}
+	for i, line := range old.lines {
+		if old.lexed[i].start == (lexState{}) && old.lexed[i].tokens != "" {
+			indents[strings.TrimSpace(line.Text)] = indentOf(line.Text)
+		}
+	}
+	return slices.ContainsFunc(now.lines, func(line *Line) bool {
+		indent, isOnBoth := indents[strings.TrimSpace(line.Text)]
+		return isOnBoth && indent != indentOf(line.Text)
+	})
+}
+
+func (e edit) isOnlyIndented(old, now layoutSide) bool {
+	return slices.EqualFunc(old.lines[e.oldStart:e.oldEnd], now.lines[e.newStart:e.newEnd], func(a, b *Line) bool {
+		return strings.TrimSpace(a.Text) == strings.TrimSpace(b.Text)
+	})
 }
 
 func (s layoutSide) slice(from, to int) layoutSide {

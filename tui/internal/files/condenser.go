@@ -34,17 +34,31 @@ func (c *condenser) start(doc *document) {
 		return
 	}
 	c.setFolds(doc, doc.folds)
-	if doc.hasFinalFolds {
-		return
+	if !doc.hasFinalFolds {
+		c.loadFolds(doc)
 	}
+}
+
+// retry asks again for the files that could not be read.
+func (c *condenser) retry() {
+	if doc := c.layout.doc; doc.hasFinalFolds && doc.foldErr != nil {
+		c.loadFolds(doc)
+	}
+}
+
+func (c *condenser) loadFolds(doc *document) {
+	doc.hasFinalFolds = false
 	read := func(ctx context.Context) (*condense.Diff, error) { return c.Analysis.Folds(ctx, doc.folding) }
 	ui.Load(c.host, read, func(folds *condense.Diff, err error) {
 		if doc != c.layout.doc {
 			return
 		}
 		doc.hasFinalFolds = true
+		hasFailedAgain := err != nil && doc.foldErr != nil
 		doc.foldErr = err
-		c.replaceFolds(doc, folds)
+		if !hasFailedAgain { // or each refresh would shut the folds that are open
+			c.replaceFolds(doc, folds)
+		}
 	})
 }
 

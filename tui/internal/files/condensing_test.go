@@ -179,8 +179,23 @@ func TestWithoutItsSourceACopyIsShownWholeAndSaysWhy(t *testing.T) {
 	withCopy(s)
 	s.Network.Break(On("/git/trees/", 99, Answer(404, "{}")))
 	r := openScene(t, s, s.Content)
-	r.Shows("Copies and layout are not folded")
+	r.Shows("Less is folded than could be")
 	r.Shows("forward_step_3 ")
+}
+
+func TestARefreshAsksAgainForACopysSource(t *testing.T) {
+	s := NewScene(t, "a/b")
+	withRename(s)
+	withCopy(s)
+	_, err := s.Content.Changes(t.Context(), s.Detail().Brief)
+	Must(t, err)
+	s.Network.Break(On("/git/trees/", 1, Answer(404, "{}")))
+	r := openScene(t, s, s.Content)
+	r.Shows("Less is folded than could be")
+	r.tab.Show(s.Detail())
+	r.Settle()
+	r.Hides("Less is folded")
+	r.Shows("models/llama.py → alpaca.py")
 }
 
 // beforeSources opens the tab, and stops after its first frame.

@@ -191,6 +191,7 @@ func (t *Tab) Show(detail *pr.Detail) {
 	if previous != nil && previous.SameCommits(detail.Brief) {
 		t.condenser.showDiscussed()
 		t.condenser.storeProgress()
+		t.condenser.retry()
 	} else {
 		t.viewed.reset()
 		t.discussion.setDrafts(nil)

@@ -112,7 +112,7 @@ func (r *renderer) overviewTitle(width int) []ui.Line {
 	hint := ui.Text(ui.Faint, r.host.Key(keys.Condense)+" shows everything ")
 	lines := []ui.Line{ui.Spread(title, hint, width+1)}
 	if doc.foldErr != nil {
-		const text = "Copies and layout are not folded, since whole files could not be read: "
+		const text = "Less is folded than could be, since some files could not be read: "
 		lines = append(lines, ui.Hang(ui.Space(1), ui.Text(ui.Faint, text+doc.foldErr.Error()), width)...)
 	}
 	return lines
