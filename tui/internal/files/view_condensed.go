@@ -107,8 +107,8 @@ func (s *section) mark(index int32) condense.Line {
 // isBorrowed reports whether a line is from elsewhere, and so has no number in its file.
 func isBorrowed(line diff.Line) bool { return line.Op == diff.Delete && line.Old == 0 }
 
-// openFolds opens the pieces that hide a matching line, and reports whether there were any.
-func (f *file) openFolds(sections []*section, matches func(diff.Line) bool) bool {
+// openFolds opens the pieces that hide a matching line.
+func (f *file) openFolds(sections []*section, matches func(diff.Line) bool) {
 	ff := f.text.folds
 	var pieces []condense.Piece
 	for _, s := range sections {
@@ -119,7 +119,6 @@ func (f *file) openFolds(sections []*section, matches func(diff.Line) bool) bool
 		}
 	}
 	f.setOpen(pieces, true)
-	return len(pieces) > 0
 }
 
 // setOpen must be followed by a relayout. A condensed file never hides changes of whitespace.

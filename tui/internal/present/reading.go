@@ -27,7 +27,7 @@ func reading(r *diff.Reading) []ui.Line {
 	case r.Shown >= r.Changed:
 		return []ui.Line{ui.Text(ui.Plain, condense.Count(r.Changed, "changed line"))}
 	case r.IsRough:
-		return []ui.Line{ui.Text(ui.Merged, r.String()).Add(ui.Faint, ", or fewer")}
+		return []ui.Line{ui.Text(ui.Merged, r.String()).Add(ui.Faint, ", roughly")}
 	}
 	return []ui.Line{ui.Text(ui.Merged, r.String())}
 }
