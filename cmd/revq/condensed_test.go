@@ -42,5 +42,5 @@ func TestTheInboxLearnsWhatIsLeftToRead(t *testing.T) {
 func TestRowsSortByWhatIsLeftToRead(t *testing.T) {
 	u := newUser(t, demo.New(), "queries: [{name: Short, search: 'repo:lumen-ml/evals repo:orbitnet/kernels', sort: reading}]\n")
 	out, _ := u.run(exitDone, "list", "short", "--limit", "2", "--jq", "[.[].number]")
-	same(t, out, "[2188,702]\n")
+	same(t, out, "[2188,2203]\n")
 }

@@ -2,6 +2,7 @@ package condense
 
 import (
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -98,6 +99,9 @@ func (w *work) linesInStrings(f *file) map[int]bool {
 		return found
 	}
 	head := w.headOf(f)
+	if !mayHaveLongStrings(head.text) {
+		return found
+	}
 	index, previous := 0, 0
 	isDocstring := false
 	for text := range strings.Lines(head.text) {
@@ -115,6 +119,12 @@ func (w *work) linesInStrings(f *file) map[int]bool {
 		previous = number
 	}
 	return found
+}
+
+// mayHaveLongStrings is a quick look that spares most files the lexer.
+func mayHaveLongStrings(text string) bool {
+	signs := []string{`"""`, "'''", "`", `R"`, "\\\n", "\\\r\n"}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
 }
 
 // opensDocstring reports whether the next line is a statement that starts with a long string.
