@@ -115,6 +115,15 @@ func (s *sideLexer) line(number int) lexedLine {
 	}
 }
 
+// side lexes the deleted or the added lines of a run.
+func (s *sideLexer) side(lines []*Line) layoutSide {
+	lexed := make([]lexedLine, len(lines))
+	for i, line := range lines {
+		lexed[i] = s.line(max(line.Old, line.New)) // a changed line has only one of the two
+	}
+	return layoutSide{lines, lexed}
+}
+
 // layoutFolder folds the layout of one file.
 type layoutFolder struct {
 	*work
@@ -130,14 +139,8 @@ type layoutSide struct {
 }
 
 func (l *layoutFolder) foldRun(r run) {
-	old := layoutSide{lines: r.shown(diff.Delete)}
-	for _, line := range old.lines {
-		old.lexed = append(old.lexed, l.old.line(line.Old))
-	}
-	now := layoutSide{lines: r.shown(diff.Add)}
-	for _, line := range now.lines {
-		now.lexed = append(now.lexed, l.now.line(line.New))
-	}
+	old := l.old.side(r.shown(diff.Delete))
+	now := l.now.side(r.shown(diff.Add))
 	isShifted := l.old.lines == opensAStatement && shiftsAStatement(old, now)
 	oldDone, newDone := 0, 0
 	for _, same := range sameTokens(old.lexed, now.lexed) {

@@ -47,8 +47,14 @@ type start struct {
 }
 
 func (w *work) findMoves() *moves {
-	m := &moves{}
-	numbers := map[string]int32{}
+	lines := 0
+	for _, f := range w.files {
+		for _, hunk := range f.hunks {
+			lines += len(hunk.Lines)
+		}
+	}
+	m := &moves{olds: make([]site, 0, lines), news: make([]site, 0, lines)}
+	numbers := make(map[string]int32, lines)
 	for _, f := range w.files {
 		if !f.isClosed {
 			m.addSites(f, numbers)
@@ -107,7 +113,7 @@ func (s *site) isFree() bool {
 
 // matchBlocks gives each stretch of added lines the longest origin that it can find, in its own file if it can.
 func (m *moves) matchBlocks(leastLines int) {
-	origins := map[start][]int32{}
+	origins := make(map[start][]int32, len(m.olds))
 	for i := range m.olds {
 		if s, ok := startAt(m.olds, i); ok && m.olds[i].isFree() && m.olds[i].twin == none {
 			origins[s] = append(origins[s], int32(i))

@@ -2,6 +2,7 @@ package condense
 
 import (
 	"iter"
+	"slices"
 
 	"revq/internal/rules/diff"
 )
@@ -42,9 +43,18 @@ func (f *file) openRuns() iter.Seq[run] {
 	return runsOf(f, func(line *Line) bool { return line.Group != 0 || (line.IsFolded() && line.Op == diff.Add) })
 }
 
+func (r run) count(op diff.Op) (count int) {
+	for i := range r.lines {
+		if r.lines[i].Op == op {
+			count++
+		}
+	}
+	return count
+}
+
 // shown lists the run's lines of one operation that no fold covers.
 func (r run) shown(op diff.Op) []*Line {
-	var lines []*Line
+	lines := make([]*Line, 0, r.count(op))
 	for i := range r.lines {
 		if line := &r.lines[i]; line.Op == op && !line.IsFolded() {
 			lines = append(lines, line)
@@ -56,7 +66,11 @@ func (r run) shown(op diff.Op) []*Line {
 // interleave brings the added lines of each group up behind its deleted ones, so that what is left
 // stands in its true order among them. Each side keeps its own order. Pointers into the run go stale.
 func (r run) interleave() {
-	var deleted, added []Line
+	if !slices.ContainsFunc(r.lines, func(line Line) bool { return line.Group != 0 }) {
+		return
+	}
+	deleted := make([]Line, 0, r.count(diff.Delete))
+	added := make([]Line, 0, r.count(diff.Add))
 	firstAdded := map[int32]int{}
 	for _, line := range r.lines {
 		if line.Op == diff.Delete {

@@ -125,7 +125,9 @@ func (f *editFinder) commonLengths(before, after []uint32) func(i, j int) uint8 
 // rulesAround writes an edit as rules: alone, and with some of its neighbours. The one that tells a
 // reader the most comes first, which is the shortest that has a word in it.
 func (f *editFinder) rulesAround(e edit) []Rule {
-	var rules []Rule
+	const mostForms = 6
+	var forms [mostForms]Rule
+	rules := forms[:0]
 	add := func(left, right int) {
 		if e.oldStart < left || e.oldEnd+right > f.before.count() {
 			return
@@ -148,7 +150,7 @@ func (f *editFinder) rulesAround(e edit) []Rule {
 	add(0, 0)
 	add(1, 0)
 	add(0, 1)
-	return rules
+	return slices.Clone(rules)
 }
 
 // distanceToWord counts the tokens up to and with the nearest word in one direction. It is 1 if none is near.
@@ -174,6 +176,7 @@ func (f *editFinder) dropOverreaching(all [][]Rule) [][]Rule {
 	}
 	kept := make([][]Rule, len(all))
 	for i, rules := range all {
+		kept[i] = make([]Rule, 0, len(rules))
 		for _, rule := range rules {
 			if countTokens(f.before.text, rule.Old) == timesMade(rule) {
 				kept[i] = append(kept[i], rule)
