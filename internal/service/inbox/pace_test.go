@@ -144,6 +144,19 @@ func TestTheScreenFillsAtGitHubsPace(t *testing.T) {
 	}
 }
 
+func TestThePageBelowTheScreenIsListedEvenInACrowdedMinute(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		rig := New(t, pacedFleet(fakehub.Usual.Slower(11), 125))
+		s := openScreen(t, rig, "")
+		s.timeToFill(0)
+		time.Sleep(15 * time.Second)
+		if listed := rig.Inbox.View(s.queries[0]).Count; listed < 2*screenRows {
+			t.Errorf("it has listed %d rows, after %+v", listed, rig.Hub.Load())
+		}
+	})
+}
+
 func TestAFilteredTabFillsWithoutReadingEveryRow(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {

@@ -125,7 +125,11 @@ func (p *planner) planNextPage(q query.Query) {
 	if full == nil {
 		return
 	}
-	if ordered, bounded := full.orderedRows(); bounded && ordered < p.reach()+pageSize {
+	switch ordered, bounded := full.orderedRows(); {
+	case !bounded:
+	case ordered < p.reach()+screenful: // the next key would stop at the end of what is listed
+		p.startPages(screenLane, full)
+	case ordered < p.reach()+pageSize:
 		p.startPages(nextLane, full)
 	}
 }
