@@ -4,6 +4,7 @@ import (
 	"revq/internal/rules/ci"
 	"revq/internal/rules/pr"
 	"revq/internal/service/inbox"
+	"revq/tui/internal/around"
 	"revq/tui/internal/checks"
 	"revq/tui/internal/comments"
 	"revq/tui/internal/conversation"
@@ -23,9 +24,10 @@ func (m *model) openRow(row *pr.Pull, press *keys.Press) {
 
 func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bool) *pull.Screen {
 	var screen *pull.Screen
+	shown := func() *pull.Screen { return screen } // its tabs are made before it
 	board := m.newBoard()
-	panel := m.newPanel(func() *pull.Screen { return screen }, fromList)
-	browser := m.newBrowser(func() *pull.Screen { return screen })
+	panel := m.newPanel(shown, fromList)
+	browser := m.newBrowser(shown)
 	filesTab := files.New(m, files.Options{
 		Around:    browser,
 		Pulls:     m.Pulls,
@@ -51,34 +53,8 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 				filesTab.ShowCommit(commit)
 			},
 		}),
-		pull.Threads: threads.New(m, threads.Options{
-			Login:   m.Pulls.Login,
-			Board:   board,
-			Content: m.Content,
-			OpenThread: func(thread *pr.Thread) {
-				screen.DetourToFiles()
-				filesTab.ShowThread(thread)
-			},
-			OpenLine: func(path string, line int) {
-				screen.DetourToFiles()
-				filesTab.ShowLine(path, pr.Right, line)
-			},
-		}),
-		pull.Checks: checks.New(m, checks.Options{
-			Logs: m.Logs,
-			Copy: m.copyText,
-			GoTo: func(d *pr.Detail, place ci.Place, closeLog func()) {
-				m.goToPlace(d, place, browser, func(path string) {
-					closeLog()
-					screen.ShowTab(pull.Files)
-					filesTab.ShowLine(path, pr.Right, place.Line)
-				})
-			},
-			Browse: m.browse,
-			Start: func(d *pr.Detail, jobs []ci.Key) {
-				m.actions.Start(ui.Target{Pull: &d.Pull, Detail: d, Jobs: jobs})
-			},
-		}),
+		pull.Threads: m.newThreadsTab(shown, board, filesTab),
+		pull.Checks:  m.newChecksTab(shown, browser, filesTab),
 	}}
 	options.Voices = board
 	options.Related = panel
@@ -96,6 +72,40 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 	screen = pull.New(m, options, ref, row)
 	m.Push(screen)
 	return screen
+}
+
+func (m *model) newThreadsTab(screen func() *pull.Screen, board *comments.Board, filesTab *files.Tab) pull.Tab {
+	return threads.New(m, threads.Options{
+		Login:   m.Pulls.Login,
+		Board:   board,
+		Content: m.Content,
+		OpenThread: func(thread *pr.Thread) {
+			screen().DetourToFiles()
+			filesTab.ShowThread(thread)
+		},
+		OpenLine: func(path string, line int) {
+			screen().DetourToFiles()
+			filesTab.ShowLine(path, pr.Right, line)
+		},
+	})
+}
+
+func (m *model) newChecksTab(screen func() *pull.Screen, browser *around.Browser, filesTab *files.Tab) pull.Tab {
+	return checks.New(m, checks.Options{
+		Logs: m.Logs,
+		Copy: m.copyText,
+		GoTo: func(d *pr.Detail, place ci.Place, closeLog func()) {
+			m.goToPlace(d, place, browser, func(path string) {
+				closeLog()
+				screen().ShowTab(pull.Files)
+				filesTab.ShowLine(path, pr.Right, place.Line)
+			})
+		},
+		Browse: m.browse,
+		Start: func(d *pr.Detail, jobs []ci.Key) {
+			m.actions.Start(ui.Target{Pull: &d.Pull, Detail: d, Jobs: jobs})
+		},
+	})
 }
 
 func (m *model) newBoard() *comments.Board {

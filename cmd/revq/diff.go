@@ -82,7 +82,7 @@ func (s *session) printDiff(set, whole *diff.Set) error {
 			s.notes.line(file.Path, ": decoded from UTF-16 to be read, so git cannot apply this part")
 		}
 		if file.Conflict {
-			s.notes.line(file.Path, ": the author resolved a conflict with the base here")
+			s.notes.line(file.Path, ": the replay conflicts here, so this is the author's own choice")
 		}
 	}
 	for _, finding := range pr.ScanFiles(whole).Alarms() {

@@ -80,6 +80,7 @@ func isDistinctive(message string) bool {
 }
 
 // particulars differ between two runs that fail alike: folders, addresses, ids and numbers.
-var particulars = lazyPattern(`(?:[A-Za-z]:)?(?:[/\\][\w.+-]+)+[/\\]|\b0x[0-9a-fA-F]+\b|\b[0-9a-f-]{12,}\b|\b\d+(?:\.\d+)*`)
+var particulars = lazyPattern(`(?:[A-Za-z]:)?(?:[/\\][\w.+-]+)+[/\\]` +
+	`|\b0x[0-9a-fA-F]+\b|\b[0-9a-f-]{12,}\b|\b\d+(?:\.\d+)*`)
 
 func withoutParticulars(message string) string { return particulars().ReplaceAllString(message, "#") }

@@ -56,7 +56,8 @@ func (d *Diff) LeftOut(whole *diff.Set) (names []string) {
 	return names
 }
 
-// ChangesOnlyLines is false for a file that is added, deleted, renamed or given another mode, which no fold accounts for.
+// ChangesOnlyLines is false for a file that is added, deleted, renamed or given another mode.
+// No fold accounts for those.
 func ChangesOnlyLines(f *diff.File) bool {
 	return f.Old.Exists() && f.New.Exists() && !f.Renamed() && !f.ModeChanged()
 }

@@ -68,8 +68,10 @@ func (r Rule) String() string {
 	return before + " → " + after
 }
 
+var lineEndNames = strings.NewReplacer("\r\n", "<CRLF>", "\r", "<CR>", "\n", "<end of line>")
+
 func visible(tokens string) string {
-	tokens = strings.NewReplacer("\r\n", "<CRLF>", "\r", "<CR>", "\n", "<end of line>").Replace(tokens)
+	tokens = lineEndNames.Replace(tokens)
 	switch {
 	case tokens == "":
 		return "<nothing>"

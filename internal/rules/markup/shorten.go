@@ -21,7 +21,8 @@ func (l *links) shortened(address string) string {
 	if l.repo == "" || !isOwn || match == nil || strings.Contains(path, "..") {
 		return address
 	}
-	repo, number, comment := match[1], match[2], match[3]
+	repo := match[1]
+	number, comment := match[2], match[3]
 	commit := match[4] + match[5]
 	file, lines := match[6], match[7]
 	if strings.EqualFold(repo, l.repo) {

@@ -27,7 +27,8 @@ func draftOn(t *testing.T, rig *Rig, anchor pr.Anchor) error {
 	changes, err := rig.Content.Changes(t.Context(), d.Brief)
 	Must(t, err)
 	draft, err := review.Place(review.NewDraft(d.ID, pr.LineDraft, ""), anchor, changes)
-	if draft.Body = "on " + anchor.String(); err != nil {
+	draft.Body = "on " + anchor.String()
+	if err != nil {
 		return err
 	}
 	return rig.Reviews.Save(draft)

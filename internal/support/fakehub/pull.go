@@ -82,7 +82,8 @@ func (p *Pull) Rebase(upstream, slipped Files) *Pull {
 	}
 	replayed := Files{}
 	for _, path := range changedPaths(origin, before) {
-		if replayed[path], _ = diff.Replay(origin.files[path], before.files[path], p.base.files[path]); !before.has(path) {
+		replayed[path], _ = diff.Replay(origin.files[path], before.files[path], p.base.files[path])
+		if !before.has(path) {
 			replayed[path] = Deleted
 		}
 	}
@@ -159,7 +160,8 @@ func (p *Pull) Review(by, state, body string, places ...Place) *Pull {
 	for _, place := range places {
 		p.addThread(r, place)
 	}
-	if r.body = body; state != "PENDING" {
+	r.body = body
+	if state != "PENDING" {
 		p.submit(r, state, body)
 	}
 	return p

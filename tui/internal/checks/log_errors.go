@@ -36,7 +36,8 @@ func (s *logScreen) failureAt(line int) (ci.Failure, bool) {
 	return part.Failures[at], true
 }
 
-// placeAtCursor is the file and line that the cursor's line names. That of a failed assertion is elsewhere in its report.
+// placeAtCursor is the file and line that the cursor's line names. That of a failed assertion is
+// elsewhere in its report.
 func (s *logScreen) placeAtCursor() (ci.Place, bool) {
 	line := s.cursorLine()
 	if fold, inside := s.foldAround(line); inside && fold.Start == line {

@@ -38,7 +38,8 @@ func (c *commenter) newDraft() pr.Draft {
 func (c *commenter) anchored(draft pr.Draft, lines []diff.Line) (pr.Draft, error) {
 	f := c.cursor.file()
 	own := c.loader.doc.own
-	numbered := slices.DeleteFunc(slices.Clone(lines), func(line diff.Line) bool { return f.showsText() && isBorrowed(line) })
+	lacksNumber := func(line diff.Line) bool { return f.showsText() && isBorrowed(line) }
+	numbered := slices.DeleteFunc(slices.Clone(lines), lacksNumber)
 	anchor := f.view().anchor(numbered)
 	anchor.Path = f.Path
 	if len(numbered) == 0 && len(lines) > 0 {

@@ -100,14 +100,10 @@ func (c *condenser) show(f *file) {
 // or a block's new place.
 func (c *condenser) quietTag(f *file) string {
 	ff := f.text.folds
-	if ff == nil || ff.found.Shown > 0 || f.level > hidden.None || c.hasNotes(f) {
+	if ff == nil || f.level > hidden.None || c.hasNotes(f) {
 		return ""
 	}
-	folds := ff.diff.FoldsOf(ff.found)
-	if slices.ContainsFunc(folds, (*condense.Fold).IsBlock) {
-		return ""
-	}
-	return claimsOf(folds, false)
+	return ff.wholeClaim
 }
 
 func (c *condenser) hasNotes(f *file) bool {

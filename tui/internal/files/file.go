@@ -119,7 +119,7 @@ func (f *file) remarks() []remark {
 		remarks = append(remarks, remark{text: f.problem})
 	}
 	if f.Conflict {
-		const text = "The author resolved a conflict with the base here. What the two sides had is shown as removed."
+		const text = "The replay conflicts here, so this is the author's own choice. Both sides are shown as removed."
 		remarks = append(remarks, remark{text: text})
 	}
 	remarks = append(remarks, f.riskRemarks()...)

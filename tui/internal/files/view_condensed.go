@@ -12,15 +12,23 @@ import (
 
 // fileFolds are the folds of one file, and which of them the user has opened.
 type fileFolds struct {
-	diff      *condense.Diff
-	found     *condense.File
-	shown     *condense.File // that, with the lines revealed that are discussed
-	discussed []pr.Anchor
-	isOpen    map[condense.Piece]bool
+	diff       *condense.Diff
+	found      *condense.File
+	shown      *condense.File // that, with the lines revealed that are discussed
+	discussed  []pr.Anchor
+	isOpen     map[condense.Piece]bool
+	wholeClaim string // what the folds say, if they leave no line and no moved block to look at
 }
 
 func newFileFolds(d *condense.Diff, found *condense.File) *fileFolds {
-	return &fileFolds{diff: d, found: found, shown: found, isOpen: map[condense.Piece]bool{}}
+	ff := &fileFolds{diff: d, found: found, shown: found, isOpen: map[condense.Piece]bool{}}
+	if found.Shown > 0 {
+		return ff
+	}
+	if folds := d.FoldsOf(found); !slices.ContainsFunc(folds, (*condense.Fold).IsBlock) {
+		ff.wholeClaim = claimsOf(folds, false)
+	}
+	return ff
 }
 
 // foldMark is the row of a section that stands for folded lines, or above opened ones.

@@ -30,6 +30,11 @@ const (
 	SavedReply    Action = "editor-saved-reply"
 	SwitchField   Action = "editor-reason"
 
+	AnyFile  Action = "any-file"
+	Outline  Action = "outline"
+	FindName Action = "find-name"
+	Blame    Action = "blame"
+
 	NextError Action = "next-error"
 	PrevError Action = "previous-error"
 	SelectLog Action = "select-log-lines"
@@ -94,4 +99,9 @@ var added = []Binding{
 	{AnyPull, ShowRisks, Harmless, []string{"$"}, "can run", "list what it can run, and go there"},
 	{Confirmation, GoToPlace, Harmless, []string{"1", "2", "3", "4", "5", "6"}, "go there", "go to that place"},
 	{Confirmation, ListPlaces, Harmless, []string{"$"}, "all places", "list every place to look"},
+
+	{Files, AnyFile, Harmless, []string{"ctrl+p"}, "any file", "read any file of the repo at this head"},
+	{Files, Outline, Harmless, []string{"ctrl+n"}, "outline", "the functions and classes that are changed"},
+	{Files, FindName, Harmless, []string{"ctrl+]", "ctrl+g"}, "definition", "a name's definition and other uses"},
+	{Files, Blame, Harmless, []string{"b"}, "blame", "the line's last commit, and its pull request"},
 }
