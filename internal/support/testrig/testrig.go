@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -145,7 +146,10 @@ type Rig struct {
 
 // New starts a copy with empty files.
 func New(t testing.TB, hub *fakehub.Hub) *Rig {
-	dir := t.TempDir()
+	// A cancelled read may still touch SQLite's files as the test ends, which t.TempDir takes for a failure.
+	dir, err := os.MkdirTemp("", "revq-test-")
+	Must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	dirs := store.Dirs{Cache: filepath.Join(dir, "cache"), State: filepath.Join(dir, "state")}
 	return (&Rig{Hub: hub, Dirs: dirs, t: t}).Again()
 }
