@@ -247,6 +247,7 @@ func TestContractOfEveryRequest(t *testing.T) {
 		"SavedReplies":     func() { _, _ = c.SavedReplies(ctx) },
 		"MentionableUsers": func() { _, _ = c.MentionableUsers(ctx, repo, "") },
 		"Memberships":      func() { _, _ = c.Memberships(ctx) },
+		"outerTeams":       func() { _, _ = c.outerTeams(ctx, "org", "a") },
 		"TeamsOf":          func() { _, _ = c.TeamsOf(ctx, "org", "a") },
 		"MergeStack":       func() { _ = c.MergeStack(ctx, d.Brief, pr.Squash, "Title\n\nBody") },
 		"EnqueueStack":     func() { _ = c.EnqueueStack(ctx, d.Brief) },

@@ -76,11 +76,7 @@ func isOptionalFor(line string, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(words, name) })
 }
 
-func isOptional(name string) bool {
-	for _, lines := range definitions() {
-		if slices.ContainsFunc(lines, func(line string) bool { return isOptionalFor(line, name) }) {
-			return true
-		}
-	}
-	return false
+// canDoWithout reports whether a name is on an optional line of a document, as that was sent.
+func canDoWithout(name, definition string, missing []string) bool {
+	return document(definition, append(slices.Clip(missing), name)) != document(definition, missing)
 }

@@ -21,8 +21,9 @@ var unknownName = regexp.MustCompile(`^Field '(\w+)' doesn't exist|^No such type
 // tryWithout names, for a field of two types, the one to leave out first. A refusal need not say which it is of.
 var tryWithout = map[string]string{"combinedSlug": "EnterpriseTeam"}
 
-// learnMissing reports whether the problems name an optional field that was sent.
-func (c *Client) learnMissing(found problems, sentWithout []string) bool {
+// learnMissing reports whether the problems name an optional field that was sent. One of the same name in
+// another document may be of another type, and so does not count.
+func (c *Client) learnMissing(found problems, definition string, sentWithout []string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	learned := false
@@ -32,10 +33,10 @@ func (c *Client) learnMissing(found problems, sentWithout []string) bool {
 			continue
 		}
 		name := cmp.Or(match[1:]...)
-		if first, ok := tryWithout[name]; ok && !slices.Contains(sentWithout, first) {
+		if first, ok := tryWithout[name]; ok && canDoWithout(first, definition, sentWithout) {
 			name = first
 		}
-		if isOptional(name) && !slices.Contains(sentWithout, name) {
+		if canDoWithout(name, definition, sentWithout) {
 			c.missing = append(c.missing, name)
 			learned = true
 		}
@@ -48,7 +49,8 @@ func post[T any](ctx context.Context, c *Client, kind, operation string, values 
 	c.mu.Lock()
 	missing := slices.Clone(c.missing)
 	c.mu.Unlock()
-	reply, header, err := c.exchange(ctx, operation, document(kind+" "+operation, missing), values)
+	definition := kind + " " + operation
+	reply, header, err := c.exchange(ctx, operation, document(definition, missing), values)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +60,7 @@ func post[T any](ctx context.Context, c *Client, kind, operation string, values 
 		return nil, failure
 	}
 	if len(reply.Data) == 0 || string(reply.Data) == "null" {
-		if c.learnMissing(reply.Errors, missing) {
+		if c.learnMissing(reply.Errors, definition, missing) {
 			return post(ctx, c, kind, operation, values, data)
 		}
 		return nil, cmp.Or(reply.Errors.first(), errEmptyReply)

@@ -57,7 +57,10 @@ func itemVariables(batch []pr.Ref) variables {
 	return values
 }
 
-// Closers lists the issues that a pull request closes, each with the pull requests that close it.
+var errNoClosers error = &Error{Fault: Rejected, message: "this server does not say what else closes an issue"}
+
+// Closers lists the issues that a pull request closes, each with the pull requests that close it. If the
+// token may not read them all, it gives the rest beside an error.
 func (c *Client) Closers(ctx context.Context, ref pr.Ref) (issues []related.Issue, cut bool, err error) {
 	var data struct {
 		Repository struct {
@@ -65,7 +68,7 @@ func (c *Client) Closers(ctx context.Context, ref pr.Ref) (issues []related.Issu
 				ClosingIssuesReferences connection[struct {
 					Number                         int
 					Repository                     struct{ NameWithOwner string }
-					ClosedByPullRequestsReferences connection[briefNode]
+					ClosedByPullRequestsReferences *connection[briefNode]
 				}]
 			}
 		}
@@ -81,13 +84,17 @@ func (c *Client) Closers(ctx context.Context, ref pr.Ref) (issues []related.Issu
 			continue
 		}
 		closers := node.ClosedByPullRequestsReferences
+		if closers == nil {
+			err = errNoClosers
+			continue
+		}
 		cut = cut || closers.TotalCount > len(closers.Nodes)
 		issues = append(issues, related.Issue{
 			Ref:     pr.Ref{Repo: node.Repository.NameWithOwner, Number: node.Number},
 			Closers: briefsOf(closers.Nodes),
 		})
 	}
-	return issues, cut, nil
+	return issues, cut, cmp.Or(found.first(), err)
 }
 
 // CommitPulls lists the pull requests that brought commits, whose ids may be abbreviated. A commit

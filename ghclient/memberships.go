@@ -10,8 +10,8 @@ import (
 	"revq/internal/rules/owners"
 )
 
-// Memberships reads the user's teams, with their parents. A fine-grained token sees one organization, and
-// single sign-on may hide some, so the list is then whole only for the organizations that are in it.
+// Memberships reads the user's teams, with those that they are nested in. A fine-grained token sees one
+// organization, and single sign-on may hide some, so the list is then whole only for those that are in it.
 func (c *Client) Memberships(ctx context.Context) (me owners.Person, err error) {
 	seesAll := true
 	teams, err := pages(ctx, c, func(page github.ListOptions) ([]*github.Team, *github.Response, error) {
@@ -28,14 +28,54 @@ func (c *Client) Memberships(ctx context.Context) (me owners.Person, err error) 
 	for _, team := range teams {
 		org := team.GetOrganization().GetLogin()
 		me.Teams = append(me.Teams, org+"/"+team.GetSlug())
-		if team.Parent != nil {
-			me.Teams = append(me.Teams, org+"/"+team.Parent.GetSlug())
-		}
 		if !slices.Contains(me.Orgs, org) {
 			me.Orgs = append(me.Orgs, org)
 		}
 	}
+	return c.withOuterTeams(ctx, me, teams)
+}
+
+// withOuterTeams adds the teams that these are nested in, since REST lists only a user's own and names
+// only their parents. Where the token may not read further up, the organization's list is not whole.
+func (c *Client) withOuterTeams(ctx context.Context, me owners.Person, teams []*github.Team) (owners.Person, error) {
+	for _, team := range teams {
+		org := team.GetOrganization().GetLogin()
+		parent := team.GetParent().GetSlug()
+		if parent == "" || slices.Contains(me.Teams, org+"/"+parent) {
+			continue
+		}
+		me.Teams = append(me.Teams, org+"/"+parent)
+		outer, err := c.outerTeams(ctx, org, parent)
+		switch {
+		case err == nil:
+			me.Teams = append(me.Teams, outer...)
+		case Is(err, Forbidden, Missing, Rejected):
+			me.AllTeams = false
+			me.Orgs = slices.DeleteFunc(me.Orgs, func(other string) bool { return other == org })
+		default:
+			return owners.Person{}, err
+		}
+	}
 	return me, nil
+}
+
+func (c *Client) outerTeams(ctx context.Context, org, slug string) (teams []string, err error) {
+	var data struct {
+		Organization struct {
+			Team *struct {
+				Ancestors connection[struct{ CombinedSlug string }]
+			}
+		}
+	}
+	found, err := query(ctx, c, "OuterTeams", variables{"owner": org, "slug": slug}, &data)
+	err = cmp.Or(err, found.first())
+	if err != nil || data.Organization.Team == nil {
+		return nil, cmp.Or(err, errGone)
+	}
+	for _, team := range data.Organization.Team.Ancestors.Nodes {
+		teams = append(teams, team.CombinedSlug)
+	}
+	return teams, nil
 }
 
 // TeamsOf reads someone's teams in one organization.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -49,7 +50,7 @@ func (p problem) failure() *Error {
 		e.advice = scopeAdvice(p.Message, nil)
 	case p.Type == "INSUFFICIENT_SCOPES":
 		e.Fault = Forbidden
-		e.advice = "run `gh auth refresh -s repo,read:org`"
+		e.advice = "run `gh auth refresh -s " + p.wantedScopes() + "`"
 	case strings.Contains(p.Message, "ISSUE_ADVANCED"):
 		e.message = "this server has no advanced search, which OR and parentheses need"
 		e.advice = "save a query for each alternative"
@@ -60,6 +61,17 @@ func (p problem) failure() *Error {
 		e.advice = "try again"
 	}
 	return e
+}
+
+var firstScope = regexp.MustCompile(`following scopes: \['([\w:]+)'`)
+
+// wantedScopes are those that revq always wants, and any other that the problem asks for.
+func (p problem) wantedScopes() string {
+	scopes := []string{"repo", "read:org"}
+	if match := firstScope.FindStringSubmatch(p.Message); match != nil && !slices.Contains(scopes, match[1]) {
+		scopes = append(scopes, match[1])
+	}
+	return strings.Join(scopes, ",")
 }
 
 func (p problem) isTimeout() bool {
@@ -117,11 +129,16 @@ var partNames = map[string]string{
 	"pending":        "your pending review",
 	"files":          "the viewed marks",
 	"baseRef":        "the base branch's rules",
+	"baseTip":        "where the base branch stands",
+	"basePulls":      "whether the base is another pull request's branch",
+	"reactionGroups": "the reactions",
 	"tip":            "the checks",
 }
 
 // Where these are null, revq already says that the commit is lost or that the team has no name.
-var explainedElsewhere = []string{"requestedReviewer", "subjectCommit", "reviewed", "beforeCommit", "afterCommit"}
+var explainedElsewhere = []string{
+	"requestedReviewer", "subjectCommit", "reviewed", "beforeCommit", "afterCommit", "originalCommit",
+}
 
 // omissions says which parts of a pull request were left out, once each. The paths start at the pull request.
 func (ps problems) omissions() (lines []string) {

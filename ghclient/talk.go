@@ -73,7 +73,7 @@ func (c *Client) talk(ctx context.Context, node *detailNode, found problems) (*p
 func (n *detailNode) lacksTalk(skipped problems) bool {
 	mayHideWords := func(p problem) bool {
 		isInTalk := p.under("timeline") || p.under("reviewThreads")
-		return isInTalk && !p.touches(explainedElsewhere...) && !p.touches("source")
+		return isInTalk && !p.touches(explainedElsewhere...) && !p.touches("source", "reactionGroups", "resolvedBy")
 	}
 	isThreadCut := func(thread threadNode) bool { return thread.Comments.PageInfo.HasNextPage }
 	isCut := n.Timeline.PageInfo.HasNextPage || n.ReviewThreads.PageInfo.HasNextPage
