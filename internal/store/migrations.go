@@ -3,7 +3,7 @@ package store
 // stateSteps takes a state file from each version to the next. Append a step for a change of format,
 // with a stored copy of the new version under testdata; never edit a step that was released.
 // A step may use :login, the file's owner.
-var stateSteps = []string{createRecords, addActionStates}
+var stateSteps = []string{createRecords, addActionStates, addThreadActions}
 
 const createRecords = `CREATE TABLE records (
 	sequence INTEGER PRIMARY KEY, kind TEXT NOT NULL, pull TEXT NOT NULL, id TEXT NOT NULL,
@@ -39,3 +39,7 @@ const addActionStates = `
 	WHERE kind = 'action' AND value ->> 'kind' = 'comment' AND value ->> '$.of.head' != '';
 
 	UPDATE records SET value = json_remove(value, '$.held', '$.left') WHERE kind = 'action'`
+
+// addThreadActions changes no record. Version 3 has actions that reply, resolve and edit, which a reader
+// of version 2 would take for reviews; and done marks, places, viewed files and merge methods.
+const addThreadActions = `SELECT 1`

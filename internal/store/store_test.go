@@ -68,9 +68,15 @@ func TestEveryVersionOfTheStateOpensWhole(t *testing.T) {
 		opensWhole(t, s, Watches, stored)
 		opensWhole(t, s, Reviews, stored)
 		opensWhole(t, s, Pins, stored)
-		if version == len(stateSteps) { // see migrations_test.go for the others
+		if version >= 2 { // see migrations_test.go for the actions of version 1
 			opensWhole(t, s, Actions, stored)
 			opensWhole(t, s, Receipts, stored)
+		}
+		if version >= 3 {
+			opensWhole(t, s, Dones, stored)
+			opensWhole(t, s, Places, stored)
+			opensWhole(t, s, ViewedFiles, stored)
+			opensWhole(t, s, Methods, stored)
 		}
 	}
 }
