@@ -114,7 +114,13 @@ func (r rule) appliesTo(c *change) bool {
 	if !r.names(c.path) && !wasNamed && !standsForFolder {
 		return false
 	}
-	return r.when == nil || c.changesLine(r.when)
+	return r.when == nil || r.mayMissLines(c) || c.changesLine(r.when)
+}
+
+// mayMissLines reports whether lines come under the rule that the patch does not show as changed.
+func (r rule) mayMissLines(c *change) bool {
+	isMovedIn := c.Renamed() && !r.names(c.oldPath)
+	return isMovedIn || c.New.Mode == diff.Symlink
 }
 
 func (r rule) fitsContent(c *change) bool {

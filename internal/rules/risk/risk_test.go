@@ -74,6 +74,10 @@ func TestFilesAreKnownByNameContentAndFate(t *testing.T) {
 		{edited("third_party/lib", "", "Subproject commit "+strings.Repeat("a", 40)+"\n"), "dependency"},
 		{moved("notes.txt", ".github/workflows/x.yml"), "workflow | was notes.txt, so read all of it"},
 		{moved(".github/workflows/x.yml", "off/x.yml"), "workflow | was .github/workflows/x.yml"},
+		{moved("notes.txt", "pytest.ini"), "install | was notes.txt, so read all of it"},
+		{moved("a/CMakeLists.txt", "b/CMakeLists.txt"), ""},
+		{moved("notes.txt", "Dockerfile"), "dependency | was notes.txt, so read all of it"},
+		{link("tox.ini", "docs/a.md"), "install | a symlink to docs/a.md"},
 		{link("AGENTS.md", "docs/a.md"), "agent | a symlink to docs/a.md"},
 		{link(".claude", "docs"), "agent | a symlink to docs"},
 		{link("docs/latest", "v2"), ""},
@@ -196,4 +200,21 @@ func BenchmarkFindIn3000Files(b *testing.B) {
 	for b.Loop() {
 		rules.Find(set)
 	}
+}
+
+func FuzzAWorkflowIsListedWhateverItHolds(f *testing.F) {
+	f.Add("on: push\n", "on: pull_request_target\nuses: a/b@v1\nx: ${{ secrets.KEY }}\n", "setup.py")
+	rules := With()
+	f.Fuzz(func(t *testing.T, before, after, other string) {
+		workflow := edited(".github/workflows/ci.yml", before, after)
+		report := rules.Find(&diff.Set{Files: []diff.File{workflow, edited(other, before, after), link(other, after)}})
+		if !slices.Contains(report.Kinds, Workflow) {
+			t.Errorf("got %+v", report)
+		}
+		for _, place := range report.Places {
+			if len(place.Notes) > mostNotes+1 {
+				t.Errorf("%s has %d notes", place.Path, len(place.Notes))
+			}
+		}
+	})
 }
