@@ -22,14 +22,15 @@ type Piece struct {
 type File struct {
 	Pieces      []Piece
 	definitions map[string]string // of links, as they were typed, by label
+	spent       int               // bytes of those that Alone has given out
 }
 
 var frontMatter = regexp.MustCompile(`^---\r?\n(?s:.*?)\n---\r?(\n|$)`)
 
 // Split reads only the blocks of a text, which is quick, so it takes a longer one than Parse does.
-func Split(markdown string) File {
+func Split(markdown string) *File {
 	markdown = strings.TrimPrefix(markdown, "\uFEFF")
-	file := File{definitions: map[string]string{}}
+	file := &File{definitions: map[string]string{}}
 	front := len(frontMatter.FindString(markdown))
 	source := []byte(markdown[front:])
 	start, line := 0, 1
@@ -96,10 +97,20 @@ func parseBlocks(source []byte) ast.Node {
 	).Parse(text.NewReader(source))
 }
 
+// EndsInCode reports whether a text's last block is one of code.
+func EndsInCode(markdown string) bool {
+	last := parseBlocks([]byte(markdown))
+	for last.LastChild() != nil && last.LastChild().Type() == ast.TypeBlock {
+		last = last.LastChild()
+	}
+	return last.Kind() == ast.KindFencedCodeBlock || last.Kind() == ast.KindCodeBlock
+}
+
 var bracketed = regexp.MustCompile(`\[([^\[\]]{1,999})\]`)
 
 // Alone gives what to parse for a piece: its text, after the definitions of the links that it uses.
-func (f File) Alone(piece Piece) string {
+// One definition may serve any number of pieces, so past mostAddresses in all they get none.
+func (f *File) Alone(piece Piece) string {
 	const mostLinks = 100
 	piece.Text = shortened(piece.Text)
 	if piece.First == 1 && frontMatter.MatchString(piece.Text) {
@@ -107,7 +118,9 @@ func (f File) Alone(piece Piece) string {
 	}
 	var used strings.Builder
 	for _, match := range bracketed.FindAllStringSubmatch(piece.Text, mostLinks) {
-		if definition := f.definitions[util.ToLinkReference([]byte(match[1]))]; definition != "" {
+		definition := f.definitions[util.ToLinkReference([]byte(match[1]))]
+		if definition != "" && f.spent+len(definition) <= mostAddresses {
+			f.spent += len(definition)
 			used.WriteString(definition + "\n\n")
 		}
 	}

@@ -84,3 +84,23 @@ func FuzzSplitLosesNothing(f *testing.F) {
 		}
 	})
 }
+
+func TestOneDefinitionIsNotCopiedWithoutEnd(t *testing.T) {
+	text := "[a]: https://example.com/" + strings.Repeat("x", 100_000) + "\n\n" + strings.Repeat("[a]\n\n", 200)
+	file := Split(text)
+	total := 0
+	for _, piece := range file.Pieces {
+		total += len(file.Alone(piece))
+	}
+	if total > 2*len(text)+mostAddresses {
+		t.Errorf("%d bytes became %d", len(text), total)
+	}
+}
+
+func TestCodeIsLookedForNoDeeperThanItIsDrawn(t *testing.T) {
+	for depth, want := range map[int]bool{0: true, 3: true, 30_000: false} {
+		if got := EndsInCode(strings.Repeat("> ", depth) + "```"); got != want {
+			t.Errorf("in %d quotes: got %v", depth, got)
+		}
+	}
+}

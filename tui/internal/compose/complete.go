@@ -8,10 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-
+	"revq/internal/rules/markup"
 	"revq/internal/rules/pr"
 	"revq/tui/internal/dialog"
 	"revq/tui/internal/ui"
@@ -50,19 +47,10 @@ var wordAtEnd = regexp.MustCompile("(?:^|[^\\pL\\pN_/&`])(@[\\w/.-]*|#\\d*)$")
 // wordBefore finds the @ or # that a text ends in, with what follows it. There is none in a block of code.
 func wordBefore(before string) string {
 	match := wordAtEnd.FindStringSubmatch(before[strings.LastIndexAny(before, " \t\n")+1:])
-	if match == nil || endsInCode(before) {
+	if match == nil || markup.EndsInCode(before) {
 		return ""
 	}
 	return match[1]
-}
-
-func endsInCode(markdown string) bool {
-	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
-	last := blocks.Parse(text.NewReader([]byte(markdown)))
-	for last.LastChild() != nil && last.LastChild().Type() == ast.TypeBlock {
-		last = last.LastChild()
-	}
-	return last.Kind() == ast.KindFencedCodeBlock || last.Kind() == ast.KindCodeBlock
 }
 
 func (e *editor) loadPhrases() {

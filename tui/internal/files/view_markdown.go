@@ -82,7 +82,7 @@ func (v *unreadMarkdown) load(ctx context.Context, read blobReader) (view, error
 	return finished, nil
 }
 
-func compareMarkdown(before, after markup.File, inPatch patchLines) *markdownView {
+func compareMarkdown(before, after *markup.File, inPatch patchLines) *markdownView {
 	v := &markdownView{pieces: diff.Align(oneLineEach(before), oneLineEach(after))}
 	pieces := make([]markup.Piece, len(v.pieces))
 	v.titles = make([]string, len(v.pieces))
@@ -120,7 +120,7 @@ func compareMarkdown(before, after markup.File, inPatch patchLines) *markdownVie
 	return v
 }
 
-func oneLineEach(file markup.File) string {
+func oneLineEach(file *markup.File) string {
 	var lines strings.Builder
 	for _, piece := range file.Pieces {
 		lines.WriteString(strconv.Quote(piece.Text) + "\n")

@@ -24,9 +24,14 @@ const (
 	LargestFile = 20_000_000
 	// mostPixels bounds the memory, since a file of a few bytes can declare any size.
 	mostPixels = 4096 * 4096
+	// mostScans bounds the time, since each scan of a JPEG takes a few bytes and goes over every pixel.
+	mostScans = 1000
 	// keptSide is as many pixels as any terminal has cells to show.
 	keptSide = 512
 )
+
+// startOfScan is a marker of JPEG's, which its compressed data never holds.
+const startOfScan = "\xff\xda"
 
 // Header is what an image says of itself.
 type Header struct {
@@ -59,6 +64,8 @@ func Decode(content string) (image.Image, error) {
 		return nil, errors.New("not drawn: it has more pixels than 4096×4096")
 	case pixels == 0:
 		return nil, errors.New("it has no pixels")
+	case header.Format == "JPEG" && strings.Count(content, startOfScan) > mostScans:
+		return nil, errors.New("not drawn: it has more than 1,000 scans")
 	}
 	decoded, _, err := image.Decode(strings.NewReader(content))
 	if err != nil {

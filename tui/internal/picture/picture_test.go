@@ -63,6 +63,15 @@ func TestTooManyPixelsAreRefusedByTheHeader(t *testing.T) {
 	}
 }
 
+func TestAJPEGOfEndlessScansIsNotDecoded(t *testing.T) {
+	body := strings.TrimSuffix(encode("JPEG", column(color.Black)), "\xff\xd9")
+	scan := body[strings.Index(body, startOfScan):]
+	_, err := Decode(body + strings.Repeat(scan, mostScans) + "\xff\xd9")
+	if err == nil || !strings.Contains(err.Error(), "scans") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestEveryTerminalGetsWhatItCanShow(t *testing.T) {
 	yellow, black := color.RGBA{R: 0xFF, G: 0xFF, A: 0xFF}, color.Black
 	row := NewThumbnail(column(yellow, black)).Fit(image.Pt(1, 1))[0]
