@@ -5,6 +5,8 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"revq/internal/rules/ci"
 )
@@ -18,7 +20,15 @@ type LogSource struct {
 // OriginOf spells an address's scheme, host and port in one way, so that two can be compared.
 func OriginOf(address *url.URL) string {
 	usualPort := map[string]string{"https": ":443", "http": ":80"}[address.Scheme]
-	return address.Scheme + "://" + strings.TrimSuffix(strings.ToLower(address.Host), usualPort)
+	return address.Scheme + "://" + strings.TrimSuffix(strings.Map(lowerASCII, address.Host), usualPort)
+}
+
+// lowerASCII leaves other letters alone, since the lower case of İ is i, and yet it spells another host.
+func lowerASCII(r rune) rune {
+	if r >= utf8.RuneSelf {
+		return r
+	}
+	return unicode.ToLower(r)
 }
 
 // IsLoopback reports whether an address names this machine.

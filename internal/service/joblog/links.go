@@ -3,6 +3,7 @@ package joblog
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -85,8 +86,14 @@ func climbs(segment string) bool {
 	return slices.Contains(strings.Split(plain, "/"), "..")
 }
 
+// plainHost is one that reads as what it is, and that stays one value in a line of the config.
+var plainHost = regexp.MustCompile(`^([\w.-]+|\[[[:xdigit:]:.]+\])(:\d+)?$`)
+
 // refuse says which line of the config would let a link be read. NamedAs is what its origin is named as.
 func refuse(repo string, job ci.Job, link *url.URL, namedAs []string) NoLogError {
+	if !plainHost.MatchString(link.Host) {
+		return NoLogError{Job: job}
+	}
 	const add = "add this under conventions in the config:"
 	lineFor := func(kind ci.System) string {
 		return fmt.Sprintf("- {repo: %s, logs: [{kind: %s, origin: '%s'}]}", repo, kind, originToRead(link))

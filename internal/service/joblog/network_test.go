@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"revq/internal/rules/ci"
 	"revq/internal/rules/conventions"
 )
 
@@ -65,6 +66,7 @@ func TestWhichWayEachOriginGoes(t *testing.T) {
 		"https://CI.example:443/a":   "as named",
 		"https://ci.example:8443/a":  "as public",
 		"https://bucket.example/a":   "as public",
+		"https://c\u0130.example/a":  "as public",
 		"http://ci.example/a":        "not https",
 		"https://10.0.0.1/a":         "a private address",
 		"https://localhost/a":        "a private address",
@@ -73,6 +75,17 @@ func TestWhichWayEachOriginGoes(t *testing.T) {
 		err := ask(route, address)
 		if !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %q, want %q", address, err, want)
+		}
+	}
+}
+
+func TestOnlyAPlainHostIsOfferedForTheConfig(t *testing.T) {
+	for host, isOffered := range map[string]bool{
+		"ci.example:8443": true, "[2001:db8::1]": true, "ci.example','b": false, "c\u0456.example": false,
+	} {
+		line := refuse("a/b", ci.Job{}, &url.URL{Scheme: "https", Host: host, Path: "/job/a/1"}, nil).ConfigLine
+		if (line != "") != isOffered {
+			t.Errorf("%s: got %q", host, line)
 		}
 	}
 }
