@@ -1,6 +1,7 @@
 package pr
 
 import (
+	"slices"
 	"strings"
 
 	"revq/internal/rules/owners"
@@ -22,6 +23,15 @@ func (d *Detail) MissingOwners() []owners.Missing {
 		return nil
 	}
 	return d.Owners.Missing(d.Approvers())
+}
+
+// OwnersApprovedThisChange is false if some owner's only approval is of an earlier version, or may be.
+func (d *Detail) OwnersApprovedThisChange() bool {
+	isOutdated := func(login string) bool {
+		review, _ := d.ReviewBy(login)
+		return review.Freshness != Current && review.Freshness != Rebased
+	}
+	return len(d.Owners.Missing(slices.DeleteFunc(d.Approvers(), isOutdated))) == 0
 }
 
 // DescribeMissing says whose approval is missing, and for what.

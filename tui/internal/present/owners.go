@@ -20,7 +20,7 @@ func Owners(d *pr.Detail) (lines []ui.Line) {
 	}
 	isApproved := d.State == pr.Open && len(d.Owners.Groups) > 0 && len(missing) == 0
 	if isApproved && !d.Owners.Partial {
-		lines = append(lines, ui.Text(ui.Good, "✓ ").Add(ui.Plain, "an owner has approved each owned file"))
+		lines = append(lines, ownersApproval(d))
 	}
 	for _, gap := range d.Owners.Gaps {
 		lines = append(lines, ui.Text(ui.Warn, "? ").Add(ui.Plain, gap))
@@ -33,6 +33,14 @@ func Owners(d *pr.Detail) (lines []ui.Line) {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+func ownersApproval(d *pr.Detail) ui.Line {
+	const approved = "an owner has approved each owned file"
+	if d.OwnersApprovedThisChange() {
+		return ui.Text(ui.Good, "✓ ").Add(ui.Plain, approved)
+	}
+	return ui.Text(ui.Warn, "! ").Add(ui.Plain, approved+", but not all at this version")
 }
 
 func missingOwner(missing owners.Missing, me owners.Person) ui.Line {
