@@ -225,3 +225,6 @@ func (m *model) Pop(screen ui.Screen) {
 
 // Key implements ui.Host.
 func (m *model) Key(action keys.Action) string { return m.keys.Of(action).Key() }
+
+// Keys implements ui.Host.
+func (m *model) Keys(action keys.Action) []string { return m.keys.Of(action).Keys }

@@ -8,6 +8,7 @@ import (
 	"revq/internal/rules/pr"
 	"revq/internal/support/fakehub"
 	"revq/internal/support/testrig"
+	"revq/tui/internal/keys"
 )
 
 func withWorkflow(t *testing.T) *testrig.Scene {
@@ -30,11 +31,25 @@ func TestAConfirmationLeadsToWhatCanRun(t *testing.T) {
 }
 
 func TestAYesTypedAheadDoesNotSkipWhatCanRun(t *testing.T) {
+	for ask, yes := range map[rune]rune{'a': 'y', 'm': 'Y'} {
+		s := withWorkflow(t)
+		s.Pull.Pass("CI", "test")
+		d := drive(t, s.Rig, &s.Ref).shows(t, "Can run")
+		d.press(ask)
+		d.press(yes)
+		d.shows(t, "There is something to read first")
+		s.Wrote()
+	}
+}
+
+func TestAPlaceIsNotLabelledWithAKeyThatSends(t *testing.T) {
 	s := withWorkflow(t)
 	d := drive(t, s.Rig, &s.Ref).shows(t, "Can run")
-	d.press('a')
-	d.press('y')
-	d.shows(t, "There is something to read first")
+	var err error
+	d.keys, err = keys.New(map[string][]string{string(keys.Yes): {"1"}}, nil)
+	testrig.Must(t, err)
+	d.types("a").shows(t, `2 workflow +\.github`)
+	d.types("2").shows(t, "Line 2: runs on pull_request_target")
 	s.Wrote()
 }
 

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -32,6 +33,8 @@ func (s *Service) PrepareBump(ctx context.Context, d *pr.Detail) (Plan, error) {
 		return plan, plan.Unseen
 	case !plan.Scan.Safe():
 		return plan, pr.Refuse("it has hidden Unicode, or could not be scanned; take it by itself")
+	case d.Talk.Partial:
+		return plan, pr.Refuse("who has pushed to it could not be read in full; take it by itself")
 	case len(plan.Drafts) > 0 || d.Pending != nil:
 		return plan, pr.Refuse("it has drafts of yours; take it by itself")
 	case d.CI.State != ci.Passing && d.CI.State != ci.None:
@@ -40,13 +43,27 @@ func (s *Service) PrepareBump(ctx context.Context, d *pr.Detail) (Plan, error) {
 	return plan, nil
 }
 
-// PersonWhoCommitted names a person, other than the user, who wrote one of the commits. It is "" if none did.
+// webCommitter is the account that GitHub itself commits as.
+const webCommitter = "web-flow"
+
+// PersonWhoCommitted names a person, other than the user, who had a hand in the commits. It is "" if none
+// did. An amended commit keeps the bot as its author, so committers and force-pushes count too.
 func (s *Service) PersonWhoCommitted(d *pr.Detail) string {
-	rules := s.registry.For(d.Ref.Repo)
+	var names []string
 	for _, commit := range d.Commits() {
-		isBot := rules.IsBot(commit.Actor) || commit.Actor+"[bot]" == d.Author // GraphQL may leave the suffix off
-		if !isBot && !strings.EqualFold(commit.Actor, s.pulls.Login()) {
-			return commit.Actor
+		names = append(names, commit.Actor)
+		names = append(names, commit.Writers...)
+	}
+	for _, event := range d.Events {
+		if event.Kind == pr.ForcePushed {
+			names = append(names, event.Actor)
+		}
+	}
+	rules := s.registry.For(d.Ref.Repo)
+	for _, name := range names {
+		isBot := rules.IsBot(name) || name+"[bot]" == d.Author // GraphQL may leave the suffix off
+		if !isBot && name != webCommitter && !strings.EqualFold(name, s.pulls.Login()) {
+			return cmp.Or(name, "someone with no name")
 		}
 	}
 	return ""

@@ -69,6 +69,33 @@ func TestAPersonsCommitInABumpIsNamedAndNeedsForce(t *testing.T) {
 	u.wroteTo()
 }
 
+func TestAPersonWhoAmendedTheBotsCommitIsNamed(t *testing.T) {
+	const bot = "dependabot[bot]"
+	u := newUser(t)
+	u.bump(2)
+	for want, event := range map[string]pr.Event{
+		"":    {Kind: pr.Committed, Actor: bot, Writers: []string{bot, "web-flow", "me"}},
+		"ann": {Kind: pr.Committed, Actor: bot, Writers: []string{bot, "ann"}},
+		"bob": {Kind: pr.ForcePushed, Actor: "bob"},
+	} {
+		d := u.Read("a/b", 2)
+		d.Events = append(d.Events, event)
+		if got := u.Reviews.PersonWhoCommitted(d); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestABumpWhoseTimelineIsCutIsLeftOut(t *testing.T) {
+	u := newUser(t)
+	u.bump(2)
+	u.open(2)
+	d := u.Read("a/b", 2)
+	d.Talk.Partial = true
+	_, err := u.Reviews.PrepareBump(t.Context(), d)
+	IsRefusal(t, err, "who has pushed to it")
+}
+
 func TestEachBumpHasItsOwnGuards(t *testing.T) {
 	more := fakehub.Files{"more.py": "more\n"}
 	thenOpen := func(change func(*fakehub.Pull)) func(user, *fakehub.Pull) {

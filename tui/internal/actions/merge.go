@@ -75,7 +75,8 @@ func (a *Actions) offerMerge(
 		plan.Warnings = append(plan.Warnings, "since you opened it, "+d.CheckUnchanged(seen).Error())
 	}
 	offer := a.offerPlan(plan)
-	offer.NoTypeAhead = err != nil || !plan.Scan.Safe() || len(plan.Warnings) > 0 || options.Message != ""
+	hasMoreToRead := len(plan.Warnings) > 0 || len(offer.Places) > 0 || options.Message != ""
+	offer.NoTypeAhead = err != nil || !plan.Scan.Safe() || hasMoreToRead
 	if err == nil {
 		offer = a.withOriginals(ctx, d, offer)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"revq/internal/rules/pr"
 	"revq/internal/rules/risk"
@@ -56,9 +55,11 @@ func (a *Actions) offerSpots(offer *dialog.Offer, spots []spot, gaps []ui.Line) 
 		offer.Rows = append(offer.Rows, dialog.RowsOf(ui.Text(ui.Warn, "⚠ "+risksTitle))...)
 	}
 	listed := oneOfEachKindFirst(spots, listedPlaces)
+	labels := make([]string, len(listed)) // blank where the user has left a place no key
+	copy(labels, a.Host.Keys(keys.GoToPlace))
 	for i, s := range listed {
 		offer.Places = append(offer.Places, func() { a.goTo(s) })
-		offer.Rows = append(offer.Rows, spotRow(strconv.Itoa(i+1), s))
+		offer.Rows = append(offer.Rows, spotRow(labels[i], s))
 	}
 	if more := len(spots) - len(listed); more > 0 {
 		rest := fmt.Sprintf("  and %d more; %s lists them all", more, a.Host.Key(keys.ListPlaces))

@@ -80,8 +80,7 @@ func addressee(thread *pr.Thread) string {
 }
 
 func explainUnsent(err error) error {
-	isExplained := errors.Is(err, review.ErrNotResolved) || errors.Is(err, outbox.ErrNotKnown)
-	if err == nil || isExplained || outbox.IsWaiting(err) {
+	if !outbox.PostedNothing(err) || errors.Is(err, review.ErrNotResolved) {
 		return err
 	}
 	return fmt.Errorf("your reply is still a draft: %w", err)

@@ -107,6 +107,8 @@ type Host interface {
 	// Exec suspends the UI while run has the terminal.
 	Exec(run func(Terminal) error, done func(error))
 	Key(keys.Action) string
+	// Keys are all of an action's, in the order of Press.Index.
+	Keys(keys.Action) []string
 	// Document draws Markdown, at first without what is slow. It starts work, so it is not for Draw.
 	Document(doc Document, width int) Drawn
 }

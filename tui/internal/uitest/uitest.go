@@ -203,6 +203,9 @@ func (h *Host) Exec(func(ui.Terminal) error, func(error)) { h.t.Fatal("there is 
 // Key implements ui.Host, with the action's name for its key.
 func (h *Host) Key(action keys.Action) string { return string(action) }
 
+// Keys implements ui.Host.
+func (h *Host) Keys(action keys.Action) []string { return []string{h.Key(action)} }
+
 // Document implements ui.Host, and renders the text at once.
 func (h *Host) Document(doc ui.Document, width int) ui.Drawn {
 	h.NotInDraw("Document")
