@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"revq/internal/rules/safetext"
 )
 
 // Limits on what is kept of a log's failures.
@@ -39,11 +41,7 @@ func (f Failure) Identity() string {
 
 // keep copies the start of a text, so that a long line is not held for the sake of a few words.
 func keep(text string) string {
-	text = strings.TrimSpace(text)
-	if len(text) > longestText {
-		return strings.ToValidUTF8(text[:longestText], "") + "…"
-	}
-	return strings.Clone(text)
+	return strings.Clone(safetext.Truncate(strings.TrimSpace(text), longestText))
 }
 
 // extractorWords are in every line that the extractor must see outside a report.

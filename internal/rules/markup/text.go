@@ -1,6 +1,10 @@
 package markup
 
-import "strings"
+import (
+	"strings"
+
+	"revq/internal/rules/safetext"
+)
 
 // longestGist is more than any row shows, in bytes.
 const longestGist = 1000
@@ -12,10 +16,7 @@ func Gist(markdown string) string { return gistOf(Parse(markdown, Options{})) }
 func gistOf(root *Block) string {
 	var prose strings.Builder
 	writeProse(&prose, root)
-	gist := prose.String()
-	if len(gist) > longestGist {
-		gist = strings.ToValidUTF8(gist[:longestGist], "") + "…"
-	}
+	gist := safetext.Truncate(prose.String(), longestGist)
 	return strings.Join(strings.Fields(gist), " ")
 }
 

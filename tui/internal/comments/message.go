@@ -7,6 +7,7 @@ import (
 
 	"revq/internal/rules/markup"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/safetext"
 	"revq/tui/internal/present"
 	"revq/tui/internal/ui"
 )
@@ -70,10 +71,7 @@ func (b *Board) Gist(m *Message) string {
 	case gist == "":
 		gist = d.words
 	}
-	if len(gist) > longest {
-		gist = strings.ToValidUTF8(gist[:longest], "") + "…"
-	}
-	return gist
+	return safetext.Truncate(gist, longest)
 }
 
 // Holds reports whether a search matches a message's author, or its words as they are drawn once it is opened.

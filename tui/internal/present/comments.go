@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"revq/internal/rules/pr"
+	"revq/internal/rules/safetext"
 	"revq/tui/internal/ui"
 )
 
@@ -58,9 +59,6 @@ func Gist(body string) string {
 	if all := pr.Suggestions(body); len(all) > 0 {
 		body = "suggestion: " + strings.TrimSpace(strings.Join(all[0], " "))
 	}
-	line := pr.FirstLine(body)
-	if len(line) > enough {
-		line = strings.ToValidUTF8(line[:enough], "") + "…"
-	}
+	line := safetext.Truncate(pr.FirstLine(body), enough)
 	return ui.Text(ui.Plain, line).Clip(longest).String()
 }

@@ -11,6 +11,7 @@ import (
 	"revq/internal/rules/diff"
 	"revq/internal/rules/hidden"
 	"revq/internal/rules/pr"
+	"revq/internal/rules/safetext"
 	"revq/tui/internal/syntax"
 	"revq/tui/internal/theme"
 	"revq/tui/internal/ui"
@@ -55,11 +56,7 @@ func newCode(caption ui.Line, lines []diff.Line, anchor pr.Anchor, coloured []ui
 }
 
 func shortened(text string) string {
-	text = strings.TrimSuffix(text, "\r")
-	if len(text) <= longestLine {
-		return text
-	}
-	return strings.ToValidUTF8(text[:longestLine], "") + "…"
+	return safetext.Truncate(strings.TrimSuffix(text, "\r"), longestLine)
 }
 
 // measure counts rows from the thread's last line, and from the start of what replaced it.
