@@ -2,7 +2,6 @@ package pr
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -38,7 +37,7 @@ func (d *Detail) Completions(login string) (named []Completion) {
 			add(event.Actor, "commented")
 		}
 		if link := event.Link; link != nil && strings.EqualFold(link.Ref.Repo, d.Ref.Repo) {
-			named = append(named, Completion{Text: "#" + strconv.Itoa(link.Ref.Number), Detail: link.Title})
+			named = append(named, Completion{Text: link.Ref.Bare(), Detail: link.Title})
 		}
 	}
 	return named

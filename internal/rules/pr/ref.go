@@ -14,7 +14,10 @@ type Ref struct {
 	Number int    `json:"number"`
 }
 
-func (r Ref) String() string { return r.Repo + "#" + strconv.Itoa(r.Number) }
+func (r Ref) String() string { return r.Repo + r.Bare() }
+
+// Bare is the number alone, as in #12, which names it within its repository.
+func (r Ref) Bare() string { return "#" + strconv.Itoa(r.Number) }
 
 // Key is the same for every spelling of the reference.
 func (r Ref) Key() string { return strings.ToLower(r.String()) }

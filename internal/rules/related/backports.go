@@ -115,7 +115,7 @@ func Rank(originals []Original, stack Stack) []Original {
 
 // Sentence says how a backport stands to this original, and what stands behind the original itself.
 func (o Original) Sentence() string {
-	name := fmt.Sprint("#", o.Ref.Number)
+	name := o.Ref.Bare()
 	switch o.Likeness {
 	case Same:
 		return "same change as " + name + o.standing()

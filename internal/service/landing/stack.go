@@ -211,7 +211,7 @@ func (s *Service) stackWarnings(ctx context.Context, plan Plan, d *pr.Detail) []
 func numbersOf(layers []pr.Brief) string {
 	numbers := make([]string, len(layers))
 	for i, layer := range layers {
-		numbers[i] = fmt.Sprint("#", layer.Ref.Number)
+		numbers[i] = layer.Ref.Bare()
 	}
 	return strings.Join(numbers, ", ")
 }

@@ -44,7 +44,7 @@ func (a *Actions) offerCode(offer *dialog.Offer, plan landing.Plan) {
 	spots := spotsOf(&plan.Pull.Pull, plan.Risks, "")
 	gaps := present.RiskGaps(plan.Risks)
 	for _, layer := range plan.Below {
-		spots = append(spots, spotsOf(&layer.Pull.Pull, layer.Risks, layerName(layer)+" ")...)
+		spots = append(spots, spotsOf(&layer.Pull.Pull, layer.Risks, layer.Pull.Ref.Bare()+" ")...)
 		gaps = append(gaps, present.RiskGaps(layer.Risks)...)
 	}
 	a.offerSpots(offer, spots, gaps)

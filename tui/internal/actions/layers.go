@@ -1,7 +1,6 @@
 package actions
 
 import (
-	"fmt"
 	"slices"
 
 	"revq/internal/service/landing"
@@ -20,13 +19,13 @@ func layerRows(plan landing.Plan) (rows []dialog.Row) {
 	layers := append(slices.Clone(plan.Below), landing.Layer{Pull: plan.Pull, Scan: *plan.Scan})
 	nameWidth := 0
 	for _, layer := range layers {
-		nameWidth = max(nameWidth, len(layerName(layer)))
+		nameWidth = max(nameWidth, len(layer.Pull.Ref.Bare()))
 	}
 	for i, layer := range layers {
 		d := layer.Pull
 		lead := ui.Join(
 			ui.Text(ui.Faint, present.Bracket(i > 0, i < len(layers)-1)).Fit(2),
-			ui.Text(ui.Accent, layerName(layer)).Fit(nameWidth+1),
+			ui.Text(ui.Accent, layer.Pull.Ref.Bare()).Fit(nameWidth+1),
 			ui.Text(ui.Faint, d.Head.Short()+"  "),
 			present.ReviewCell(&d.Pull, "").Fit(reviewWidth),
 			present.CICell(d.CI).Fit(ciWidth),
@@ -44,8 +43,6 @@ func layerRows(plan landing.Plan) (rows []dialog.Row) {
 	}
 	return rows
 }
-
-func layerName(layer landing.Layer) string { return fmt.Sprint("#", layer.Pull.Ref.Number) }
 
 func layerAlarms(layer landing.Layer) (lines []ui.Line) {
 	if !layer.Scan.Safe() || len(layer.Scan.Alarms()) > 0 {

@@ -206,7 +206,7 @@ func (s *blameSheet) drawPull(a *answer) ui.Line {
 	}
 	name := a.pull.Ref.String()
 	if a.pull.Ref.Repo == s.detail.Ref.Repo {
-		name = fmt.Sprint("#", a.pull.Ref.Number)
+		name = a.pull.Ref.Bare()
 	}
 	number := ui.Text(ui.Accent, name).Linked(a.pull.URL)
 	return ui.JoinWith(" ", number, present.State(*a.pull), ui.Text(ui.Plain, a.pull.Title))

@@ -2,7 +2,6 @@ package files
 
 import (
 	"context"
-	"fmt"
 
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
@@ -21,7 +20,7 @@ func spanAgainst(other pr.Brief) span {
 	return span{kind: againstAnother, other: other, from: other.Revision()}
 }
 
-func (s span) otherName() string { return fmt.Sprint("#", s.other.Ref.Number) }
+func (s span) otherName() string { return s.other.Ref.Bare() }
 
 // ShowAgainst shows only how the pull request differs from another's change, replayed onto its base.
 func (t *Tab) ShowAgainst(other pr.Brief) {

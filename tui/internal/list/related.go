@@ -135,7 +135,7 @@ func describeLayers(layers []*pr.Pull, own *pr.Pull) ui.Line {
 		if layer.ID == own.ID {
 			style = ui.Title
 		}
-		names = append(names, ui.Text(style, fmt.Sprint("#", layer.Ref.Number)))
+		names = append(names, ui.Text(style, layer.Ref.Bare()))
 	}
 	if len(layers) > most {
 		names = append(names, ui.Text(ui.Plain, fmt.Sprint(len(layers)-most, " more")))

@@ -1,7 +1,6 @@
 package list
 
 import (
-	"strconv"
 	"strings"
 	"time"
 
@@ -44,7 +43,7 @@ var columns = map[query.Column]column{
 
 func refCell(r row, width int) ui.Line {
 	_, name, _ := strings.Cut(r.Ref.Repo, "/")
-	number := ui.Text(ui.Accent, "#"+strconv.Itoa(r.Ref.Number))
+	number := ui.Text(ui.Accent, r.Ref.Bare())
 	return ui.Join(ui.Text(ui.Plain, name).Clip(width-number.Width()), number).Linked(r.URL)
 }
 
