@@ -32,23 +32,17 @@ func (d *Detail) Discussed(drafts []Draft) Discussed {
 // Has reports whether a line of the diff is among them.
 func (d Discussed) Has(path string, line diff.Line) bool {
 	for _, anchor := range d[path] {
-		if anchor.covers(line) {
+		if anchor.touches(line) {
 			return true
 		}
 	}
 	return false
 }
 
-// covers takes only the two ends of a range that goes from one side to the other.
-func (a Anchor) covers(line diff.Line) bool {
-	numberOn := func(side Side) int {
-		if side == Left {
-			return line.Old
-		}
-		return line.New
-	}
+// touches differs from Covers for a range that goes from one side to the other: it takes both ends.
+func (a Anchor) touches(line diff.Line) bool {
 	if a.StartLine > 0 && a.StartSide != "" && a.StartSide != a.Side {
-		return numberOn(a.StartSide) == a.StartLine || numberOn(a.Side) == a.Line
+		return a.StartSide.Number(line) == a.StartLine || a.Side.Number(line) == a.Line
 	}
-	return a.First() <= numberOn(a.Side) && numberOn(a.Side) <= a.Line
+	return a.First() <= a.Side.Number(line) && a.Side.Number(line) <= a.Line
 }

@@ -112,6 +112,14 @@ func (s Side) Number(line diff.Line) int {
 	return line.New
 }
 
+// SideAndNumber names a line as a comment's anchor does: only a deleted one is on the left.
+func SideAndNumber(line diff.Line) (Side, int) {
+	if line.Op == diff.Delete {
+		return Left, line.Old
+	}
+	return Right, line.New
+}
+
 // Fits refuses a place at which GitHub would refuse a comment: outside the hunks of the file.
 func (a Anchor) Fits(file *diff.File) error {
 	if file == nil {

@@ -162,7 +162,7 @@ func (f *usesFinder) linkTo(file *diff.File, use outline.Use) pr.Permalink {
 }
 
 func (f *usesFinder) entryOf(file *diff.File, use outline.Use) *entry {
-	side, number := placeOf(use.Line)
+	side, number := pr.SideAndNumber(use.Line)
 	use.Text = strings.Clone(use.Text) // or it would keep its whole file in memory
 	e := &entry{
 		draw:        func(width int) ui.Line { return drawUse(file.Path, f.name, use.Line, width) },
@@ -184,7 +184,7 @@ func (f *usesFinder) entryOf(file *diff.File, use outline.Use) *entry {
 
 // drawUse leaves out the start of a line whose name would be out of view.
 func drawUse(path, name string, line diff.Line, width int) ui.Line {
-	_, number := placeOf(line)
+	_, number := pr.SideAndNumber(line)
 	gutter := ui.Join(ui.Text(ui.Faint, fmt.Sprintf("%5d ", number)), signOf(line.Op))
 	room := width - gutter.Width()
 	text := strings.TrimSpace(line.Text)

@@ -81,7 +81,7 @@ func (o *outliner) add(file content.FileOutline) {
 	}
 	for i := range file.Changes {
 		change := &file.Changes[i]
-		side, line := placeOf(change.At)
+		side, line := pr.SideAndNumber(change.At)
 		g.entries = append(g.entries, &entry{
 			draw:  func(width int) ui.Line { return drawChange(change, width) },
 			words: func() string { return fmt.Sprintln(change.Status, change.Kind, change.FullName(), path) },

@@ -110,19 +110,11 @@ func (f *repoFile) markChanges(own *diff.Set, path string) {
 	hunks, _ := diff.Parse(f.change.Patch) // the diff tells of one that cannot be read
 	for _, hunk := range hunks {
 		for _, line := range hunk.Lines {
-			if side, number := placeOf(line); side == f.side && line.Op != diff.Keep {
+			if side, number := pr.SideAndNumber(line); side == f.side && line.Op != diff.Keep {
 				f.changed[number] = line.Op
 			}
 		}
 	}
-}
-
-// placeOf names a line as a comment's anchor does.
-func placeOf(line diff.Line) (side pr.Side, number int) {
-	if line.Op == diff.Delete {
-		return pr.Left, line.Old
-	}
-	return pr.Right, line.New
 }
 
 // selection is the lines from the anchor to the cursor, or else the cursor's, as indexes.

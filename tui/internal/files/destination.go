@@ -111,7 +111,7 @@ func (f *file) distanceTo(key lineKey) int {
 	distance := wholeFile
 	for _, s := range f.sections {
 		for _, line := range s.lines {
-			if number := key.numberOf(line); number > 0 {
+			if number := key.side.Number(line); number > 0 {
 				distance = min(distance, max(number-key.number, key.number-number))
 			}
 		}
@@ -119,12 +119,4 @@ func (f *file) distanceTo(key lineKey) int {
 	return distance
 }
 
-// numberOf is a line's number on the key's side, or 0 if it is not on that side.
-func (k lineKey) numberOf(line diff.Line) int {
-	if k.side == pr.Left {
-		return line.Old
-	}
-	return line.New
-}
-
-func (k lineKey) names(line diff.Line) bool { return k.numberOf(line) == k.number }
+func (k lineKey) names(line diff.Line) bool { return k.side.Number(line) == k.number }

@@ -39,9 +39,8 @@ func (t *Tab) Location() (ui.Location, error) {
 		location.Path = strings.TrimSuffix(t.tree.row().node.Path, "/")
 		location.Entry = diff.Entry{Mode: diff.Directory}
 	case len(lines) > 0 && isInCommit:
-		key := lineKey{side: side}
-		location.First = key.numberOf(lines[0])
-		location.Last = key.numberOf(lines[len(lines)-1])
+		location.First = side.Number(lines[0])
+		location.Last = side.Number(lines[len(lines)-1])
 	case len(lines) > 0 && f.New.Exists():
 		location.First = f.newLineNear(lines[0])
 	}

@@ -141,7 +141,7 @@ func (l *layout) isLine(r row, key lineKey) bool {
 func (l *layout) isAtOrBefore(r row, key lineKey) bool {
 	if r.kind == foldRow {
 		return slices.ContainsFunc(l.sectionOf(r).hidden, func(line condense.Line) bool {
-			return key.numberOf(line.Line) > 0 && key.numberOf(line.Line) <= key.number
+			return key.side.Number(line.Line) > 0 && key.side.Number(line.Line) <= key.number
 		})
 	}
 	if r.kind != codeRow {

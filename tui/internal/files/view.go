@@ -122,8 +122,6 @@ type lineKey struct {
 }
 
 func keyOf(line diff.Line) lineKey {
-	if line.Op == diff.Delete {
-		return lineKey{pr.Left, line.Old}
-	}
-	return lineKey{pr.Right, line.New}
+	side, number := pr.SideAndNumber(line)
+	return lineKey{side, number}
 }
