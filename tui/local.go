@@ -75,9 +75,9 @@ func (m *model) copy(address string) {
 
 // copyText puts a text on the clipboard. What is how the status line names it.
 func (m *model) copyText(text, what string) {
-	const largestCopy = 512 << 10 // past about this, terminals drop the text with no word
-	if len(text) > largestCopy {
-		m.Fail(fmt.Errorf("a terminal takes at most %d KiB at once, so nothing was copied; select less", largestCopy>>10))
+	if len(text) > ui.LargestCopy {
+		const tooLarge = "a terminal takes at most %d KiB at once, so nothing was copied; select less"
+		m.Fail(fmt.Errorf(tooLarge, ui.LargestCopy>>10))
 		return
 	}
 	m.emit(ansi.SetSystemClipboard(text))

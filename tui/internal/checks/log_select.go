@@ -12,11 +12,7 @@ import (
 	"revq/tui/internal/ui"
 )
 
-const (
-	noAnchor = -1
-	// largestCopy is about what terminals take into the clipboard; past it, most drop the text with no word.
-	largestCopy = 512 << 10
-)
+const noAnchor = -1
 
 var errLargeCopy = errors.New("that is over 512 KiB, more than a terminal will copy; `revq logs --all` prints it")
 
@@ -55,7 +51,7 @@ func (s *logScreen) copySelection() {
 		var text strings.Builder
 		for _, line := range log.Read(lines) {
 			fmt.Fprintln(&text, safetext.Code(safetext.Uncoloured(line)))
-			if text.Len() > largestCopy {
+			if text.Len() > ui.LargestCopy {
 				return "", errLargeCopy
 			}
 		}

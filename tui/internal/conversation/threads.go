@@ -132,8 +132,8 @@ func (t *Tab) threadSummary() (block, bool) {
 }
 
 func (t *Tab) drawThreadSummary(ranked []turn.RankedThread, width int) []ui.Line {
-	const mostRows, labelWidth = 2, 10
-	room := min(width-labelWidth, present.Prose)
+	const mostRows = 2
+	room := min(width-present.LabelWidth, present.Prose)
 	var quoted []ui.Line
 	for _, thread := range ranked {
 		last := comments.OfComment(thread.Comments[len(thread.Comments)-1])

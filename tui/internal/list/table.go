@@ -102,10 +102,7 @@ func flagsCell(r row, _ int) ui.Line {
 }
 
 func sizeCell(r row, _ int) ui.Line {
-	if !r.Loaded() {
-		return ui.Line{}
-	}
-	return present.Size(r.Additions, r.Deletions)
+	return present.SizeCell(r.Pull)
 }
 
 func readingCell(r row, _ int) ui.Line {

@@ -5,8 +5,17 @@ import (
 
 	"revq/internal/rules/condense"
 	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/ui"
 )
+
+// SizeCell is the lines that a row adds and deletes. It is empty until they are known.
+func SizeCell(p *pr.Pull) ui.Line {
+	if !p.Loaded() {
+		return ui.Line{}
+	}
+	return Size(p.Additions, p.Deletions)
+}
 
 // ReadingCell is how many lines are left to read. It stands out where that is fewer than were changed.
 func ReadingCell(r *diff.Reading) ui.Line {

@@ -19,12 +19,13 @@ func Branches(d *pr.Detail) ui.Line {
 	return line.Add(ui.Faint, " ← ").Add(ui.Plain, d.Branch)
 }
 
-const labelWidth = 10
+// LabelWidth is what Labelled takes from a line.
+const LabelWidth = 10
 
 // Labelled sets lines beside a label.
 func Labelled(label string, lines []ui.Line, width int) (out []ui.Line) {
 	for _, line := range lines {
-		out, label = append(out, ui.Hang(ui.Text(ui.Faint, label).Fit(labelWidth), line, width)...), ""
+		out, label = append(out, ui.Hang(ui.Text(ui.Faint, label).Fit(LabelWidth), line, width)...), ""
 	}
 	return out
 }

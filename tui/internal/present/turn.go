@@ -29,9 +29,9 @@ func turnAndNext(d *pr.Detail, login string, width int) (lines []ui.Line) {
 	}
 	switch a.State {
 	case pr.Wanted:
-		lines = ui.Hang(ui.Text(ui.Title, "Your turn").Fit(labelWidth), reason, width)
+		lines = ui.Hang(ui.Text(ui.Title, "Your turn").Fit(LabelWidth), reason, width)
 		if a.Words != "" {
-			lines = append(lines, ui.Space(labelWidth).Add(ui.Border, "│ ").Add(ui.Plain, a.Words).Clip(width))
+			lines = append(lines, ui.Space(LabelWidth).Add(ui.Border, "│ ").Add(ui.Plain, a.Words).Clip(width))
 		}
 	case pr.Done:
 		done := ui.Text(ui.Faint, "until someone acts again: ")

@@ -48,7 +48,7 @@ func (p *Panel) Summary(width int) (lines []ui.Line) {
 		originals = append(originals, ui.Text(ui.Faint, "comparing it with what it names…"))
 	}
 	lines = append(lines, present.Labelled("Backport", originals, width)...)
-	lines = append(lines, present.Labelled("Stack", p.stackLines(width-labelWidth), width)...)
+	lines = append(lines, present.Labelled("Stack", p.stackLines(width-present.LabelWidth), width)...)
 	if rivals := p.openRivals(); len(rivals) > 0 {
 		line := present.Rivals(rivals).Add(ui.Faint, " · "+key+" compares them")
 		lines = append(lines, present.Labelled("Rivals", []ui.Line{line}, width)...)
@@ -59,9 +59,6 @@ func (p *Panel) Summary(width int) (lines []ui.Line) {
 	}
 	return append(lines, present.Labelled("Related", gaps, width)...)
 }
-
-// labelWidth is what present.Labelled takes from a line.
-const labelWidth = 10
 
 // stackLines shows the layers around this one, in the order in which they land.
 func (p *Panel) stackLines(width int) []ui.Line {

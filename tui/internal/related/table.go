@@ -161,7 +161,7 @@ func (t table) cells(e entry) ui.Line {
 		add(flagsCell(p).Fit(flagsWidth))
 	}
 	if hasSignals && t.isFull && t.width >= leastForSize {
-		add(sizeCell(p).FitRight(sizeWidth))
+		add(present.SizeCell(p).FitRight(sizeWidth))
 	}
 	if t.isFull {
 		add(ui.Text(ui.Faint, pr.Age(time.Since(p.Created))).FitRight(ageWidth))
@@ -184,11 +184,4 @@ func flagsCell(p *pr.Pull) ui.Line {
 		return ui.Line{}
 	}
 	return present.FlagCell(p.Hidden)
-}
-
-func sizeCell(p *pr.Pull) ui.Line {
-	if !p.Loaded() {
-		return ui.Line{}
-	}
-	return present.Size(p.Additions, p.Deletions)
 }

@@ -5,6 +5,9 @@ import (
 	"revq/internal/rules/pr"
 )
 
+// LargestCopy is about what terminals take into the clipboard, in bytes. Past it, most drop the text silently.
+const LargestCopy = 512 << 10
+
 // Location is the code that the cursor is on, or that is selected.
 type Location struct {
 	pr.Permalink
