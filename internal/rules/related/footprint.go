@@ -12,8 +12,8 @@ import (
 const (
 	shortestLine = 12 // a shorter line, such as "return None", is everywhere
 
-	// MostRemovedLines is the size past which a change is a sweep, which overlaps fixes that it does not make.
-	MostRemovedLines = 2000
+	// mostRemovedLines is the size past which a change is a sweep, which overlaps fixes that it does not make.
+	mostRemovedLines = 2000
 )
 
 // Footprint is what a change replaces, as sorted hashes. Two fixes of one fault replace the same
@@ -44,7 +44,7 @@ func FootprintOf(change *diff.Set) Footprint {
 	slices.Sort(f.NewFiles)
 	slices.Sort(f.Lines)
 	f.Lines = slices.Compact(f.Lines)
-	if len(f.Lines) == 0 || len(f.Lines) > MostRemovedLines {
+	if len(f.Lines) == 0 || len(f.Lines) > mostRemovedLines {
 		return Footprint{}
 	}
 	return f
@@ -77,9 +77,9 @@ func hashOf(path, text string) uint64 {
 	return hash.Sum64()
 }
 
-// rivals judges two footprints that have some lines in common. Those that each add files of their own
+// isRivalOf judges two footprints that have some lines in common. Those that each add files of their own
 // are two features, which only touch the same list of features.
-func (f Footprint) rivals(other Footprint, common int) bool {
+func (f Footprint) isRivalOf(other Footprint, common int) bool {
 	isHalfOfTheSmaller := 2*common >= min(len(f.Lines), len(other.Lines))
 	bothAddFiles := len(f.NewFiles) > 0 && len(other.NewFiles) > 0
 	return isHalfOfTheSmaller && (!bothAddFiles || f.sharesNewFile(other))

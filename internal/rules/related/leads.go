@@ -9,8 +9,8 @@ import (
 	"revq/internal/rules/pr"
 )
 
-// MostOriginals is how many named pull requests, and how many picked commits, are followed.
-const MostOriginals = 10
+// mostOriginals is how many named pull requests, and how many picked commits, are followed.
+const mostOriginals = 10
 
 // LeadsOf reads a row's description.
 func LeadsOf(p *pr.Pull, body string) pr.Leads {
@@ -22,7 +22,7 @@ func LeadsOf(p *pr.Pull, body string) pr.Leads {
 	for _, reference := range References(body, p.Brief) {
 		// GitHub closes issues only from the default branch.
 		isNewIssue := reference.Closes && !slices.Contains(leads.Closes, reference.Ref)
-		if isNewIssue && !MayBeBackport(p) && len(leads.Closes) < MostOriginals {
+		if isNewIssue && !MayBeBackport(p) && len(leads.Closes) < mostOriginals {
 			leads.Closes = append(leads.Closes, reference.Ref)
 		}
 		if MayBeBackport(p) && !slices.Contains(marker.Numbers, reference.Ref.Number) {
@@ -38,14 +38,14 @@ func MayBeBackport(p *pr.Pull) bool {
 }
 
 func withNumber(numbers []int, ref pr.Ref, repo string) []int {
-	if !strings.EqualFold(ref.Repo, repo) || len(numbers) == MostOriginals || slices.Contains(numbers, ref.Number) {
+	if !strings.EqualFold(ref.Repo, repo) || len(numbers) == mostOriginals || slices.Contains(numbers, ref.Number) {
 		return numbers
 	}
 	return append(numbers, ref.Number)
 }
 
-// Named lists the numbers that a backport may have its original under, the title's first.
-func Named(p *pr.Pull) (numbers []int) {
+// NamedOriginals lists the numbers that a backport may have its original under, the title's first.
+func NamedOriginals(p *pr.Pull) (numbers []int) {
 	if !MayBeBackport(p) {
 		return nil
 	}
@@ -60,8 +60,8 @@ func Named(p *pr.Pull) (numbers []int) {
 
 var cherryPickTrailer = regexp.MustCompile(`(?i)cherry[ -]picked from commit ([0-9a-f]{7,40})\b`)
 
-// Picked lists the commits that a backport's commits, or its description, say they were picked from.
-func Picked(d *pr.Detail) (commits []diff.OID) {
+// PickedCommits lists the commits that a backport's commits, or its description, say they were picked from.
+func PickedCommits(d *pr.Detail) (commits []diff.OID) {
 	if !MayBeBackport(&d.Pull) {
 		return nil
 	}
@@ -71,7 +71,7 @@ func Picked(d *pr.Detail) (commits []diff.OID) {
 	}
 	for _, match := range cherryPickTrailer.FindAllStringSubmatch(strings.Join(texts, "\n"), -1) {
 		id := diff.OID(strings.ToLower(match[1]))
-		if len(commits) < MostOriginals && !slices.Contains(commits, id) {
+		if len(commits) < mostOriginals && !slices.Contains(commits, id) {
 			commits = append(commits, id)
 		}
 	}

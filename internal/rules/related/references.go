@@ -73,12 +73,12 @@ func isHostOf(b pr.Brief, host string) bool {
 
 // prose blanks code and HTML comments, where GitHub links nothing and templates keep their examples.
 func prose(text string) string {
-	text = without(text, "```", "```")
-	text = without(text, "<!--", "-->")
-	return without(text, "`", "`")
+	text = blankBetween(text, "```", "```")
+	text = blankBetween(text, "<!--", "-->")
+	return blankBetween(text, "`", "`")
 }
 
-func without(text, opening, closing string) string {
+func blankBetween(text, opening, closing string) string {
 	var out strings.Builder
 	for {
 		before, inside, isOpened := strings.Cut(text, opening)
@@ -128,9 +128,9 @@ var (
 	issuePath  = regexp.MustCompile(`/issues/(\d+)`)
 )
 
-// Typed reads a text that is one reference and nothing else, as a user types or pastes it. A bare
+// ParseTyped reads a text that is one reference and nothing else, as a user types or pastes it. A bare
 // #N is in the repository of the pull request at hand, whose address also says which host is meant.
-func Typed(text string, atHand pr.Brief) (item Item, ok bool) {
+func ParseTyped(text string, atHand pr.Brief) (item Item, ok bool) {
 	text = strings.TrimSpace(text)
 	if bareNumber.MatchString(text) {
 		text = atHand.Ref.Repo + text

@@ -94,7 +94,7 @@ func (x *Index) ByLines(c Contender) (rivals []Rival) {
 	holders := make([]int32, 0, MostHolders+1)
 	base := baseHash(c.Row.Brief)
 	for _, line := range c.Footprint.Lines {
-		for _, i := range telling(x.byLine.appendHolders(holders, line^base)) {
+		for _, i := range unlessTooMany(x.byLine.appendHolders(holders, line^base)) {
 			if x.common[i] == 0 {
 				sharers = append(sharers, i)
 			}
@@ -105,7 +105,7 @@ func (x *Index) ByLines(c Contender) (rivals []Rival) {
 		other := &x.contenders[i]
 		common := int(x.common[i])
 		x.common[i] = 0
-		if other.Row.Author != c.Row.Author && c.Footprint.rivals(other.Footprint, common) {
+		if other.Row.Author != c.Row.Author && c.Footprint.isRivalOf(other.Footprint, common) {
 			rivals = append(rivals, Rival{Brief: other.Row.Brief, Lines: common})
 		}
 	}
@@ -118,7 +118,7 @@ func (x *Index) ByIssue(row *pr.Pull) (rivals []Rival) {
 		return nil
 	}
 	for _, issue := range row.Leads.Closes {
-		for _, i := range telling(x.byIssue[issue.Key()]) {
+		for _, i := range unlessTooMany(x.byIssue[issue.Key()]) {
 			if other := x.contenders[i].Row; competes(other.Brief, row.Brief) {
 				rivals = append(rivals, Rival{Brief: other.Brief, Issue: issue})
 			}
@@ -127,15 +127,15 @@ func (x *Index) ByIssue(row *pr.Pull) (rivals []Rival) {
 	return rivals
 }
 
-func telling(holders []int32) []int32 {
+func unlessTooMany(holders []int32) []int32 {
 	if len(holders) > MostHolders {
 		return nil
 	}
 	return holders
 }
 
-// Closing lists the pull requests that GitHub says close the same issues as one.
-func Closing(b pr.Brief, issues []Issue) (rivals []Rival) {
+// RivalsClosing lists the pull requests that GitHub says close the same issues as one.
+func RivalsClosing(b pr.Brief, issues []Issue) (rivals []Rival) {
 	for _, issue := range issues {
 		for _, closer := range issue.Closers {
 			if competes(closer, b) {

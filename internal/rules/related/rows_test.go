@@ -82,7 +82,7 @@ func TestOnlyAWholeReplayProvesTheSameChange(t *testing.T) {
 		NotCompared: {nil, {Cut: true}},
 	} {
 		for _, difference := range differences {
-			if got := Compared(pr.Brief{}, difference, nil).Likeness; got != want {
+			if got := NewOriginal(pr.Brief{}, difference, nil).Likeness; got != want {
 				t.Errorf("%+v is %q, want %q", difference, got, want)
 			}
 		}

@@ -65,16 +65,6 @@ func (s Stack) Has(ref pr.Ref) bool {
 	return isBeside || s.Position(ref) > 0
 }
 
-// BaseOf finds the open layer whose branch a pull request would merge into.
-func (s Stack) BaseOf(b pr.Brief) (pr.Brief, bool) {
-	for _, layer := range slices.Backward(s.Below(b.Ref)) {
-		if layer.State == pr.Open && layer.Branch == b.Base {
-			return layer, true
-		}
-	}
-	return pr.Brief{}, false
-}
-
 var ghstackBase = regexp.MustCompile(`^gh/[^/]+/\d+/base$`)
 
 // TargetOf is the branch that a stack's lowest layer is bound for. ghstack gives each layer a base of

@@ -68,7 +68,7 @@ func TestTyped(t *testing.T) {
 		"fix #3":                                "",
 	} {
 		got := ""
-		if item, ok := Typed(text, here); ok {
+		if item, ok := ParseTyped(text, here); ok {
 			got = item.Ref.String()
 			if item.IsIssue {
 				got = "issue " + got

@@ -38,12 +38,12 @@ type proof struct {
 var proofTable = store.Table[*proof]{Name: "backport"}
 
 func claimOf(row *pr.Pull) claim {
-	return claim{Commits: content.Key(row.Brief), Named: related.Named(row)}
+	return claim{Commits: content.Key(row.Brief), Named: related.NamedOriginals(row)}
 }
 
-// speaksOf reports whether a proof, which may be nil, is of a row as it is now.
-func (p *proof) speaksOf(row *pr.Pull) bool {
-	return p != nil && p.Commits == content.Key(row.Brief) && slices.Equal(p.Named, related.Named(row))
+// isCurrentFor reports whether a proof, which may be nil, is of a row as it is now.
+func (p *proof) isCurrentFor(row *pr.Pull) bool {
+	return p != nil && p.Commits == content.Key(row.Brief) && slices.Equal(p.Named, related.NamedOriginals(row))
 }
 
 // isFinal is false while an original may yet be pushed to, approved or merged.
@@ -83,12 +83,12 @@ func (s *Service) Against(ctx context.Context, b, other pr.Brief) (*diff.Set, er
 // first. It makes no request for one that is bound for the default branch, or names nothing.
 func (s *Service) Originals(ctx context.Context, d *pr.Detail) ([]related.Original, error) {
 	c := claimOf(&d.Pull)
-	c.Picked = related.Picked(d)
+	c.Picked = related.PickedCommits(d)
 	if len(c.Named)+len(c.Picked) == 0 {
 		return nil, nil
 	}
 	stored, _ := proofTable.Get(s.store, d.Ref.Key())
-	isStored := stored.speaksOf(&d.Pull) && slices.Equal(stored.Picked, c.Picked)
+	isStored := stored.isCurrentFor(&d.Pull) && slices.Equal(stored.Picked, c.Picked)
 	if isStored && stored.isFinal() {
 		return stored.Originals, nil
 	}
@@ -103,7 +103,7 @@ func (s *Service) Originals(ctx context.Context, d *pr.Detail) ([]related.Origin
 // rows' own signals.
 func (s *Service) ProveRow(ctx context.Context, row *pr.Pull) error {
 	c := claimOf(row)
-	if stored, _ := proofTable.Get(s.store, row.Ref.Key()); stored.speaksOf(row) {
+	if stored, _ := proofTable.Get(s.store, row.Ref.Key()); stored.isCurrentFor(row) {
 		if stored.isFinal() {
 			return nil
 		}
@@ -126,7 +126,7 @@ func (s *Service) prove(ctx context.Context, row *pr.Pull, c claim) ([]related.O
 		}
 		result := &proof{claim: c, Originals: related.Rank(originals, stack), Retry: retryErr != nil}
 		proofTable.Put(s.store, row.Ref.Key(), result)
-		s.changed(row.Ref)
+		s.invalidate(row.Ref)
 		return result.Originals, nil
 	})
 }
@@ -152,7 +152,7 @@ func (s *Service) candidates(ctx context.Context, row *pr.Pull, c claim) ([]pr.B
 // replay always gives an Original. Its error says only that another try may tell more.
 func (s *Service) replay(ctx context.Context, b, other pr.Brief) (related.Original, error) {
 	difference, err := s.Against(ctx, b, other)
-	original := related.Compared(other, difference, err)
+	original := related.NewOriginal(other, difference, err)
 	now, _ := s.content.Stored(string(b.BaseCommit), b.Head)
 	then, _ := s.content.Stored(string(other.BaseCommit), other.Head)
 	original.Overlaps = now == nil || then == nil || related.Overlap(now, then)

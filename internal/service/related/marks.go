@@ -17,12 +17,12 @@ type note struct {
 	rivals    []related.Rival // as last read, which finds issues that were linked by hand
 }
 
-func (n *note) speaksOf(row *pr.Pull) bool {
+func (n *note) isCurrentFor(row *pr.Pull) bool {
 	return n != nil && n.row.SameCommits(row.Brief) && hasDiff(n.row) == hasDiff(row)
 }
 
-// changed has the row's note read again, and tells the screens.
-func (s *Service) changed(ref pr.Ref) {
+// invalidate has the row's note read again, and tells the screens.
+func (s *Service) invalidate(ref pr.Ref) {
 	s.notesMu.Lock()
 	delete(s.notes, ref.Key())
 	s.notesMu.Unlock()
@@ -46,7 +46,7 @@ func (s *Service) Marks(rows []*pr.Pull) related.Marks {
 		if rivals := slices.Concat(index.ByIssue(c.Row), index.ByLines(c), linked[key]); len(rivals) > 0 {
 			mark.Rivals = related.JoinRivals(related.WithoutLayers(rivals, c.Row, byKey), related.Stack{})
 		}
-		if proof := notes[key].proof; proof.speaksOf(c.Row) && len(proof.Originals) > 0 {
+		if proof := notes[key].proof; proof.isCurrentFor(c.Row) && len(proof.Originals) > 0 {
 			mark.Original = &proof.Originals[0]
 		}
 		if mark.Original != nil || len(mark.Rivals) > 0 {
@@ -89,7 +89,7 @@ func (s *Service) notesOf(rows []*pr.Pull) (map[string]*note, map[string]*pr.Pul
 		key := row.Ref.Key()
 		byKey[key] = row
 		notes[key] = s.notes[key]
-		if !notes[key].speaksOf(row) {
+		if !notes[key].isCurrentFor(row) {
 			unread = append(unread, row)
 		}
 	}

@@ -24,7 +24,7 @@ var (
 // Stored gives a pull request's relations as they were last read. It makes no request.
 func (s *Service) Stored(row *pr.Pull) related.Relations {
 	relations, _ := relationTable.Get(s.store, row.Ref.Key())
-	if stored, _ := proofTable.Get(s.store, row.Ref.Key()); stored.speaksOf(row) {
+	if stored, _ := proofTable.Get(s.store, row.Ref.Key()); stored.isCurrentFor(row) {
 		relations.Originals = stored.Originals
 	}
 	return relations
@@ -50,7 +50,7 @@ func (s *Service) Read(ctx context.Context, d *pr.Detail) related.Relations {
 	}
 	read.Rivals = related.JoinRivals(read.Rivals, read.Stack)
 	relationTable.Put(s.store, d.Ref.Key(), related.Relations{Stack: read.Stack, Rivals: read.Rivals})
-	s.changed(d.Ref)
+	s.invalidate(d.Ref)
 	for _, err := range []error{stackErr, originalsErr, rivalsErr} {
 		if err != nil {
 			read.Gaps = append(read.Gaps, err.Error())
@@ -59,7 +59,7 @@ func (s *Service) Read(ctx context.Context, d *pr.Detail) related.Relations {
 	return read
 }
 
-// Rows gives the stored row of each pull request, or a bare one where that is not of the same head.
+// Rows gives the stored row of each pull request, or a bare one where that is missing or older.
 // It makes no request.
 func (s *Service) Rows(briefs []pr.Brief) map[pr.ID]*pr.Pull {
 	rows := make(map[pr.ID]*pr.Pull, len(briefs))

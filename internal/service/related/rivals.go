@@ -51,7 +51,7 @@ func (s *Service) rivals(ctx context.Context, d *pr.Detail) (rivals []related.Ri
 	}
 	issues, isCut, issuesErr := s.github.Closers(ctx, d.Ref)
 	byLines, linesErr := s.rivalsByLines(ctx, d)
-	rivals = slices.Concat(related.Closing(d.Brief, issues), byLines)
+	rivals = slices.Concat(related.RivalsClosing(d.Brief, issues), byLines)
 	if err := cmp.Or(issuesErr, linesErr); err != nil {
 		return rivals, fmt.Errorf("its rivals could not all be read: %w", err)
 	}

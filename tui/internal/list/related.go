@@ -38,7 +38,7 @@ func (s *Screen) proveVisible(visible []ui.Position) {
 		if !row.Loaded() || row.NeedsJobs || row.Hidden.Status == pr.Unscanned {
 			return
 		}
-		if next == nil && !p.isDone[row.Brief] && len(related.Named(row)) > 0 {
+		if next == nil && !p.isDone[row.Brief] && len(related.NamedOriginals(row)) > 0 {
 			next = row
 		}
 	}
@@ -64,19 +64,19 @@ func (p *prover) finish(row *pr.Pull, err error) {
 	}
 }
 
-// kin is what a row is to other pull requests.
-type kin struct {
+// relations are what a row is to other pull requests.
+type relations struct {
 	related.Mark
 	bracket string   // joins it to the layers in the rows beside it
 	below   *pr.Pull // its layer below, where that is not in the row before
 }
 
-func (s *Screen) kinOf(at int) kin {
+func (s *Screen) relationsOf(at int) relations {
 	t := s.tab()
 	row := t.shown[at]
 	hasPrevious := at > 0 && t.stacks.Together(row.ID, t.shown[at-1].ID)
 	hasNext := at+1 < len(t.shown) && t.stacks.Together(row.ID, t.shown[at+1].ID)
-	k := kin{Mark: s.related.Of(row), bracket: present.Bracket(hasPrevious, hasNext)}
+	k := relations{Mark: s.related.Of(row), bracket: present.Bracket(hasPrevious, hasNext)}
 	if below := t.stacks.Below(row.ID); below != nil && (at == 0 || t.shown[at-1].ID != below.ID) {
 		k.below = below
 	}
@@ -84,7 +84,7 @@ func (s *Screen) kinOf(at int) kin {
 }
 
 func backportMark(r row) mark {
-	original := r.kin.Original
+	original := r.relations.Original
 	if original == nil || original.Likeness == related.NotCompared {
 		return mark{}
 	}
@@ -95,17 +95,17 @@ func backportMark(r row) mark {
 }
 
 func rivalsMark(r row) mark {
-	if len(r.kin.Rivals) == 0 {
+	if len(r.relations.Rivals) == 0 {
 		return mark{}
 	}
-	return mark{long: ui.Text(ui.Warn, pr.Plural(len(r.kin.Rivals), "rival"))}
+	return mark{long: ui.Text(ui.Warn, pr.Plural(len(r.relations.Rivals), "rival"))}
 }
 
 func layerMark(r row) mark {
-	if r.kin.below == nil {
+	if r.relations.below == nil {
 		return mark{}
 	}
-	return mark{long: ui.Text(ui.Faint, fmt.Sprint("on #", r.kin.below.Ref.Number))}
+	return mark{long: ui.Text(ui.Faint, fmt.Sprint("on #", r.relations.below.Ref.Number))}
 }
 
 // relatedLines spell out the selected row's marks, for the preview.
@@ -167,7 +167,7 @@ func (s *Screen) openTyped(text string) bool {
 	if row := s.tab().selected(); row != nil {
 		atHand = row.Brief
 	}
-	item, isReference := related.Typed(text, atHand)
+	item, isReference := related.ParseTyped(text, atHand)
 	if isReference {
 		s.OpenItem(item)
 	}

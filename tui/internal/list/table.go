@@ -23,7 +23,7 @@ type row struct {
 	login     string
 	attention pr.Attention
 	layout    tableLayout
-	kin       kin
+	relations relations
 }
 
 var columns = map[query.Column]column{
@@ -59,7 +59,7 @@ func titleCell(r row, width int) ui.Line {
 	case r.AutoMerge:
 		state = ui.Text(ui.Merged, "auto-merge")
 	}
-	title := ui.JoinWith(" ", ui.Text(ui.Faint, r.kin.bracket), state, ui.Text(ui.Plain, ui.Steady(r.Title)))
+	title := ui.JoinWith(" ", ui.Text(ui.Faint, r.relations.bracket), state, ui.Text(ui.Plain, ui.Steady(r.Title)))
 	return withMarks(title, r, width)
 }
 
@@ -135,7 +135,7 @@ func (s *Screen) drawTable(visible []ui.Position, width int) []ui.Line {
 	lines := []ui.Line{ui.Cursor(headings, false, width)}
 	for _, at := range visible {
 		p := t.shown[at.Item]
-		r := row{Pull: p, login: login, attention: s.viewer.Attention(p), layout: layout, kin: s.kinOf(at.Item)}
+		r := row{Pull: p, login: login, attention: s.viewer.Attention(p), layout: layout, relations: s.relationsOf(at.Item)}
 		line := draw(s.gutter(r.Pull), func(c column, width int) ui.Line { return c.cell(r, width) })
 		lines = append(lines, ui.Cursor(line, at == t.pager.Cursor, width))
 	}

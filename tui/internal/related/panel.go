@@ -228,7 +228,7 @@ func (p *Panel) openList() {
 // isComparing is true while a backport that names an original has yet to be replayed.
 func (p *Panel) isComparing() bool {
 	isReading := !p.isRead && p.refreshErr == nil
-	hasLeads := len(related.Named(&p.detail.Pull))+len(related.Picked(p.detail)) > 0
+	hasLeads := len(related.NamedOriginals(&p.detail.Pull))+len(related.PickedCommits(p.detail)) > 0
 	return isReading && hasLeads && len(p.relations.Originals) == 0
 }
 
