@@ -56,7 +56,7 @@ func (m *model) openPull(ref pr.Ref, row *pr.Pull, tab pull.TabName, fromList bo
 		pull.Threads: m.newThreadsTab(shown, board, filesTab),
 		pull.Checks:  m.newChecksTab(shown, browser, filesTab),
 	}}
-	options.Voices = board
+	options.BotFilter = board
 	options.Related = panel
 	if fromList {
 		options.Step = func(from pr.ID, by int, tab pull.TabName) {

@@ -8,42 +8,44 @@ import (
 	"revq/internal/rules/diff"
 )
 
-// Look is the state in which the user last saw a pull request. The zero value is never.
-type Look struct {
+// Visit is the state in which the user last saw a pull request. The zero value is never.
+type Visit struct {
 	At   time.Time // by GitHub's clock
 	Head diff.OID  // "" if it is not known
 }
 
-// LastLook is the later of when the user last opened the pull request here, and when they last wrote on it.
-func (d *Detail) LastLook(opened Look, login string) Look {
+// LastVisit is the later of when the user last opened the pull request here, and when they last wrote on it.
+func (d *Detail) LastVisit(opened Visit, login string) Visit {
 	last := opened
 	for _, event := range d.Events {
 		isWritten := event.Kind == IssueCommented || event.Kind == Reviewed
 		if isWritten && strings.EqualFold(event.Actor, login) && event.At.After(last.At) {
-			last = Look{At: event.At, Head: event.Commit}
+			last = Visit{At: event.At, Head: event.Commit}
 		}
 	}
 	return last
 }
 
-// IsNew reports whether someone else wrote the comment after a look.
-func (c Comment) IsNew(look Look) bool { return !look.At.IsZero() && !c.Mine && c.At.After(look.At) }
+// IsNew reports whether someone else wrote the comment after a visit.
+func (c Comment) IsNew(visit Visit) bool {
+	return !visit.At.IsZero() && !c.Mine && c.At.After(visit.At)
+}
 
-// NewEvents tells, for each event, whether someone else caused it after a look.
-func (d *Detail) NewEvents(look Look, login string) []bool {
+// NewEvents tells, for each event, whether someone else caused it after a visit.
+func (d *Detail) NewEvents(visit Visit, login string) []bool {
 	isNew := make([]bool, len(d.Events))
-	if look.At.IsZero() {
+	if visit.At.IsZero() {
 		return isNew
 	}
-	seenHeadAt := slices.IndexFunc(d.Events, func(e Event) bool { return e.Kind == Committed && e.Commit == look.Head })
+	seenHeadAt := slices.IndexFunc(d.Events, func(e Event) bool { return e.Kind == Committed && e.Commit == visit.Head })
 	for i, event := range d.Events {
 		switch {
 		case strings.EqualFold(event.Actor, login):
-		case event.Kind == Referenced: // it does not move the time that a look goes by, so would stay new
+		case event.Kind == Referenced: // it does not move the time that a visit goes by, so would stay new
 		case event.Kind == Committed && seenHeadAt >= 0: // its date is when it was made, not pushed
 			isNew[i] = i > seenHeadAt
 		default:
-			isNew[i] = event.At.After(look.At)
+			isNew[i] = event.At.After(visit.At)
 		}
 	}
 	return isNew

@@ -15,14 +15,14 @@ const (
 	WaitsForMe ThreadRank = iota
 	OfPeople
 	OfBots
-	Settled
+	Resolved
 )
 
 // rankOf says how much a thread asks of the user, whose login this is.
 func rankOf(d *pr.Detail, thread *pr.Thread, login string) ThreadRank {
 	switch {
 	case thread.Resolved:
-		return Settled
+		return Resolved
 	case thread.IsBotsOnly():
 		return OfBots
 	case waitsFor(d, thread, login):

@@ -26,7 +26,7 @@ func TestWhatAThreadAsksOfMe(t *testing.T) {
 		"a bot's":             {thread(bots), true, OfBots},
 		"a bot's, answered":   {thread(bots, theirs), false, OfPeople},
 		"mine, and outdated":  {pr.Thread{Outdated: true, Comments: []pr.Comment{mine}}, false, WaitsForMe},
-		"resolved":            {pr.Thread{Resolved: true, Comments: []pr.Comment{mine, theirs}}, false, Settled},
+		"resolved":            {pr.Thread{Resolved: true, Comments: []pr.Comment{mine, theirs}}, false, Resolved},
 	} {
 		d := &pr.Detail{Pull: pr.Pull{Mine: c.isMyPull}, Threads: []pr.Thread{c.thread}}
 		if got := RankThreads(d, "me")[0].Rank; got != c.want {

@@ -33,7 +33,7 @@ type Reviews interface {
 
 // Marks knows when the user last opened a pull request.
 type Marks interface {
-	LastLook(pr.ID) (pr.Look, error)
+	LastVisit(pr.ID) (pr.Visit, error)
 }
 
 // Prefs are how the user likes the talk, and outlive one pull request.
@@ -54,14 +54,14 @@ type Options struct {
 // Board is the talk of one opened pull request.
 type Board struct {
 	Options
-	host     ui.Host
-	detail   *pr.Detail
-	drafts   []pr.Draft
-	folds    folds
-	watchers []func()
-	apply    func(*pr.Thread)
-	digests  map[string]*digest // by a comment's text
-	look     pr.Look
+	host      ui.Host
+	detail    *pr.Detail
+	drafts    []pr.Draft
+	folds     folds
+	watchers  []func()
+	apply     func(*pr.Thread)
+	digests   map[string]*digest // by a comment's text
+	lastVisit pr.Visit
 }
 
 // New makes an empty Board.
@@ -83,7 +83,7 @@ func (b *Board) Show(detail *pr.Detail) {
 	isFirst := b.detail == nil
 	b.detail = detail
 	if isFirst {
-		b.loadLook()
+		b.loadLastVisit()
 	}
 	b.LoadDrafts()
 }
@@ -120,16 +120,16 @@ func (b *Board) LoadDrafts() {
 	})
 }
 
-// Look is when the user last saw the pull request, before now.
-func (b *Board) Look() pr.Look { return b.look }
+// LastVisit is when the user last saw the pull request, before now.
+func (b *Board) LastVisit() pr.Visit { return b.lastVisit }
 
-// loadLook must be asked for before the screen records this visit. Saves run in order.
-func (b *Board) loadLook() {
+// loadLastVisit must be asked for before the screen records this visit. Saves run in order.
+func (b *Board) loadLastVisit() {
 	id := b.detail.ID
 	b.host.Save(func(context.Context) func() {
-		opened, _ := b.Marks.LastLook(id) // recording the visit tells of any failure
+		opened, _ := b.Marks.LastVisit(id) // recording the visit tells of any failure
 		return func() {
-			b.look = b.detail.LastLook(opened, b.Pulls.Login())
+			b.lastVisit = b.detail.LastVisit(opened, b.Pulls.Login())
 			b.announce()
 		}
 	})

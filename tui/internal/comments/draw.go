@@ -37,7 +37,7 @@ func (b *Board) Comment(comment pr.Comment, setting Setting, width int) []ui.Lin
 		return []ui.Line{ui.JoinWith(" · ", Minimized(m), setting.Marks).Clip(width)}
 	}
 	byline := present.Byline(comment)
-	if comment.IsNew(b.look) {
+	if comment.IsNew(b.lastVisit) {
 		byline = byline.Add(ui.Title, " · new")
 	}
 	return append([]ui.Line{ui.JoinWith(" · ", byline, setting.Marks).Clip(width)}, b.Body(m, setting, width)...)
@@ -157,7 +157,7 @@ func (b *Board) Folded(thread *pr.Thread) ui.Line {
 
 // HasNews reports whether someone has written in a thread since the user last looked.
 func (b *Board) HasNews(thread *pr.Thread) bool {
-	return slices.ContainsFunc(thread.Comments, func(c pr.Comment) bool { return c.IsNew(b.look) })
+	return slices.ContainsFunc(thread.Comments, func(c pr.Comment) bool { return c.IsNew(b.lastVisit) })
 }
 
 // Tally counts threads by what they ask of the user.
@@ -175,6 +175,6 @@ func Tally(threads []turn.RankedThread) ui.Line {
 	add(turn.WaitsForMe, ui.Title, "for you")
 	add(turn.OfPeople, ui.Plain, "open")
 	add(turn.OfBots, ui.Plain, "from bots")
-	add(turn.Settled, ui.Faint, "resolved")
+	add(turn.Resolved, ui.Faint, "resolved")
 	return ui.JoinWith(" · ", parts...)
 }

@@ -98,8 +98,8 @@ func (b *Board) Hints(s Subject) []ui.Hint {
 	return hints
 }
 
-// VoiceHints offers to hide what bots say, if any has spoken, or to show it again.
-func (b *Board) VoiceHints() []ui.Hint {
+// BotHints offers to hide what bots say, if any has spoken, or to show it again.
+func (b *Board) BotHints() []ui.Hint {
 	isBotsWords := func(e pr.Event) bool { return e.Bot && (e.Kind == pr.IssueCommented || e.Kind == pr.Reviewed) }
 	switch {
 	case b.IsPeopleOnly():

@@ -41,15 +41,15 @@ func (t *Tab) drawSummary(width int) []ui.Line {
 
 func (t *Tab) description() block {
 	m := &comments.Message{Post: t.detail.Description(), At: t.detail.Created}
-	b := t.said(m, ui.Text(ui.Faint, "opened this "+present.Ago(m.At)), false)
+	b := t.post(m, ui.Text(ui.Faint, "opened this "+present.Ago(m.At)), false)
 	draw := b.draw
 	b.draw = func(width int) []ui.Line { return slices.Concat(gap, draw(width)) }
 	return b
 }
 
-// said is someone's words, set off from the events around them. A review's threads follow with no gap
+// post is someone's words, set off from the events around them. A review's threads follow with no gap
 // if it has no words of its own.
-func (t *Tab) said(m *comments.Message, did ui.Line, hasThreads bool) block {
+func (t *Tab) post(m *comments.Message, did ui.Line, hasThreads bool) block {
 	draw := func(width int) []ui.Line {
 		if t.Board.IsMinimized(m) {
 			return []ui.Line{comments.Minimized(m).Clip(width)}
@@ -95,9 +95,9 @@ func (t *Tab) eventBlock(e pr.Event, hasThreads bool) block {
 	when := present.Ago(e.At)
 	switch e.Kind {
 	case pr.IssueCommented:
-		return t.said(comments.OfEvent(e), ui.Text(ui.Faint, "commented "+when), false)
+		return t.post(comments.OfEvent(e), ui.Text(ui.Faint, "commented "+when), false)
 	case pr.Reviewed:
-		return t.said(comments.OfEvent(e), ui.Text(reviewStyle(e), e.Did()+" "+e.Commit.Short()+" "+when), hasThreads)
+		return t.post(comments.OfEvent(e), ui.Text(reviewStyle(e), e.Did()+" "+e.Commit.Short()+" "+when), hasThreads)
 	case pr.Committed:
 		return t.commit(e)
 	case pr.Dismissed, pr.ForcePushed:

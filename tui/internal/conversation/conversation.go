@@ -35,7 +35,7 @@ type Tab struct {
 	opening  opening
 }
 
-// opening is the tab's wish to start at what is new, which may be known only from its first refresh.
+// opening lasts while the tab may still scroll to what is new, which only its first refresh may reveal.
 type opening struct {
 	at      time.Time
 	isOver  bool

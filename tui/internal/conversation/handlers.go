@@ -115,7 +115,7 @@ func (t *Tab) Hints() []ui.Hint {
 	if t.detail.Attention.State == pr.Wanted {
 		hints = append(hints, ui.Hint{Action: keys.MarkDone})
 	}
-	return slices.Concat(hints, t.Board.VoiceHints(), ui.Hints(keys.React, keys.Quote))
+	return slices.Concat(hints, t.Board.BotHints(), ui.Hints(keys.React, keys.Quote))
 }
 
 // HandleMouse implements pull.Tab.

@@ -53,7 +53,7 @@ func (t *Tab) findBlock(from, direction int) {
 		t.findBlock(item, forward)
 		return
 	}
-	t.settleOnMatch(direction)
+	t.moveToMatch(direction)
 }
 
 // holds looks at what a block shows, and at what it would once it was opened.
@@ -90,8 +90,8 @@ func (t *Tab) uncover(item int) bool {
 	return false
 }
 
-// settleOnMatch moves within the cursor's block to its first or last line that matches.
-func (t *Tab) settleOnMatch(direction int) {
+// moveToMatch moves within the cursor's block to its first or last line that matches.
+func (t *Tab) moveToMatch(direction int) {
 	lines := t.lines(t.pager.Cursor.Item)
 	var matching []int
 	for i := range lines {
@@ -126,6 +126,6 @@ func (t *Tab) stayOnMatch() {
 	}
 	if lines := t.lines(cursor.Item); cursor.Line >= len(lines) || !t.matches(lines[cursor.Line]) {
 		t.pager.Cursor.Line = 0
-		t.settleOnMatch(forward)
+		t.moveToMatch(forward)
 	}
 }

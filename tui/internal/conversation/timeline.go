@@ -29,7 +29,7 @@ const newsKey = "news"
 // timeline lists the blocks of one pull request, as the tab and its board are set now.
 type timeline struct {
 	*Tab
-	look       pr.Look
+	lastVisit  pr.Visit
 	isNew      []bool // by event
 	begunIn    map[pr.ID][]*pr.Thread
 	hasReplies map[pr.ID]bool // by review
@@ -42,11 +42,11 @@ type timeline struct {
 }
 
 func (t *Tab) listBlocks() []block {
-	l := &timeline{Tab: t, look: t.Board.Look(), begunIn: map[pr.ID][]*pr.Thread{}, hasReplies: map[pr.ID]bool{}}
-	l.isNew = t.detail.NewEvents(l.look, t.Login())
+	l := &timeline{Tab: t, lastVisit: t.Board.LastVisit(), begunIn: map[pr.ID][]*pr.Thread{}, hasReplies: map[pr.ID]bool{}}
+	l.isNew = t.detail.NewEvents(l.lastVisit, t.Login())
 	l.lastSeen = -1
 	for i, e := range t.detail.Events {
-		if e.Kind != pr.Committed && !e.At.After(l.look.At) {
+		if e.Kind != pr.Committed && !e.At.After(l.lastVisit.At) {
 			l.lastSeen = i
 		}
 	}
@@ -189,7 +189,7 @@ func (l *timeline) newReplies() (replies []reply) {
 	for i := range l.detail.Threads {
 		thread := &l.detail.Threads[i]
 		for _, comment := range thread.Comments[1:] {
-			if comment.IsNew(l.look) && !comment.Bot && !thread.Comments[0].IsNew(l.look) {
+			if comment.IsNew(l.lastVisit) && !comment.Bot && !thread.Comments[0].IsNew(l.lastVisit) {
 				replies = append(replies, reply{thread, comment})
 			}
 		}

@@ -20,7 +20,7 @@ func TurnCell(a pr.Attention) ui.Line {
 }
 
 // turnAndNext says why it is the user's turn, and what stands between the pull request and its merge.
-// Where the two differ on whose turn it is, the first has the word.
+// Where the two differ on whose turn it is, the first wins.
 func turnAndNext(d *pr.Detail, login string, width int) (lines []ui.Line) {
 	a := d.Attention
 	reason := ui.Text(ui.Plain, a.Reason)

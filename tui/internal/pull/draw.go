@@ -106,7 +106,7 @@ func (s *Screen) layOutTabs(width int) ui.Line {
 		s.tabEdges[i] = line.Width()
 	}
 	var notes ui.Line
-	if s.Voices.IsPeopleOnly() {
+	if s.BotFilter.IsPeopleOnly() {
 		notes = ui.Text(ui.Accent, " people only ")
 	}
 	if s.refreshing {

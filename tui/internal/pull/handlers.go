@@ -70,8 +70,8 @@ func (s *Screen) Handlers() ui.Handlers {
 }
 
 func (s *Screen) togglePeopleOnly() {
-	s.Voices.TogglePeopleOnly()
-	if s.Voices.IsPeopleOnly() {
+	s.BotFilter.TogglePeopleOnly()
+	if s.BotFilter.IsPeopleOnly() {
 		s.host.Flash("What bots say is hidden.")
 	} else {
 		s.host.Flash("What bots say is shown.")

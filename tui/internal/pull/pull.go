@@ -43,8 +43,8 @@ type Narrower interface {
 // Enterer is a tab that is told each time the user turns to it.
 type Enterer interface{ Enter() }
 
-// Voices is the choice between hearing everyone and hearing only people.
-type Voices interface {
+// BotFilter hides what bots say, or shows it.
+type BotFilter interface {
 	IsPeopleOnly() bool
 	TogglePeopleOnly()
 }
@@ -64,12 +64,12 @@ const (
 
 // Options are the screen's services and tabs.
 type Options struct {
-	Pulls   Pulls
-	Marks   Marks
-	Tabs    [tabCount]Tab
-	Voices  Voices
-	Related Related
-	Start   TabName
+	Pulls     Pulls
+	Marks     Marks
+	Tabs      [tabCount]Tab
+	BotFilter BotFilter
+	Related   Related
+	Start     TabName
 	// Step replaces the screen with that of the next or the previous pull request.
 	Step func(from pr.ID, by int, tab TabName)
 	// SetFocus says that this pull request is on screen.

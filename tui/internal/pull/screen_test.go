@@ -36,9 +36,9 @@ func openScreen(t *testing.T, s *Scene) (*uitest.Host, *pull.Screen) {
 		Tabs: [...]pull.Tab{
 			&namedTab{"the talk"}, &namedTab{"the diff"}, &namedTab{"the jobs"}, &namedTab{"the threads"},
 		},
-		Voices:   comments.New(host, comments.Options{}),
-		Related:  related.New(host, related.Options{Related: s.Related, Redraw: func() {}, Unreadable: func() {}}),
-		SetFocus: func(pr.Ref) { host.NotInDraw("Look") },
+		BotFilter: comments.New(host, comments.Options{}),
+		Related:   related.New(host, related.Options{Related: s.Related, Redraw: func() {}, Unreadable: func() {}}),
+		SetFocus:  func(pr.Ref) { host.NotInDraw("Look") },
 	}
 	screen := pull.New(host, options, s.Ref, nil)
 	host.Push(screen)

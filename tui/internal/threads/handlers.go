@@ -94,7 +94,7 @@ func (t *Tab) search(from, direction int) {
 
 // Hints implements pull.Tab.
 func (t *Tab) Hints() []ui.Hint {
-	general := slices.Concat(ui.Hints(keys.Approve, keys.Reject), t.Board.VoiceHints(), ui.Hints(keys.NextPull))
+	general := slices.Concat(ui.Hints(keys.Approve, keys.Reject), t.Board.BotHints(), ui.Hints(keys.NextPull))
 	if t.selected() == nil {
 		return append(ui.Hints(keys.ShowFiles), general...)
 	}

@@ -13,7 +13,7 @@ var rankGlyphs = map[turn.ThreadRank]ui.Line{
 	turn.WaitsForMe: ui.Text(ui.Title, "● "),
 	turn.OfPeople:   ui.Text(ui.Plain, "○ "),
 	turn.OfBots:     ui.Text(ui.Faint, "· "),
-	turn.Settled:    ui.Text(ui.Good, "✓ "),
+	turn.Resolved:   ui.Text(ui.Good, "✓ "),
 }
 
 func (t *Tab) layOutList() (lines []ui.Line) {
