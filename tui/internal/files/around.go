@@ -66,7 +66,7 @@ func (s span) name() string {
 // goToLine is ShowLine within the span that is shown.
 func (t *Tab) goToLine(path string, side pr.Side, line int) {
 	t.destination = &destination{place: place{path: path, line: lineKey{side, line}}}
-	t.approach()
+	t.goToDestination()
 }
 
 // lineAtHand is the cursor's, or the one that its note is on.
@@ -126,12 +126,12 @@ func (t *Tab) findName() {
 	t.Around.FindName(t.discussion.detail, from)
 }
 
-// retrace goes back to where a name was last followed from.
-func (t *Tab) retrace() {
+// goBackOnTrail goes back to where a name was last followed from.
+func (t *Tab) goBackOnTrail() {
 	last := len(t.trail) - 1
 	t.destination = &destination{place: t.trail[last]}
 	t.trail = t.trail[:last]
-	t.approach()
+	t.goToDestination()
 }
 
 func (t *Tab) checkBlame() error {

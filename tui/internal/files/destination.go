@@ -33,13 +33,13 @@ func (t *Tab) showPlace(p place) {
 	t.destination = &destination{place: p}
 	if t.discussion.detail != nil {
 		t.showAll()
-		t.approach()
+		t.goToDestination()
 	}
 }
 
-// approach goes to the destination, if there is one and the diff has come. If the file's view has
+// goToDestination goes to the destination, if there is one and the diff has come. If the file's view has
 // yet to be read, it goes as far as the header, and Layout calls it again.
-func (t *Tab) approach() {
+func (t *Tab) goToDestination() {
 	if t.destination == nil || t.loader.isLoading {
 		return
 	}

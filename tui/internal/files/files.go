@@ -226,7 +226,7 @@ func (t *Tab) load(s span) {
 			t.cursor.skipShortMessage()
 		}
 		t.condenser.storeProgress()
-		t.approach()
+		t.goToDestination()
 		t.runQueued()
 	})
 }

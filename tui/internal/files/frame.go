@@ -32,7 +32,7 @@ func (t *Tab) Layout(width, height int) {
 	t.tree.setWidth(width, isSplit)
 	t.layout.width = width - t.tree.width
 	t.cursor.setSplit(isSplit)
-	t.approach()
+	t.goToDestination()
 	t.layout.invalidate()
 
 	t.frame.top = slices.Concat(t.loader.banner(), t.lister.banner(), []ui.Line{t.renderer.summary(width)})

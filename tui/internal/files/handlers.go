@@ -28,7 +28,7 @@ func (t *Tab) backHandlers() ui.Handlers {
 	case t.cursor.isSelecting:
 		return ui.Handlers{ui.On(keys.Back, t.cursor.clearSelection)}
 	case len(t.trail) > 0 && !t.tree.hasFocus:
-		return ui.Handlers{ui.On(keys.Back, t.retrace)}
+		return ui.Handlers{ui.On(keys.Back, t.goBackOnTrail)}
 	case t.lister.isFiltered():
 		return ui.Handlers{ui.On(keys.Back, t.lister.clearFilter)}
 	}

@@ -73,9 +73,9 @@ func markChanges(lines, other []ui.Line, op diff.Op) []ui.Line {
 	}
 	var words []diff.Span
 	if op == diff.Delete {
-		words, _ = diff.Words(runOn(lines), runOn(other))
+		words, _ = diff.Words(joinRows(lines), joinRows(other))
 	} else {
-		_, words = diff.Words(runOn(other), runOn(lines))
+		_, words = diff.Words(joinRows(other), joinRows(lines))
 	}
 	marked := slices.Clone(lines)
 	start := 0
@@ -94,8 +94,8 @@ func markChanges(lines, other []ui.Line, op diff.Op) []ui.Line {
 	return marked
 }
 
-// runOn joins rows with the spaces at which they were wrapped.
-func runOn(lines []ui.Line) string {
+// joinRows joins rows with the spaces at which they were wrapped.
+func joinRows(lines []ui.Line) string {
 	texts := make([]string, len(lines))
 	for i, line := range lines {
 		texts[i] = line.String()

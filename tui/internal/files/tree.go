@@ -145,8 +145,8 @@ func (t *tree) row() treeRow {
 	return t.rows[t.pager.Cursor.Item]
 }
 
-// lead takes the diff to the first file of the cursor's row.
-func (t *tree) lead() {
+// showInDiff takes the diff to the first file of the cursor's row.
+func (t *tree) showInDiff() {
 	t.cursor.clearSelection()
 	t.cursor.showFile(t.rows[t.pager.Cursor.Item].node.First)
 	t.followed = t.cursor.file()
@@ -155,7 +155,7 @@ func (t *tree) lead() {
 func (t *tree) move(press keys.Press) {
 	t.follow()
 	t.pager.Act(press)
-	t.lead()
+	t.showInDiff()
 }
 
 func (t *tree) setFolded(r treeRow, isFolded bool) {
@@ -196,7 +196,7 @@ func (t *tree) stepOut() {
 	parent := slices.IndexFunc(t.rows, func(other treeRow) bool { return other.node == r.node.Parent })
 	if parent >= 0 {
 		t.pager.Cursor.Item = parent
-		t.lead()
+		t.showInDiff()
 	}
 }
 
@@ -224,7 +224,7 @@ func (t *tree) handleMouse(mouse ui.Mouse) {
 		return
 	}
 	t.pager.HandleMouse(mouse)
-	t.lead()
+	t.showInDiff()
 	if mouse.Wheel == 0 && !t.row().node.IsFile() {
 		t.open()
 	}
