@@ -33,7 +33,8 @@ func (c *Client) Stack(ctx context.Context, ref pr.Ref) (related.Stack, error) {
 		}
 	}
 	found, err := query(ctx, c, "Stack", repoVariables(ref.Repo, variables{"number": ref.Number}), &data)
-	if err = cmp.Or(err, found.first()); err != nil || data.Repository.PullRequest == nil {
+	err = cmp.Or(err, found.first())
+	if err != nil || data.Repository.PullRequest == nil {
 		return related.Stack{}, cmp.Or(err, errGone)
 	}
 	node := data.Repository.PullRequest.Stack
@@ -62,7 +63,8 @@ func (c *Client) Adjacent(ctx context.Context, repo, head, base string) (related
 	}
 	values := repoVariables(repo, variables{"base": head, "down": head != "", "branch": base, "up": base != ""})
 	found, err := query(ctx, c, "Adjacent", values, &data)
-	if err = cmp.Or(err, found.first()); err != nil || data.Repository == nil {
+	err = cmp.Or(err, found.first())
+	if err != nil || data.Repository == nil {
 		return related.Adjacent{}, cmp.Or(err, errGone)
 	}
 	above := data.Repository.Above

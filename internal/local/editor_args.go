@@ -1,7 +1,6 @@
 package local
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -66,7 +65,8 @@ func familyOf(words []string) editorFamily {
 func (r editRequest) arguments(words []string) []string {
 	family := familyOf(words)
 	var flags []string
-	if r.mustWait && family.wait != "" && !slices.Contains(words, family.wait) && !slices.Contains(words, "-w") {
+	waitsAlready := family.wait == "" || slices.Contains(words, family.wait) || slices.Contains(words, "-w")
+	if r.mustWait && !waitsAlready {
 		flags = append(flags, family.wait)
 	}
 	line := strconv.Itoa(r.line)
@@ -74,9 +74,9 @@ func (r editRequest) arguments(words []string) []string {
 	case r.line == 0 || family.form == noLine:
 		return append(flags, r.path)
 	case family.form == pathColon:
-		return append(flags, fmt.Sprint(r.path, ":", line))
+		return append(flags, r.path+":"+line)
 	case family.form == gotoFlag:
-		return append(flags, "--goto", fmt.Sprint(r.path, ":", line))
+		return append(flags, "--goto", r.path+":"+line)
 	case family.form == lineFlag:
 		return append(flags, "--line", line, r.path)
 	case family.form == joinedFlag:

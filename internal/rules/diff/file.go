@@ -40,8 +40,10 @@ func (f *File) TypeChanged() bool {
 func (f *File) SetContent(before, after Blob) {
 	f.Patch = ""
 	f.Gap = ""
-	f.OldSize, f.OldForm = before.Size, before.form()
-	f.NewSize, f.NewForm = after.Size, after.form()
+	f.OldSize = before.Size
+	f.OldForm = before.form()
+	f.NewSize = after.Size
+	f.NewForm = after.form()
 	isDeletedBinary := before.Binary && !f.New.Exists()
 	switch {
 	case after.Binary || isDeletedBinary:

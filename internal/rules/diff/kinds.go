@@ -189,7 +189,8 @@ func PointerSize(text string) (size int64, ok bool) {
 			return 0, false
 		}
 		if number, err := strconv.ParseInt(match[2], 10, 64); err == nil {
-			size, ok = number, true
+			size = number
+			ok = true
 		}
 	}
 	return size, ok

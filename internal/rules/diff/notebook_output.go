@@ -50,7 +50,8 @@ func compareOutput(was, now output, title string, deadline time.Time) Output {
 		if at < 0 || was.isImage() || now.isImage() {
 			return change
 		}
-		before, after = was.Data[mimes[at]], now.Data[mimes[at]]
+		before = was.Data[mimes[at]]
+		after = now.Data[mimes[at]]
 	}
 	change.Hunks, change.IsCut = compareLines(before, after, deadline)
 	return change

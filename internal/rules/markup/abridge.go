@@ -37,7 +37,10 @@ func nearChanges(lines []diff.Line, absent diff.Op) string {
 	const context = 2
 	isNear := make([]bool, len(lines))
 	for i, line := range lines {
-		for near := max(i-context, 0); line.Op != diff.Keep && near <= min(i+context, len(lines)-1); near++ {
+		if line.Op == diff.Keep {
+			continue
+		}
+		for near := max(i-context, 0); near <= min(i+context, len(lines)-1); near++ {
 			isNear[near] = true
 		}
 	}

@@ -168,6 +168,8 @@ func (m *Mover) Add(end Place) {
 	if end.Status == Removed {
 		from, to = to, from
 	}
-	from.Status, from.MovedTo = Moved, to.Path
-	to.Status, to.MovedFrom = Moved, from.Path
+	from.Status = Moved
+	from.MovedTo = to.Path
+	to.Status = Moved
+	to.MovedFrom = from.Path
 }

@@ -80,7 +80,8 @@ func (d *delivery) deliverEdit(ctx context.Context) error {
 	if d.State != store.Uncertain {
 		return sendErr
 	}
-	if post, err = d.ReadPost(ctx, d.Post); err == nil && d.isApplied(post) {
+	post, err = d.ReadPost(ctx, d.Post)
+	if err == nil && d.isApplied(post) {
 		return nil
 	}
 	return &WaitingError{Cause: sendErr, RetryAt: d.doubts.end(d.Action)}

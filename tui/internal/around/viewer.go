@@ -98,9 +98,11 @@ func (f *repoFile) markChanges(own *diff.Set, path string) {
 	for i := range own.Files {
 		switch change := &own.Files[i]; {
 		case change.Path == path && change.New.ID == f.entry.ID:
-			f.change, f.side = change, pr.Right
+			f.change = change
+			f.side = pr.Right
 		case change.OldPath == path && change.Old.ID == f.entry.ID && !change.Copied:
-			f.change, f.side = change, pr.Left
+			f.change = change
+			f.side = pr.Left
 		}
 	}
 	if f.change == nil {

@@ -45,7 +45,8 @@ func (t *Tab) drawVerdict(job ci.Job) ui.Line {
 			verdict = ui.JoinWith("; ", verdict, ui.Text(ui.Plain, others))
 		}
 	}
-	if gaps := append([]string{t.detail.CI.Problem}, t.detail.Gaps...); strings.Join(gaps, "") != "" {
+	gaps := append([]string{t.detail.CI.Problem}, t.detail.Gaps...)
+	if strings.Join(gaps, "") != "" {
 		verdict = ui.JoinWith("; ", verdict, ui.Text(ui.Warn, "? "+strings.TrimSpace(strings.Join(gaps, " "))))
 	}
 	return verdict

@@ -232,9 +232,13 @@ func (e *editor) finish() {
 }
 
 func (e *editor) close(finished bool) {
+	e.saveAndClose(func() { e.Done(e.text(), finished) })
+}
+
+func (e *editor) saveAndClose(then func()) {
 	e.host.Pop(e)
 	e.completer.wanted = false
-	e.keep(func() { e.Done(e.text(), finished) })
+	e.keep(then)
 }
 
 func (e *editor) external() {

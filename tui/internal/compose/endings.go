@@ -33,9 +33,7 @@ func (e *editor) finishBy(ending Ending) {
 		return
 	}
 	e.touched = e.touched || e.IsProposal
-	e.host.Pop(e)
-	e.completer.wanted = false
-	e.keep(func() { ending.Done(e.text()) })
+	e.saveAndClose(func() { ending.Done(e.text()) })
 }
 
 func (e *editor) endingHints() []ui.Hint {

@@ -75,7 +75,7 @@ func (r codeReader) read(ctx context.Context) *code {
 	case thread.Anchor.Line == 0:
 		return &code{caption: ui.Text(ui.Faint, "On the whole file.")}
 	case !thread.Outdated && (thread.Commit == r.brief.Head || thread.Anchor.Side == pr.Left):
-		return r.present(ctx, ui.Line{})
+		return r.inOwnDiff(ctx)
 	}
 	trace, err := r.content.TraceThread(ctx, r.brief, thread)
 	var read *code
@@ -84,7 +84,7 @@ func (r codeReader) read(ctx context.Context) *code {
 		caption := ui.Text(ui.Warn, "? As it was. What became of it is not known: "+err.Error()+".")
 		read = r.coloured(caption, thread.Excerpt(), thread.Anchor)
 	case err != nil:
-		read = r.present(ctx, ui.Line{})
+		read = r.inOwnDiff(ctx)
 	default:
 		read = r.coloured(r.caption(trace), trace.Lines, inEarlierVersion(thread.Original))
 		read.isTrace = true
@@ -105,8 +105,8 @@ func inEarlierVersion(made pr.Anchor) pr.Anchor {
 	return anchor
 }
 
-// present is the thread's lines in the pull request's own diff, or in its hunk if that cannot be read.
-func (r codeReader) present(ctx context.Context, caption ui.Line) *code {
+// inOwnDiff is the thread's lines in the pull request's own diff, or in its hunk if that cannot be read.
+func (r codeReader) inOwnDiff(ctx context.Context) *code {
 	anchor := r.thread.Anchor
 	lines := r.thread.Excerpt()
 	if own, _ := r.content.Changes(ctx, r.brief); own != nil && own.File(anchor.Path) != nil {
@@ -115,7 +115,7 @@ func (r codeReader) present(ctx context.Context, caption ui.Line) *code {
 			lines = around
 		}
 	}
-	return r.coloured(caption, lines, anchor)
+	return r.coloured(ui.Line{}, lines, anchor)
 }
 
 func (r codeReader) coloured(caption ui.Line, lines []diff.Line, anchor pr.Anchor) *code {
