@@ -37,7 +37,8 @@ func (d *Detail) NewEvents(visit Visit, login string) []bool {
 	if visit.At.IsZero() {
 		return isNew
 	}
-	seenHeadAt := slices.IndexFunc(d.Events, func(e Event) bool { return e.Kind == Committed && e.Commit == visit.Head })
+	isSeenHead := func(e Event) bool { return e.Kind == Committed && e.Commit == visit.Head }
+	seenHeadAt := slices.IndexFunc(d.Events, isSeenHead)
 	for i, event := range d.Events {
 		switch {
 		case strings.EqualFold(event.Actor, login):

@@ -47,7 +47,7 @@ func MayBeOriginal(other, backport pr.Brief, stack Stack) bool {
 	return other.Ref.Key() != backport.Ref.Key() && other.Base != backport.Base && !stack.Has(other.Ref)
 }
 
-// NewOriginal is an original with the result of its replay: the difference, or why there is none to be had.
+// NewOriginal makes an original from the result of its replay: the difference, or why there is none to be had.
 func NewOriginal(original pr.Brief, difference *diff.Set, problem error) Original {
 	o := Original{Brief: original}
 	switch {

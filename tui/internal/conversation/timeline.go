@@ -42,7 +42,10 @@ type timeline struct {
 }
 
 func (t *Tab) listBlocks() []block {
-	l := &timeline{Tab: t, lastVisit: t.Board.LastVisit(), begunIn: map[pr.ID][]*pr.Thread{}, hasReplies: map[pr.ID]bool{}}
+	l := &timeline{
+		Tab: t, lastVisit: t.Board.LastVisit(),
+		begunIn: map[pr.ID][]*pr.Thread{}, hasReplies: map[pr.ID]bool{},
+	}
 	l.isNew = t.detail.NewEvents(l.lastVisit, t.Login())
 	l.lastSeen = -1
 	for i, e := range t.detail.Events {

@@ -76,11 +76,11 @@ func (s *Screen) relationsOf(at int) relations {
 	row := t.shown[at]
 	hasPrevious := at > 0 && t.stacks.Together(row.ID, t.shown[at-1].ID)
 	hasNext := at+1 < len(t.shown) && t.stacks.Together(row.ID, t.shown[at+1].ID)
-	k := relations{Mark: s.related.Of(row), bracket: present.Bracket(hasPrevious, hasNext)}
+	found := relations{Mark: s.related.Of(row), bracket: present.Bracket(hasPrevious, hasNext)}
 	if below := t.stacks.Below(row.ID); below != nil && (at == 0 || t.shown[at-1].ID != below.ID) {
-		k.below = below
+		found.below = below
 	}
-	return k
+	return found
 }
 
 func backportMark(r row) mark {
@@ -105,7 +105,7 @@ func layerMark(r row) mark {
 	if r.relations.below == nil {
 		return mark{}
 	}
-	return mark{long: ui.Text(ui.Faint, fmt.Sprint("on #", r.relations.below.Ref.Number))}
+	return mark{long: ui.Text(ui.Faint, "on "+r.relations.below.Ref.Bare())}
 }
 
 // relatedLines spell out the selected row's marks, for the preview.

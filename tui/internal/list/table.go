@@ -135,7 +135,8 @@ func (s *Screen) drawTable(visible []ui.Position, width int) []ui.Line {
 	lines := []ui.Line{ui.Cursor(headings, false, width)}
 	for _, at := range visible {
 		p := t.shown[at.Item]
-		r := row{Pull: p, login: login, attention: s.viewer.Attention(p), layout: layout, relations: s.relationsOf(at.Item)}
+		r := row{Pull: p, login: login, attention: s.viewer.Attention(p), layout: layout}
+		r.relations = s.relationsOf(at.Item)
 		line := draw(s.gutter(r.Pull), func(c column, width int) ui.Line { return c.cell(r, width) })
 		lines = append(lines, ui.Cursor(line, at == t.pager.Cursor, width))
 	}

@@ -25,7 +25,8 @@ const LabelWidth = 10
 // Labelled sets lines beside a label.
 func Labelled(label string, lines []ui.Line, width int) (out []ui.Line) {
 	for _, line := range lines {
-		out, label = append(out, ui.Hang(ui.Text(ui.Faint, label).Fit(LabelWidth), line, width)...), ""
+		out = append(out, ui.Hang(ui.Text(ui.Faint, label).Fit(LabelWidth), line, width)...)
+		label = ""
 	}
 	return out
 }
