@@ -70,6 +70,15 @@ var errorWords = []string{"FAILED: ", "CMake Error", "ERROR: ", "error: ", "fata
 
 func startsWithErrorWord(line string) bool { return startsWithAny(strings.TrimSpace(line), errorWords) }
 
+// lazyPattern compiles on first use, so that a start that reads no log does not pay for it.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+func containsAny(line string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(line, word) })
+}
+
 func startsWithAny(line string, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(line, word) })
 }
@@ -87,9 +96,7 @@ func isException(line string) bool {
 var harmlessWords = []string{" PASSED", " SKIPPED", " XFAIL", "pip's dependency resolver does not"}
 
 func isHarmless(line string) bool {
-	isInLine := func(word string) bool { return strings.Contains(line, word) }
-	return strings.HasPrefix(line, "SKIP") || strings.HasPrefix(line, "XFAIL") ||
-		slices.ContainsFunc(harmlessWords, isInLine)
+	return strings.HasPrefix(line, "SKIP") || strings.HasPrefix(line, "XFAIL") || containsAny(line, harmlessWords)
 }
 
 // isEchoOfCause reports whether a text only passes on that a worker of vLLM's has died of an earlier error.
@@ -140,6 +147,5 @@ func withoutWorkerPrefix(line string) string {
 }
 
 func (t tier) matches(line string) bool {
-	isInLine := func(needle string) bool { return strings.Contains(line, needle) }
-	return slices.ContainsFunc(t.needles, isInLine) && (t.accepts == nil || t.accepts(line))
+	return containsAny(line, t.needles) && (t.accepts == nil || t.accepts(line))
 }

@@ -34,7 +34,7 @@ func (f Findings) Headline(errorLine string) string {
 		return cmp.Or(f.Failures[at].Message, f.Failures[at].Name)
 	}
 	text := strings.TrimPrefix(plainLine(errorLine), errorMark)
-	return keep(strings.TrimPrefix(text, "E  "))
+	return copyStart(strings.TrimPrefix(text, "E  "))
 }
 
 // Tests names the tests that failed.

@@ -39,8 +39,8 @@ func (f Failure) Identity() string {
 	return f.String()
 }
 
-// keep copies the start of a text, so that a long line is not held for the sake of a few words.
-func keep(text string) string {
+// copyStart copies the start of a text, so that a long line is not held for the sake of a few words.
+func copyStart(text string) string {
 	return strings.Clone(safetext.Truncate(strings.TrimSpace(text), longestText))
 }
 
@@ -110,7 +110,7 @@ func (e *extractor) add(failure Failure) {
 	key := failure.Identity()
 	if at, isKnown := e.indexOf[key]; isKnown {
 		if known := &e.named[at]; known.Message == "" && failure.Message != "" {
-			known.Message = keep(failure.Message)
+			known.Message = copyStart(failure.Message)
 			known.Line = failure.Line
 		}
 		return
@@ -122,9 +122,9 @@ func (e *extractor) add(failure Failure) {
 	if e.indexOf == nil {
 		e.indexOf = map[string]int{}
 	}
-	failure.Name = keep(failure.Name)
-	failure.Message = keep(failure.Message)
-	failure.Place.Path = keep(failure.Place.Path)
+	failure.Name = copyStart(failure.Name)
+	failure.Message = copyStart(failure.Message)
+	failure.Place.Path = copyStart(failure.Place.Path)
 	e.indexOf[strings.Clone(key)] = len(e.named)
 	e.named = append(e.named, failure)
 }
@@ -140,7 +140,7 @@ func (e *extractor) startReport(number int, name string) {
 		e.isCut = true
 		return
 	}
-	e.reports = append(e.reports, Failure{Name: keep(name), Line: number})
+	e.reports = append(e.reports, Failure{Name: copyStart(name), Line: number})
 	e.report = &e.reports[len(e.reports)-1]
 	if e.style != looseReports {
 		e.report.Cause = TestFailure
@@ -156,7 +156,7 @@ func (e *extractor) endReport() {
 func (e *extractor) explain(number int, message string) {
 	if e.report != nil && e.report.Message == "" {
 		e.report.Cause = TestFailure
-		e.report.Message = keep(message)
+		e.report.Message = copyStart(message)
 		e.report.Line = number
 	}
 }

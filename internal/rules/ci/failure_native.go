@@ -33,7 +33,7 @@ func (e *extractor) seeGtest(number int, line string) bool {
 	if name, ok := strings.CutPrefix(line, "[ RUN      ] "); ok {
 		e.endReport()
 		e.style = gtestRun
-		e.running = keep(name)
+		e.running = copyStart(name)
 		return true
 	}
 	if _, result, ok := strings.Cut(line, "[  FAILED  ] "); ok {
@@ -52,13 +52,13 @@ func (e *extractor) seeGtest(number int, line string) bool {
 		e.endReport()
 	case e.report == nil && e.startGtestReport(number, line):
 		e.wanted = messageLines
-	case e.report == nil && isCrash(line):
+	case e.report == nil && containsAny(line, crashWords):
 		e.startReport(number, e.running)
 		e.explain(number, line)
 		e.endReport()
 	case e.wanted > 0 && e.report != nil && line != "" && !gtestFailure().MatchString(line):
 		e.wanted--
-		e.report.Message = keep(e.report.Message + " " + strings.TrimSpace(line))
+		e.report.Message = copyStart(e.report.Message + " " + strings.TrimSpace(line))
 	default:
 		e.wanted = 0
 		return false
@@ -71,7 +71,7 @@ func (e *extractor) seeGtestResult(number int, result string) {
 	name = strings.TrimSuffix(name, ",")
 	if strings.Contains(name, ".") { // and not the count of them
 		if e.report != nil && e.report.Name == "" {
-			e.report.Name = keep(name)
+			e.report.Name = copyStart(name)
 		}
 		e.addTest(number, name, "")
 	}
@@ -81,10 +81,6 @@ func (e *extractor) seeGtestResult(number int, result string) {
 // crashWords are the last words of a test that takes its program down, and so gets no result.
 var crashWords = []string{
 	"Segmentation fault", "Check failed: ", "terminate called", "ERROR: AddressSanitizer", "(core dumped)", "' failed.",
-}
-
-func isCrash(line string) bool {
-	return slices.ContainsFunc(crashWords, func(word string) bool { return strings.Contains(line, word) })
 }
 
 func (e *extractor) startGtestReport(number int, line string) bool {
@@ -98,8 +94,8 @@ func (e *extractor) startGtestReport(number int, line string) bool {
 	e.startReport(number, e.running)
 	if e.report != nil {
 		sourceLine, _ := strconv.Atoi(match[2] + match[4])
-		e.report.Place = Place{keep(match[1] + match[3]), sourceLine}
-		e.report.Message = keep(match[5])
+		e.report.Place = Place{copyStart(match[1] + match[3]), sourceLine}
+		e.report.Message = copyStart(match[5])
 	}
 	return true
 }
@@ -170,7 +166,7 @@ func parseCtest(pattern *regexp.Regexp, number int, line string) (Failure, bool)
 	if how == "Failed" { // which explains nothing
 		how = ""
 	}
-	return Failure{Cause: TestFailure, Name: keep(match[1]), Message: keep(how), Line: number}, true
+	return Failure{Cause: TestFailure, Name: copyStart(match[1]), Message: copyStart(how), Line: number}, true
 }
 
 // parseBuildError reads a line of gcc, clang, nvcc or MSVC, or of their linkers.

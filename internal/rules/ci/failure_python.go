@@ -1,9 +1,7 @@
 package ci
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
 
 var (
@@ -19,11 +17,6 @@ var (
 	unittestName   = lazyPattern(`^(?:test|setUp|tearDown)\w* \([\w.]+\)`)
 	exceptionLine  = lazyPattern(`^(?:\w+\.)*(?:\w*(?:Error|Exception|Exit|Expired|Interrupt)|Failed|Unsupported)(?:: |$)`)
 )
-
-// lazyPattern compiles on first use, so that a start that reads no log does not pay for it.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // headingOf is what pytest puts above a test's report: "Class.test[a::b]" for "file.py::Class::test[a::b]".
 func headingOf(name string) string {
@@ -116,7 +109,7 @@ func (e *extractor) seeTraceback(number int, line string) {
 		e.explain(number, line)
 	case isFrame:
 		if place, ok := PlaceIn(line); ok && (!place.isInLibrary() || e.report.Place.Path == "") {
-			e.report.Place = Place{keep(place.Path), place.Line}
+			e.report.Place = Place{copyStart(place.Path), place.Line}
 		}
 	}
 }

@@ -253,7 +253,7 @@ func TestPlacesAreFoundAndMatched(t *testing.T) {
 		"/w/xa.cc:3: in f":                             "",
 	} {
 		place, ok := PlaceIn(line)
-		if got := strings.Join(place.Among(paths), " "); !ok || place.Line != 3 || got != want {
+		if got := strings.Join(place.MatchPaths(paths), " "); !ok || place.Line != 3 || got != want {
 			t.Errorf("%s: %v is in %q, want %q", line, place, got, want)
 		}
 	}

@@ -37,10 +37,10 @@ func (p Place) isInLibrary() bool {
 
 func (p Place) slashed() string { return path.Clean(strings.ReplaceAll(p.Path, `\`, "/")) }
 
-// Among finds the files of a repository that the place may be in. One path must end with the whole
+// MatchPaths finds the files of a repository that the place may be in. One path must end with the whole
 // of the other, since a runner has the repository in some folder and may be in any folder of it.
 // The longest such end wins, and only a tie gives several.
-func (p Place) Among(paths []string) []string {
+func (p Place) MatchPaths(paths []string) []string {
 	logged := "/" + strings.TrimPrefix(p.slashed(), "/")
 	for strings.HasPrefix(logged, "/../") {
 		logged = logged[len("/.."):]

@@ -41,7 +41,7 @@ func (s *Service) Locate(ctx context.Context, b pr.Brief, place ci.Place) ([]Pla
 		add(PlacedFile{Path: file.Path, ID: file.ID})
 	}
 	var found []PlacedFile
-	for _, path := range place.Among(paths) {
+	for _, path := range place.MatchPaths(paths) {
 		found = append(found, byPath[path])
 	}
 	switch {

@@ -47,21 +47,37 @@ func (buildkiteBuild) system() ci.System { return ci.Buildkite }
 
 func (b buildkiteBuild) page() string { return "/" + b.org + "/" + b.pipeline + "/builds/" + b.number }
 
+type jobState string
+
+const (
+	jobScheduled jobState = "scheduled"
+	jobAssigned  jobState = "assigned"
+	jobAccepted  jobState = "accepted"
+	jobRunning   jobState = "running"
+	jobFinished  jobState = "finished"
+	jobFailed    jobState = "failed"
+	jobTimedOut  jobState = "timed_out"
+)
+
 type buildkiteJob struct {
-	ID, Name, Type, State string
-	Passed                *bool
-	SoftFailed            bool   `json:"soft_failed"`
-	RetriedAs             string `json:"retried_in_job_uuid"`
+	ID, Name, Type string
+	State          jobState
+	Passed         *bool
+	SoftFailed     bool   `json:"soft_failed"`
+	RetriedAs      string `json:"retried_in_job_uuid"`
 }
 
+// isScript is false of a step with no log, such as a wait or a trigger.
+func (j buildkiteJob) isScript() bool { return j.Type == "script" }
+
 func (j buildkiteJob) hasFailed() bool {
-	endedBadly := j.State == "finished" && j.Passed != nil && !*j.Passed
-	isRed := endedBadly || j.State == "failed" || j.State == "timed_out"
-	return j.Type == "script" && isRed && !j.SoftFailed && j.RetriedAs == ""
+	endedBadly := j.State == jobFinished && j.Passed != nil && !*j.Passed
+	isRed := endedBadly || j.State == jobFailed || j.State == jobTimedOut
+	return j.isScript() && isRed && !j.SoftFailed && j.RetriedAs == ""
 }
 
 func (j buildkiteJob) isUnderWay() bool {
-	return j.Type == "script" && slices.Contains([]string{"scheduled", "assigned", "accepted", "running"}, j.State)
+	return j.isScript() && slices.Contains([]jobState{jobScheduled, jobAssigned, jobAccepted, jobRunning}, j.State)
 }
 
 // buildkiteJobs is the first page of a build's jobs.
@@ -94,14 +110,14 @@ func (b buildkiteBuild) list(ctx context.Context) (listing, error) {
 	}
 	isUnderstood := func(job buildkiteJob) bool { return isUUID(job.ID) && job.State != "" && job.Passed != nil }
 	if !slices.ContainsFunc(jobs.Records, isUnderstood) {
-		return listing{}, b.changed("a list with no job that has ended")
+		return listing{}, b.unexpectedReply("a list with no job that has ended")
 	}
 	var sources []source
 	for _, job := range jobs.Records {
 		if job.hasFailed() && isUUID(job.ID) {
 			failed := b.source(job.ID)
 			failed.name = cmp.Or(job.Name, job.ID)
-			failed.timedOut = job.State == "timed_out"
+			failed.timedOut = job.State == jobTimedOut
 			sources = append(sources, failed)
 		}
 	}

@@ -48,7 +48,7 @@ func (s *Service) diagnose(ctx context.Context, subject Subject) (*ci.Diagnosis,
 	if stored, ok := diagnoses.Get(s.deps.Store, s.storeKey(subject)); ok {
 		return stored, nil
 	}
-	log, err := s.download(ctx, subject, largestAhead)
+	log, err := s.download(ctx, subject, largestPrefetch)
 	if err != nil {
 		return nil, err
 	}

@@ -78,18 +78,31 @@ func parseBlueOcean(segments []string) (build jenkinsBuild, ok bool) {
 
 func (jenkinsBuild) system() ci.System { return ci.Jenkins }
 
-type jenkinsStage struct{ ID, DisplayName, Type, Result string }
+type stageResult string
 
-func (s jenkinsStage) hasFailed() bool { return s.Result == "FAILURE" || s.Result == "UNSTABLE" }
+const (
+	stageSuccess  stageResult = "SUCCESS"
+	stageFailure  stageResult = "FAILURE"
+	stageUnstable stageResult = "UNSTABLE"
+)
+
+type jenkinsStage struct {
+	ID, DisplayName, Type string
+	Result                stageResult
+}
+
+func (s jenkinsStage) isParallel() bool { return s.Type == "PARALLEL" }
+
+func (s jenkinsStage) hasFailed() bool { return s.Result == stageFailure || s.Result == stageUnstable }
 
 // list prefers the console, which has every stage. But stages that ran side by side are mixed in it
 // line by line, so then those that failed are read one by one.
 func (b jenkinsBuild) list(ctx context.Context) (listing, error) {
 	var sources []source
 	stagesPath, stages := b.stages(ctx)
-	isParallel := slices.ContainsFunc(stages, func(s jenkinsStage) bool { return s.Type == "PARALLEL" })
+	isParallel := slices.ContainsFunc(stages, jenkinsStage.isParallel)
 	for _, stage := range stages {
-		isFailedBranch := b.stage == "" && stage.Type == "PARALLEL" && stage.hasFailed()
+		isFailedBranch := b.stage == "" && stage.isParallel() && stage.hasFailed()
 		if isNumber(stage.ID) && (stage.ID == b.stage || isFailedBranch) {
 			read := func(ctx context.Context, consume func(io.Reader) error) error {
 				return b.readText(ctx, stagesPath+stage.ID+"/log/?start=0", consume)
@@ -118,7 +131,7 @@ func passedStages(stages []jenkinsStage) (names []string) {
 		}
 	}
 	for _, stage := range stages {
-		if len(failed) > 0 && stage.Result == "SUCCESS" && !failed[stage.DisplayName] {
+		if len(failed) > 0 && stage.Result == stageSuccess && !failed[stage.DisplayName] {
 			names = append(names, stage.DisplayName)
 		}
 	}

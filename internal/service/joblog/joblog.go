@@ -20,8 +20,8 @@ import (
 
 // Limits on the bytes of one job, or of all the failed jobs of a build.
 const (
-	largestLog   = 1 << 30
-	largestAhead = 128 << 20 // of one that the user has not opened
+	largestLog      = 1 << 30
+	largestPrefetch = 128 << 20 // of one that the user has not opened
 )
 
 // Deps are what a Service works with.
@@ -99,9 +99,15 @@ func (s *Service) download(ctx context.Context, subject Subject, limit int64) (*
 	if err != nil {
 		return nil, err
 	}
-	log, err := s.readAll(ctx, subject, provider.system(), listed, limit)
+	return s.readOrFallBack(ctx, subject, provider.system(), listed, limit)
+}
+
+func (s *Service) readOrFallBack(
+	ctx context.Context, subject Subject, system ci.System, listed listing, limit int64,
+) (*Log, error) {
+	log, err := s.readAll(ctx, subject, system, listed, limit)
 	if err != nil && listed.fallback != nil && !errors.As(err, new(TooLargeError)) {
-		return s.readAll(ctx, subject, provider.system(), listing{sources: []source{*listed.fallback}}, limit)
+		return s.readAll(ctx, subject, system, listing{sources: []source{*listed.fallback}}, limit)
 	}
 	return log, err
 }
@@ -124,7 +130,7 @@ func (s *Service) readAll(
 			firstErr = cmp.Or(firstErr, err)
 			gaps = append(gaps, source.name+" is missing: "+err.Error())
 		}
-		if errors.As(err, new(TooLargeError)) && limit == largestAhead {
+		if errors.As(err, new(TooLargeError)) && limit == largestPrefetch {
 			log.Close()
 			return nil, err
 		}

@@ -56,7 +56,7 @@ func (s *Service) providerFor(repo string, job ci.Job) (provider, error) {
 		}
 		kinds = append(kinds, string(source.Kind))
 	}
-	return nil, refuse(repo, job, link, kinds)
+	return nil, newNoLogError(repo, job, link, kinds)
 }
 
 // originToRead is the link's origin. Old statuses link by plain http, and are read by https.
@@ -70,7 +70,7 @@ func originToRead(link *url.URL) string {
 
 func parseLink(kind ci.System, at *site, link *url.URL) (found provider, ok bool) {
 	segments := strings.Split(strings.Trim(link.EscapedPath(), "/"), "/")
-	if slices.ContainsFunc(segments, climbs) {
+	if slices.ContainsFunc(segments, mayBeDotDot) {
 		return nil, false
 	}
 	if kind == ci.Buildkite {
@@ -79,8 +79,8 @@ func parseLink(kind ci.System, at *site, link *url.URL) (found provider, ok bool
 	return parseJenkins(at, segments)
 }
 
-// climbs reports whether a server might take a path's segment for a step up, however it was escaped.
-func climbs(segment string) bool {
+// mayBeDotDot reports whether a server might take a path's segment for a step up, however it was escaped.
+func mayBeDotDot(segment string) bool {
 	plain := strings.NewReplacer("%25", "%").Replace(strings.ToLower(segment))
 	plain = strings.NewReplacer("%2e", ".", "%2f", "/", "%5c", "/", "%3b", "/", ";", "/").Replace(plain)
 	return slices.Contains(strings.Split(plain, "/"), "..")
@@ -89,8 +89,9 @@ func climbs(segment string) bool {
 // plainHost is one that reads as what it is, and that stays one value in a line of the config.
 var plainHost = regexp.MustCompile(`^([\w.-]+|\[[[:xdigit:]:.]+\])(:\d+)?$`)
 
-// refuse says which line of the config would let a link be read. NamedAs is what its origin is named as.
-func refuse(repo string, job ci.Job, link *url.URL, namedAs []string) NoLogError {
+// newNoLogError says which line of the config would let a link be read.
+// namedAs lists the kinds of server that the config says its origin is.
+func newNoLogError(repo string, job ci.Job, link *url.URL, namedAs []string) NoLogError {
 	if !plainHost.MatchString(link.Host) {
 		return NoLogError{Job: job}
 	}

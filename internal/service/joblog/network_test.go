@@ -83,7 +83,7 @@ func TestOnlyAPlainHostIsOfferedForTheConfig(t *testing.T) {
 	for host, isOffered := range map[string]bool{
 		"ci.example:8443": true, "[2001:db8::1]": true, "ci.example','b": false, "c\u0456.example": false,
 	} {
-		line := refuse("a/b", ci.Job{}, &url.URL{Scheme: "https", Host: host, Path: "/job/a/1"}, nil).ConfigLine
+		line := newNoLogError("a/b", ci.Job{}, &url.URL{Scheme: "https", Host: host, Path: "/job/a/1"}, nil).ConfigLine
 		if (line != "") != isOffered {
 			t.Errorf("%s: got %q", host, line)
 		}

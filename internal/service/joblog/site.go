@@ -116,10 +116,10 @@ func (s *site) refusal(status int) error {
 	if status == http.StatusTooManyRequests || status >= http.StatusInternalServerError {
 		return fmt.Errorf("%s is failing or busy (%d); try again later", s.host(), status)
 	}
-	return s.changed(fmt.Sprint("the status ", status))
+	return s.unexpectedReply(fmt.Sprint("the status ", status))
 }
 
-func (s *site) changed(what string) error {
+func (s *site) unexpectedReply(what string) error {
 	return fmt.Errorf("%s answered with %s, which revq does not understand; its routes may have changed", s.host(), what)
 }
 
@@ -146,7 +146,7 @@ func (s *site) refusePage(r reply) error {
 	case regexp.MustCompile(signInWords).MatchString(r.path + " " + string(start)):
 		return fmt.Errorf("%s asks to sign in, and revq reads only public builds", s.host())
 	}
-	return s.changed("a web page")
+	return s.unexpectedReply("a web page")
 }
 
 // visit asks for a page for the sake of its cookies.
@@ -163,7 +163,7 @@ func (s *site) readText(ctx context.Context, path string, consume func(io.Reader
 		isText := kind == "" || strings.HasSuffix(kind, "/octet-stream") ||
 			(strings.HasPrefix(kind, "text/") && kind != "text/xml")
 		if !isText {
-			return s.changed(kind + " in place of a log")
+			return s.unexpectedReply(kind + " in place of a log")
 		}
 		return consume(r)
 	})
@@ -179,7 +179,7 @@ func readJSON[T any](ctx context.Context, s *site, path string, into *T) error {
 			return err
 		}
 		if json.Unmarshal(text, into) != nil {
-			return s.changed("a list of jobs in another form")
+			return s.unexpectedReply("a list of jobs in another form")
 		}
 		return nil
 	})

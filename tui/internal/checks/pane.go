@@ -19,7 +19,7 @@ import (
 func (t *Tab) drawPane(job ci.Job, width, height int) []ui.Line {
 	inner := width - 2
 	state := ui.JoinWith(" · ",
-		ui.Text(ui.Plain, string(job.State)), ui.Text(ui.Plain, pr.FirstLine(job.Summary)), t.drawVerdict(job))
+		ui.Text(ui.Plain, string(job.State)), ui.Text(ui.Plain, pr.FirstLine(job.Summary)), t.drawBlame(job))
 	body := state.Wrap(inner)
 	if found := t.reader.of(job); job.State.Red() && found.diagnosis != nil {
 		body = append(body, t.drawDiagnosis(job, found.diagnosis, inner, height-1-len(body))...)
@@ -35,21 +35,21 @@ func (t *Tab) drawPane(job ci.Job, width, height int) []ui.Line {
 	return lines[:min(len(lines), height)]
 }
 
-// drawVerdict says where else the job fails, and claims of the base only what is known.
-func (t *Tab) drawVerdict(job ci.Job) ui.Line {
-	verdict := ui.Text(ui.Warn, blame(job))
+// drawBlame says where else the job fails, and claims of the base only what is known.
+func (t *Tab) drawBlame(job ci.Job) ui.Line {
+	line := ui.Text(ui.Warn, blame(job))
 	if job.State == ci.Failing {
-		verdict = ui.JoinWith("; ", verdict, ui.Text(ui.Plain, describeBase(job.Blame.Base.State)))
+		line = ui.JoinWith("; ", line, ui.Text(ui.Plain, describeBase(job.Blame.Base.State)))
 		if job.Blame.Others == 0 && job.Blame.Compared > 0 {
 			others := "no such failure on " + pr.Plural(job.Blame.Compared, "other open PR")
-			verdict = ui.JoinWith("; ", verdict, ui.Text(ui.Plain, others))
+			line = ui.JoinWith("; ", line, ui.Text(ui.Plain, others))
 		}
 	}
 	gaps := append([]string{t.detail.CI.Problem}, t.detail.Gaps...)
 	if strings.Join(gaps, "") != "" {
-		verdict = ui.JoinWith("; ", verdict, ui.Text(ui.Warn, "? "+strings.TrimSpace(strings.Join(gaps, " "))))
+		line = ui.JoinWith("; ", line, ui.Text(ui.Warn, "? "+strings.TrimSpace(strings.Join(gaps, " "))))
 	}
-	return verdict
+	return line
 }
 
 func describeBase(state ci.State) string {
