@@ -34,7 +34,7 @@ func (m *model) readExcerpts(entry *markdownEntry, doc ui.Document, width int) {
 		for _, link := range links {
 			lines, err := m.Content.Excerpt(ctx, link)
 			doc.Excerpts[link] = ui.Excerpt{Lines: lines, Err: err}
-			isSettled = isSettled && !content.MayPass(err)
+			isSettled = isSettled && !content.IsUnreachable(err)
 		}
 		drawn := markdown.Render(doc, width)
 		return func() {

@@ -108,7 +108,7 @@ func endsWithWordOfNext(line *Line, otherSide []*Line) bool {
 // pairUp takes as many lines on each side in order, since a rename can leave little of a short line.
 func pairUp(deleted, added []*Line) []diff.Pair {
 	if len(deleted) != len(added) {
-		return diff.Alike(textsOf(deleted), textsOf(added))
+		return diff.PairSimilar(textsOf(deleted), textsOf(added))
 	}
 	pairs := make([]diff.Pair, len(deleted))
 	for i := range pairs {

@@ -73,7 +73,7 @@ func (b *Registry) For(repo string) *Rules {
 			risks = append(risks, convention.Risks...)
 		}
 	}
-	rules.Risks = risk.With(risks...)
+	rules.Risks = risk.NewRules(risks...)
 	if b.rules == nil {
 		b.rules = map[string]*Rules{}
 	}

@@ -57,7 +57,7 @@ func appendRun(pairs []Pair, lines []Line, start, middle, end int) []Pair {
 		}
 	}
 	if start < middle && middle < end {
-		for _, alike := range Alike(textsOf(lines[start:middle]), textsOf(lines[middle:end])) {
+		for _, alike := range PairSimilar(textsOf(lines[start:middle]), textsOf(lines[middle:end])) {
 			appendUnlike(start+alike.Old, middle+alike.New)
 			pairs = append(pairs, Pair{Old: nextOld, New: nextNew, IsEdit: true})
 			nextOld++
@@ -76,9 +76,9 @@ func textsOf(lines []Line) []string {
 	return texts
 }
 
-// Alike pairs the lines of two lists that resemble each other, in order, so that their likeness adds
+// PairSimilar pairs the lines of two lists that resemble each other, in order, so that their likeness adds
 // up to the most. A line is compared only with those near its own place, which keeps the cost linear.
-func Alike(before, after []string) []Pair {
+func PairSimilar(before, after []string) []Pair {
 	const nearby = 48
 	sketches := make([]sketch, len(after))
 	for j, text := range after {

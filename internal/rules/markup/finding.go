@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// Finding is the Gist of a review bot's comment, from its headline on. Such bots put labels first, and
+// FindingGist is the Gist of a review bot's comment, from its headline on. Such bots put labels first, and
 // then what they found as a paragraph in bold or a heading.
-func Finding(markdown string) string {
+func FindingGist(markdown string) string {
 	const mostLabels = 4
 	root := Parse(markdown, Options{})
 	opening := root.Children[:min(len(root.Children), mostLabels+1)]

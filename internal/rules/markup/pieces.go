@@ -108,9 +108,9 @@ func EndsInCode(markdown string) bool {
 
 var bracketed = regexp.MustCompile(`\[([^\[\]]{1,999})\]`)
 
-// Alone gives what to parse for a piece: its text, after the definitions of the links that it uses.
+// Standalone gives what to parse for a piece: its text, after the definitions of the links that it uses.
 // One definition may serve any number of pieces, so past mostAddresses in all they get none.
-func (f *File) Alone(piece Piece) string {
+func (f *File) Standalone(piece Piece) string {
 	const mostLinks = 100
 	piece.Text = shortened(piece.Text)
 	if piece.First == 1 && frontMatter.MatchString(piece.Text) {

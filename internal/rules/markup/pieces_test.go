@@ -20,10 +20,10 @@ func TestAFileIsSplitIntoBlocksAndItems(t *testing.T) {
 
 func TestAPieceAloneKeepsItsMeaning(t *testing.T) {
 	file := Split(guide)
-	if front := Parse(file.Alone(file.Pieces[0]), Options{}).Children[0]; front.Language != "yaml" {
+	if front := Parse(file.Standalone(file.Pieces[0]), Options{}).Children[0]; front.Language != "yaml" {
 		t.Errorf("the front matter is %+v", front)
 	}
-	paragraph := Parse(file.Alone(file.Pieces[2]), Options{IsFile: true}).Children[0]
+	paragraph := Parse(file.Standalone(file.Pieces[2]), Options{IsFile: true}).Children[0]
 	if link := paragraph.Lines[0][1].Link; link != "https://example.com/r" {
 		t.Errorf("got %+v", paragraph.Lines)
 	}
@@ -59,7 +59,7 @@ func TestALongTableIsAbridgedAndALongParagraphIsNot(t *testing.T) {
 func TestALongPieceIsCutAndSaysSo(t *testing.T) {
 	for _, long := range []string{strings.Repeat("a\n", 5000), strings.Repeat("word ", 50_000)} {
 		file := Split(long)
-		if alone := file.Alone(file.Pieces[0]); len(alone) > len(long)/2 || !strings.Contains(alone, "is cut") {
+		if alone := file.Standalone(file.Pieces[0]); len(alone) > len(long)/2 || !strings.Contains(alone, "is cut") {
 			t.Errorf("%d of %d bytes are kept", len(alone), len(long))
 		}
 	}
@@ -90,7 +90,7 @@ func TestOneDefinitionIsNotCopiedWithoutEnd(t *testing.T) {
 	file := Split(text)
 	total := 0
 	for _, piece := range file.Pieces {
-		total += len(file.Alone(piece))
+		total += len(file.Standalone(piece))
 	}
 	if total > 2*len(text)+mostAddresses {
 		t.Errorf("%d bytes became %d", len(text), total)

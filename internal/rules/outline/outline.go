@@ -85,8 +85,8 @@ func languageOf(file string) *language {
 	return nil
 }
 
-// Knows reports whether a file is in one of the Languages, by its name.
-func Knows(file string) bool { return languageOf(file) != nil }
+// Supports reports whether a file is in one of the Languages, by its name.
+func Supports(file string) bool { return languageOf(file) != nil }
 
 // ErrTooSlow is for a text that could not be read by its deadline.
 var ErrTooSlow = errors.New("it took too long to read")

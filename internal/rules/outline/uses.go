@@ -28,7 +28,7 @@ func Uses(name, after string, hunks []diff.Hunk) []Use {
 	for _, hunk := range hunks {
 		near := hunk.NewStart
 		for _, line := range hunk.Lines {
-			if HasWord(line.Text, name) {
+			if hasWord(line.Text, name) {
 				isInHunk[line.New] = true
 				found = append(found, placed{Use{Line: line, IsInHunk: true}, near})
 			}
@@ -38,7 +38,7 @@ func Uses(name, after string, hunks []diff.Hunk) []Use {
 	number := 0
 	for text := range strings.Lines(after) {
 		number++
-		if !isInHunk[number] && HasWord(text, name) {
+		if !isInHunk[number] && hasWord(text, name) {
 			line := diff.Line{Op: diff.Keep, New: number, Text: strings.TrimSuffix(text, "\n")}
 			found = append(found, placed{Use{Line: line}, number})
 		}
@@ -71,8 +71,8 @@ func MarkDefinitions(uses []Use, name string, before, after []Definition) {
 	}
 }
 
-// HasWord reports whether a text has a name in it, other than as a part of a longer one.
-func HasWord(text, name string) bool {
+// hasWord reports whether a text has a name in it, other than as a part of a longer one.
+func hasWord(text, name string) bool {
 	for from := 0; name != ""; {
 		at := strings.Index(text[from:], name)
 		if at < 0 {

@@ -19,9 +19,9 @@ type BlameRange struct {
 	Headline    string
 }
 
-// BroughtBy chooses among the pull requests that have a commit: a merged one before an open one,
+// OriginatingPull chooses among the pull requests that have a commit: a merged one before an open one,
 // and then the oldest, since later ones only carry it along.
-func BroughtBy(pulls []Brief) *Brief {
+func OriginatingPull(pulls []Brief) *Brief {
 	if len(pulls) == 0 {
 		return nil
 	}

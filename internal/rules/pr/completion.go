@@ -43,9 +43,9 @@ func (d *Detail) Completions(login string) (named []Completion) {
 	return named
 }
 
-// Completing picks what a word, with its @ or #, may be the start of: the word itself if it is known, then
+// MatchCompletions picks what a word, with its @ or #, may be the start of: the word itself if it is known, then
 // the rest in the order given. After those come teams and people by the start of another of their names.
-func Completing(word string, known []Completion) []Completion {
+func MatchCompletions(word string, known []Completion) []Completion {
 	word = strings.ToLower(word)
 	var exact, byStart, byName []Completion
 	isListed := map[string]bool{}

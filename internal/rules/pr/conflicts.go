@@ -16,8 +16,8 @@ type Conflicts struct {
 // HasConflicts reports whether GitHub says that the pull request cannot be merged for its conflicts.
 func (p *Pull) HasConflicts() bool { return p.State == Open && p.Merge == MergeConflict }
 
-// IsSettled reports whether working it out again would tell no more.
-func (c Conflicts) IsSettled() bool { return !c.Retry && (len(c.Paths) > 0 || c.Problem != "") }
+// IsFinal reports whether working it out again would tell no more.
+func (c Conflicts) IsFinal() bool { return !c.Retry && (len(c.Paths) > 0 || c.Problem != "") }
 
 // Doubt says what is not known. It is empty if Paths is the whole answer.
 func (c Conflicts) Doubt() string {

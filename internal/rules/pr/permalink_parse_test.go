@@ -60,7 +60,7 @@ func TestACommitWasBroughtByTheFirstPullRequestThatMerged(t *testing.T) {
 		{Title: "release", State: Merged, Created: at(3)},
 		{Title: "first", State: Merged, Created: at(2)},
 	}
-	if got := BroughtBy(pulls).Title; got != "first" {
+	if got := OriginatingPull(pulls).Title; got != "first" {
 		t.Errorf("got %q", got)
 	}
 }

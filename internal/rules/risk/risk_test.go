@@ -82,7 +82,7 @@ func TestFilesAreKnownByNameContentAndFate(t *testing.T) {
 		{link(".claude", "docs"), "agent | a symlink to docs"},
 		{link("docs/latest", "v2"), ""},
 	} {
-		if got := describe(With(), c.file); got != c.want {
+		if got := describe(NewRules(), c.file); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.file.Path, got, c.want)
 		}
 	}
@@ -110,7 +110,7 @@ func TestWorkflowsNameWhatIsNew(t *testing.T) {
 	} {
 		file := edited(".github/workflows/ci.yml", c.before+"\n", c.after+"\n")
 		want := strings.TrimSuffix("workflow | "+c.want, " | ")
-		if got := describe(With(), file); got != want {
+		if got := describe(NewRules(), file); got != want {
 			t.Errorf("%q to %q: got %q, want %q", c.before, c.after, got, want)
 		}
 	}
@@ -119,7 +119,7 @@ func TestWorkflowsNameWhatIsNew(t *testing.T) {
 func TestWhatWasNotReadIsSaid(t *testing.T) {
 	unread := diff.File{Path: "a", OldPath: "a", New: diff.Entry{ID: "1"}, Gap: "too large"}
 	for _, set := range []*diff.Set{{Cut: true}, {Files: []diff.File{unread}}} {
-		if report := With().Find(set); report.IsComplete() || report.ForRow().IsComplete() {
+		if report := NewRules().Find(set); report.IsComplete() || report.ForRow().IsComplete() {
 			t.Errorf("%+v passes for complete", set)
 		}
 	}
@@ -129,7 +129,7 @@ func TestOnlyALikelyLinkNeedsItsMode(t *testing.T) {
 	for path, want := range map[string]bool{".github/workflows": true, "AGENTS.md": true, "VERSION": false} {
 		listed := link(path, "elsewhere")
 		listed.New.Mode = 0
-		if got := With().NeedsModes(&diff.Set{Files: []diff.File{listed}}); got != want {
+		if got := NewRules().NeedsModes(&diff.Set{Files: []diff.File{listed}}); got != want {
 			t.Errorf("%s: got %v", path, got)
 		}
 	}
@@ -137,11 +137,11 @@ func TestOnlyALikelyLinkNeedsItsMode(t *testing.T) {
 
 func TestMoreRulesOnlyAdd(t *testing.T) {
 	own := Rule{Kind: Install, Paths: []string{"/hooks/"}, Signs: []Sign{{Added: `run (\w+)`, Note: "runs $1"}}}
-	more := With(own)
+	more := NewRules(own)
 	if got := describe(more, edited("hooks/a/b", "", "run this\n")); got != "install | runs this" {
 		t.Errorf("got %q", got)
 	}
-	if more.Digest() == With().Digest() {
+	if more.Digest() == NewRules().Digest() {
 		t.Error("the digest ignores the added rule")
 	}
 	random := rand.New(rand.NewPCG(1, 2))
@@ -153,7 +153,7 @@ func TestMoreRulesOnlyAdd(t *testing.T) {
 		}
 		file := edited(path, "a\n", "b\n")
 		shouted := edited(strings.ToUpper(path), "a\n", "b\n")
-		if With().Matches(&file) && !more.Matches(&shouted) {
+		if NewRules().Matches(&file) && !more.Matches(&shouted) {
 			t.Errorf("%s is lost to another rule or to letter case", path)
 		}
 	}
@@ -184,7 +184,7 @@ func TestALongListOfNotesSaysThatItIsCut(t *testing.T) {
 		fmt.Fprintf(&text, "package%d\n", i)
 	}
 	file := edited("requirements.txt", "", text.String())
-	notes := With().Places(&file)[0].Notes
+	notes := NewRules().Places(&file)[0].Notes
 	if at := slices.Index(notes, Note{Text: tooMany}); at != mostNotes || len(notes) != mostNotes+1 {
 		t.Errorf("%d notes, cut at %d", len(notes), at)
 	}
@@ -196,7 +196,7 @@ func BenchmarkFindIn3000Files(b *testing.B) {
 		path := fmt.Sprintf("src/models/family%d/modeling_%d.py", i%40, i)
 		set.Files = append(set.Files, edited(path, "a\n", strings.Repeat("x = layer(x)\n", 20)))
 	}
-	rules := With()
+	rules := NewRules()
 	for b.Loop() {
 		rules.Find(set)
 	}
@@ -204,7 +204,7 @@ func BenchmarkFindIn3000Files(b *testing.B) {
 
 func FuzzAWorkflowIsListedWhateverItHolds(f *testing.F) {
 	f.Add("on: push\n", "on: pull_request_target\nuses: a/b@v1\nx: ${{ secrets.KEY }}\n", "setup.py")
-	rules := With()
+	rules := NewRules()
 	f.Fuzz(func(t *testing.T, before, after, other string) {
 		workflow := edited(".github/workflows/ci.yml", before, after)
 		report := rules.Find(&diff.Set{Files: []diff.File{workflow, edited(other, before, after), link(other, after)}})

@@ -109,8 +109,8 @@ type Rules struct {
 	all    func() []rule // compiled on first use, which most starts of revq never come to
 }
 
-// With adds rules, already checked, to the built-in ones.
-func With(more ...Rule) *Rules {
+// NewRules adds rules, already checked, to the built-in ones.
+func NewRules(more ...Rule) *Rules {
 	hash := fnv.New64a()
 	hash.Write(rulesFile)
 	hash.Write(fmt.Appendf(nil, "%#v", more))

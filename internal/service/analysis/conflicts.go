@@ -26,7 +26,7 @@ func (s *Service) StoredConflicts(d *pr.Detail) (conflicts pr.Conflicts) {
 // Conflicts works out which files conflict, if GitHub says that any do. It reports whether that is news.
 func (s *Service) Conflicts(ctx context.Context, d *pr.Detail) (conflicts pr.Conflicts, isNew bool) {
 	stored := s.StoredConflicts(d)
-	if !d.HasConflicts() || stored.IsSettled() {
+	if !d.HasConflicts() || stored.IsFinal() {
 		return stored, false
 	}
 	conflicts, err := s.findConflicts(ctx, d)

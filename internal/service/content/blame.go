@@ -49,7 +49,7 @@ func (s *Service) PullOf(ctx context.Context, repo string, commit diff.OID) (*pr
 		return &pull, nil
 	}
 	pulls, err := s.source.CommitPulls(ctx, repo, []diff.OID{commit})
-	pull := pr.BroughtBy(pulls)
+	pull := pr.OriginatingPull(pulls)
 	if pull != nil && pull.State == pr.Merged { // any other answer may yet change
 		mergedPullTable.Put(s.store, key, *pull)
 	}

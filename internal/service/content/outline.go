@@ -104,7 +104,7 @@ func isAllInPatch(file *diff.File) bool {
 }
 
 func (s *Service) definitions(whole wholeFile) (before, after outline.Parsed, err error) {
-	if whole.err != nil || !outline.Knows(whole.Path) {
+	if whole.err != nil || !outline.Supports(whole.Path) {
 		return before, after, whole.err
 	}
 	after, err = s.parse(whole.Path, whole.after)

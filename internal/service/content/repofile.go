@@ -58,7 +58,7 @@ func (s *Service) TextUpTo(ctx context.Context, repo string, entry diff.Entry, l
 	switch {
 	case err == nil:
 		return texts[0], nil
-	case blob.Binary && !MayPass(err): // it was not UTF-16
+	case blob.Binary && !IsUnreachable(err): // it was not UTF-16
 		return "", errBinary
 	}
 	return "", err
@@ -95,5 +95,5 @@ func (s *Service) Excerpt(ctx context.Context, link pr.Permalink) ([]string, err
 	return lines, nil
 }
 
-// MayPass reports whether a failure is one of reaching GitHub, and not of what was asked for.
-func MayPass(err error) bool { return ghclient.IsTransient(err) || ghclient.StopsAll(err) }
+// IsUnreachable reports whether a failure is one of reaching GitHub, and not of what was asked for.
+func IsUnreachable(err error) bool { return ghclient.IsTransient(err) || ghclient.StopsAll(err) }

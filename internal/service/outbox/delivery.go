@@ -189,15 +189,15 @@ func (d *delivery) isOwnPost(post ghclient.Post) bool {
 		return false
 	}
 	if !post.IsReview {
-		return sameText(post.Body, d.Body)
+		return sameTrimmedText(post.Body, d.Body)
 	}
 	sameVerdict := post.Verdict == d.Verdict || post.Verdict == ""
 	if d.PendingReviewID != "" {
 		return post.ID == d.PendingReviewID && sameVerdict
 	}
-	isLast := func(draft pr.Draft) bool { return sameText(draft.Body, post.LastComment) }
+	isLast := func(draft pr.Draft) bool { return sameTrimmedText(draft.Body, post.LastComment) }
 	sameComments := post.Comments == len(d.Drafts) && (len(d.Drafts) == 0 || slices.ContainsFunc(d.Drafts, isLast))
-	return sameVerdict && sameText(post.Body, d.Body) && sameComments
+	return sameVerdict && sameTrimmedText(post.Body, d.Body) && sameComments
 }
 
 func (d *delivery) send(ctx context.Context, posted ghclient.Posted) error {

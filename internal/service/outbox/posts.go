@@ -110,7 +110,7 @@ func editedText(draft pr.Draft, post pr.Post) string {
 func (d *delivery) isApplied(post pr.Post) bool {
 	isSame := pr.SameText
 	if d.Attempts > 0 {
-		isSame = sameText // GitHub may trim what it is sent
+		isSame = sameTrimmedText // GitHub may trim what it is sent
 	}
 	isLacking := func(draft pr.Draft) bool { return !isSame(editedText(draft, post), draft.Body) }
 	return !slices.ContainsFunc(d.Edits, isLacking)

@@ -42,7 +42,7 @@ func (d *delivery) isUnseen(comment pr.PendingComment) bool {
 // isCopy reports whether a pending comment is a draft that an earlier attempt put there.
 func (d *delivery) isCopy(comment pr.PendingComment, draft pr.Draft) bool {
 	switch {
-	case !sameText(comment.Body, draft.Body):
+	case !sameTrimmedText(comment.Body, draft.Body):
 		return false
 	case draft.Kind != pr.ReplyDraft && draft.Anchor.Line > 0:
 		return comment.Path == draft.Anchor.Path && comment.Line == draft.Anchor.Line

@@ -102,11 +102,11 @@ func isSameRequest(a, other Action) bool {
 	sameMaker := a.Credential == other.Credential || (a.Login != "" && a.Login == other.Login)
 	// The comments of a held review were not shown with the new one.
 	hidesComments := other.NeedsUser() && len(other.Drafts) > 0
-	isSame := sameKind && sameTarget && sameMaker && sameText(a.Body, other.Body)
+	isSame := sameKind && sameTarget && sameMaker && sameTrimmedText(a.Body, other.Body)
 	return isSame && other.Withdrawn == "" && !hidesComments
 }
 
-func sameText(a, b string) bool {
+func sameTrimmedText(a, b string) bool {
 	tidy := func(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
 	return tidy(a) == tidy(b)
 }
@@ -142,7 +142,7 @@ func checkNotOverruled(a Action, posts []ghclient.Post) error {
 func checkDrafts(r Request, stored []pr.Draft) error {
 	isStored := func(draft pr.Draft) bool {
 		return slices.ContainsFunc(stored, func(other pr.Draft) bool {
-			return other.ID == draft.ID && sameText(other.Body, draft.Body)
+			return other.ID == draft.ID && sameTrimmedText(other.Body, draft.Body)
 		})
 	}
 	wanted := slices.Clone(r.Drafts)

@@ -105,7 +105,7 @@ func takeDrafts(tx *store.Tx, r Request) error {
 		return err
 	}
 	for _, draft := range stored {
-		isMessage := draft.ID == messageID(r.Action) && sameText(draft.Body, r.Body)
+		isMessage := draft.ID == messageID(r.Action) && sameTrimmedText(draft.Body, r.Body)
 		isComment := slices.ContainsFunc(r.Drafts, func(d pr.Draft) bool { return d.ID == draft.ID })
 		if isMessage || isComment {
 			store.Drafts.Delete(tx, key, draft.ID)

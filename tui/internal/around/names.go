@@ -104,7 +104,7 @@ func (f *usesFinder) read(ctx context.Context, batch []*diff.File) func() bool {
 		isReachable := false
 		for _, file := range files {
 			f.add(file)
-			isReachable = isReachable || !content.MayPass(file.Err)
+			isReachable = isReachable || !content.IsUnreachable(file.Err)
 		}
 		f.describe()
 		return isReachable && f.found < mostUses

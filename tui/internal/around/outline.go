@@ -46,7 +46,7 @@ func (b *Browser) Outline(d *pr.Detail, shown Shown) {
 	for _, file := range shown.Files {
 		hasLines := file.Patch != "" || file.Gap != "" || file.Binary
 		switch {
-		case !outline.Knows(file.Path):
+		case !outline.Supports(file.Path):
 			o.unknown++
 		case hasLines:
 			files = append(files, file)
@@ -60,7 +60,7 @@ func (b *Browser) Outline(d *pr.Detail, shown Shown) {
 			isReachable := false
 			for _, file := range outlines {
 				o.add(file)
-				isReachable = isReachable || !content.MayPass(file.Err)
+				isReachable = isReachable || !content.IsUnreachable(file.Err)
 			}
 			o.describe()
 			return isReachable

@@ -31,7 +31,7 @@ func (b *Board) refreshAfter(ctx context.Context, brief pr.Brief, err error) err
 func (b *Board) report(said string, err error) {
 	switch {
 	case outbox.IsWaiting(err):
-		compose.SayWaiting(b.host, err)
+		compose.ShowWaiting(b.host, err)
 	case err != nil:
 		b.host.Fail(err)
 	default:

@@ -50,7 +50,7 @@ func (b *Board) digestOf(m *Message) *digest {
 	d := &digest{words: strings.Join(strings.Fields(markup.Plain(m.Body)), " ")}
 	d.hasSuggestion = len(pr.Suggestions(m.Body)) > 0
 	if m.isFinding() {
-		d.gist = markup.Finding(m.Body)
+		d.gist = markup.FindingGist(m.Body)
 	} else {
 		d.gist = markup.Gist(m.Body)
 	}

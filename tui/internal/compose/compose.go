@@ -109,7 +109,7 @@ func (e *editor) text() string {
 }
 
 func (e *editor) sayIfDropped(text string) {
-	if Drops(text) {
+	if WouldDrop(text) {
 		e.host.SetStatus(ui.Warn, "Control characters and bytes that are not text were left out.")
 	}
 }

@@ -28,7 +28,7 @@ func EditPost(host ui.Host, drafts Drafts, pull pr.ID, post pr.Post, send func(c
 			edit(newer.Draft)
 			ExplainNewerEdit(host, newer)
 		case outbox.IsWaiting(err):
-			SayWaiting(host, err)
+			ShowWaiting(host, err)
 		case err != nil:
 			host.Fail(fmt.Errorf("%w; your edit is kept as a draft", err))
 		default:
@@ -69,7 +69,7 @@ func ExplainNewerEdit(host ui.Host, newer *review.NewerEditError) {
 	host.SetStatus(ui.Warn, "Nothing was sent: the "+newer.What+" was edited on GitHub in the meantime. "+next)
 }
 
-// SayWaiting tells that a write is in the outbox, and how to see it there.
-func SayWaiting(host ui.Host, err error) {
+// ShowWaiting tells that a write is in the outbox, and how to see it there.
+func ShowWaiting(host ui.Host, err error) {
 	host.SetStatus(ui.Warn, fmt.Sprintf("It is %v. %s shows the outbox.", err, host.Key(keys.ShowOutbox)))
 }

@@ -106,8 +106,8 @@ func (f *field) layOut(width, rows int) (lines []ui.Line) {
 	return ui.Fill(lines, rows)
 }
 
-// Drops reports whether the text has a character that the editor cannot hold.
-func Drops(text string) bool { return strings.ContainsFunc(text, isDropped) }
+// WouldDrop reports whether the text has a character that the editor cannot hold.
+func WouldDrop(text string) bool { return strings.ContainsFunc(text, isDropped) }
 
 func isDropped(r rune) bool {
 	return r == utf8.RuneError || (unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r))

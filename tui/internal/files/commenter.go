@@ -190,7 +190,7 @@ func (c *commenter) suggest() error {
 	}
 	replaced := newSideLines(hunks, draft.Anchor)
 	original := strings.Join(replaced, "\n")
-	if compose.Drops(original) || strings.Contains(original, "\r") {
+	if compose.WouldDrop(original) || strings.Contains(original, "\r") {
 		return errors.New("these lines hold a character that the editor would drop; comment on them instead")
 	}
 	task := compose.Task{

@@ -94,7 +94,7 @@ func describeImage(label, content string) imageSide {
 
 // describeDifference tells what a picture this small may not show.
 func describeDifference(before, after image.Image) string {
-	count, isSameSize := picture.Differing(before, after)
+	count, isSameSize := picture.CountDifferences(before, after)
 	size := after.Bounds().Size()
 	switch share := 100 * float64(count) / float64(size.X*size.Y); {
 	case !isSameSize:

@@ -115,7 +115,7 @@ func compareMarkdown(before, after *markup.File, inPatch patchLines) *markdownVi
 		if line.Op == diff.Delete {
 			file = before
 		}
-		v.alone = append(v.alone, file.Alone(pieces[i]))
+		v.alone = append(v.alone, file.Standalone(pieces[i]))
 	}
 	return v
 }

@@ -77,8 +77,8 @@ func Decode(content string) (image.Image, error) {
 	return decoded, nil
 }
 
-// Differing counts the pixels that differ between two images. It fails unless they are of one size.
-func Differing(a, b image.Image) (count int, ok bool) {
+// CountDifferences counts the pixels that differ between two images. It fails unless they are of one size.
+func CountDifferences(a, b image.Image) (count int, ok bool) {
 	bounds := a.Bounds()
 	if bounds != b.Bounds() {
 		return 0, false

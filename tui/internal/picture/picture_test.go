@@ -116,10 +116,10 @@ func TestAnyImageFitsAnyRoom(t *testing.T) {
 
 func TestDifferingPixelsAreCounted(t *testing.T) {
 	before := column(color.Black, color.Black, color.White)
-	if count, ok := Differing(before, column(color.Black, color.White, color.White)); count != 1 || !ok {
+	if count, ok := CountDifferences(before, column(color.Black, color.White, color.White)); count != 1 || !ok {
 		t.Errorf("got %d, %v", count, ok)
 	}
-	if _, ok := Differing(before, column(color.Black)); ok {
+	if _, ok := CountDifferences(before, column(color.Black)); ok {
 		t.Error("images of two sizes were compared")
 	}
 }
