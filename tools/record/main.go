@@ -28,15 +28,17 @@ const (
 
 // Each scene is keys, what to wait for, and a caption.
 var script = [][3]string{
-	{"6", `(?s)rebased.*bidi.*the change is the same`, "One inbox across repos, with reviews, CI and hidden Unicode in every row"},
-	{"s", "Only rebased", `s: "just rebased" is proved...`},
+	{"", `(?s)bidi.*differs.*lines to read`, "One inbox across repos, with reviews, CI and warnings in every row"},
+	{"d", "27 of 451", "d: what is mechanical is folded, with proof, and the odd one out comes first"},
+	{"q2/checkpoints,\rT", "Changed since the comment", `T: the threads that wait for you, and whether "Done" is true`},
+	{"q\x1b", "requested", "Your turn: what waits for you, and why"},
+	{"3s", "Only rebased", `s: "just rebased" is proved...`},
 	{"q/Evaluate\rs", `split="train"`, "...or shown to be false, with only what the author changed"},
+	{"q/\x15\r1/2.3\r\r", "differs from #70, which", `"Just a backport" is replayed too`},
 	{"q/\x15admin\r!", `guest<U\+202E>`, "!: jump to the hidden character"},
-	{"a", "Y send", "a: the confirmation says what is at stake"},
-	{"nq/\x15warm-up\rd", "suggested change", "d: the diff, with threads, suggestions and annotations in place"},
-	{"i\r", "E +assert", "A failed job's log opens at its first real error"},
-	{"qq/\x15softmax\ri", "✗✗✓", "Attempts and flakes, and whose fault a failure is"},
-	{"R", "run ci", "R: re-run it the way this repo does"},
+	{"q7/speech\ra", "pull_request_target", "a: an approval first lists what the change can run"},
+	{"n/\x15CUTLASS\ri", "fail alike", "i: what failed, on Actions, Buildkite or Jenkins, with shards grouped by cause"},
+	{"q/\x15warm-up\ri\r", "E +assert", "A log opens at its first real error"},
 }
 
 func main() {
