@@ -81,3 +81,15 @@ func TestOnlyWhatHidesWordsLeavesTheTalkPartial(t *testing.T) {
 		}
 	}
 }
+
+func TestAThreadIsReadFromAServerWithNoLongIDs(t *testing.T) {
+	const refusal = `{"errors":[{"message":"Field 'fullDatabaseId' doesn't exist on type 'PullRequestReviewComment'"}]}`
+	const thread = `{"data":{"node":{"root":{"nodes":[{"url":"https://git.example/a/b/pull/1#discussion_r77"}]}}}}`
+	c := clientOf(t, func(w http.ResponseWriter, r *http.Request) {
+		sent, _ := io.ReadAll(r.Body)
+		_, _ = io.WriteString(w, either(strings.Contains(string(sent), "fullDatabaseId"), refusal, thread))
+	}, nil)
+	if now, err := c.ReadThread(t.Context(), "T"); err != nil || now.Root != 77 {
+		t.Errorf("got %+v and %v", now, err)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"revq/internal/rules/pr"
 )
@@ -20,8 +21,19 @@ type ThreadNow struct {
 
 type threadNowNode struct {
 	IsResolved bool
-	Root       connection[struct{ FullDatabaseID json.Number }]
+	Root       connection[rootNode]
 	Latest     connection[commentNode]
+}
+
+type rootNode struct {
+	FullDatabaseID json.Number
+	URL            string
+}
+
+// restID takes the number from the comment's address where an older server has no field for it.
+func (n rootNode) restID() (int64, error) {
+	_, inAddress, _ := strings.Cut(n.URL, "#discussion_r")
+	return cmp.Or(n.FullDatabaseID, json.Number(inAddress)).Int64()
 }
 
 // ReadThread reads a thread's state and its latest comments.
@@ -44,7 +56,7 @@ func (c *Client) ReadThread(ctx context.Context, id pr.ID) (ThreadNow, error) {
 			thread.Own = append(thread.Own, Post{ID: comment.ID, Body: comment.Body})
 		}
 	}
-	thread.Root, err = data.Node.Root.Nodes[0].FullDatabaseID.Int64()
+	thread.Root, err = data.Node.Root.Nodes[0].restID()
 	return thread, err
 }
 
