@@ -19,7 +19,7 @@ func (l *language) lexerForFiles() chroma.Lexer {
 
 var plainC = chroma.MustNewLexer(&chroma.Config{Name: "plain C++"}, func() chroma.Rules {
 	return chroma.Rules{"root": {
-		{Pattern: `^[ \t]*#(?:\\\n|/\*[\s\S]*?\*/|.)*`, Type: chroma.CommentPreproc},
+		{Pattern: `^[ \t]*#(?:\\\n|/\*[\s\S]*?(?:\*/|\z)|.)*`, Type: chroma.CommentPreproc},
 		{Pattern: `//.*|/\*[\s\S]*?(?:\*/|\z)`, Type: chroma.Comment},
 		{Pattern: `(?:u8|[uUL])?R"([^\s()\\]{0,16})\([\s\S]*?(?:\)\1"|\z)`, Type: chroma.LiteralString},
 		{Pattern: `"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?`, Type: chroma.LiteralString},

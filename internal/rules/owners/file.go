@@ -21,10 +21,18 @@ const LargestFile = 3 << 20
 // mostProblems is how many bad lines are named. The rest are counted.
 const mostProblems = 20
 
+// Every path is tried against every line, so both the lines and the tries are bounded.
+const (
+	mostRules = 50_000
+	mostWork  = 100_000_000 // for one change, counting one for each line that a path is held against
+	matchWork = 100         // more, if it takes the line's whole pattern to tell
+)
+
 // File is a CODEOWNERS file. The zero value gives nothing to anyone.
 type File struct {
 	Problems []string // the lines that were skipped, and why
 	rules    []rule
+	isCut    bool // it has more than mostRules, and the last lines are those that decide
 }
 
 type rule struct {
@@ -43,6 +51,9 @@ func Parse(path, text string) *File {
 		line = strings.TrimSpace(line)
 		if line == "" || strings.HasPrefix(line, "#") {
 			continue
+		}
+		if len(file.rules)+skipped == mostRules {
+			return &File{isCut: true}
 		}
 		parsed, err := parseLine(line)
 		if err == nil {
@@ -120,19 +131,21 @@ func longestLiteral(pattern string) (longest string) {
 }
 
 // IsEmpty reports whether the file has no line that counts.
-func (f *File) IsEmpty() bool { return len(f.rules) == 0 }
+func (f *File) IsEmpty() bool { return len(f.rules) == 0 && !f.isCut }
 
-// Owners are those of the last line that matches: @login, @org/team or an e-mail address.
-func (f *File) Owners(path string) []string {
+// ownersOf gives those of the last line that matches: @login, @org/team or an e-mail address.
+func (f *File) ownersOf(path string) (owners []string, work int) {
 	path = spellOut(path)
 	for i := range slices.Backward(f.rules) {
 		rule := &f.rules[i]
+		work++
 		if !strings.Contains(path, rule.literal) {
 			continue
 		}
+		work += matchWork
 		if matches, _ := rule.Match(path); matches { // it never fails
-			return rule.owners
+			return rule.owners, work
 		}
 	}
-	return nil
+	return nil, work
 }

@@ -54,13 +54,24 @@ type Group struct {
 }
 
 // Groups sorts a change's files by their owners, the largest group first. Files that nobody owns are
-// left out. A renamed file also needs the owners of the place that it leaves.
-func (f *File) Groups(set *diff.Set) (groups []Group) {
+// left out. A renamed file also needs the owners of the place that it leaves. It reports
+// false if there was too much to work out, so that some files are missing.
+func (f *File) Groups(set *diff.Set) (groups []Group, isWhole bool) {
+	return f.groupsWithin(set, mostWork)
+}
+
+func (f *File) groupsWithin(set *diff.Set, budget int) (groups []Group, isWhole bool) {
 	at := map[string]int{}
+	isWhole = !f.isCut
 	for i := range set.Files {
+		if budget < 0 {
+			isWhole = false
+			break
+		}
 		file := &set.Files[i]
 		for _, path := range slices.Compact([]string{file.Path, file.OldPath}) {
-			owners := f.Owners(path)
+			owners, work := f.ownersOf(path)
+			budget -= work
 			if len(owners) == 0 {
 				continue
 			}
@@ -76,7 +87,7 @@ func (f *File) Groups(set *diff.Set) (groups []Group) {
 		}
 	}
 	slices.SortStableFunc(groups, func(a, b Group) int { return cmp.Compare(len(b.Paths), len(a.Paths)) })
-	return groups
+	return groups, isWhole
 }
 
 // Orgs lists the organizations whose teams own any of the files.

@@ -10,6 +10,11 @@ import (
 	"revq/internal/rules/diff"
 )
 
+func ownersIn(file *File, path string) []string {
+	owners, _ := file.ownersOf(path)
+	return owners
+}
+
 // The patterns are those that GitHub's documentation explains, and some that the library refuses.
 func TestPatternsMatchAsOnGitHub(t *testing.T) {
 	for _, c := range []struct{ pattern, matches, misses string }{
@@ -28,12 +33,12 @@ func TestPatternsMatchAsOnGitHub(t *testing.T) {
 	} {
 		file := Parse("CODEOWNERS", c.pattern+" @org/a.team # a comment\r\n")
 		for _, path := range strings.Fields(c.matches) {
-			if got := file.Owners(path); !slices.Equal(got, []string{"@org/a.team"}) {
+			if got := ownersIn(file, path); !slices.Equal(got, []string{"@org/a.team"}) {
 				t.Errorf("%s gives %s to %q; %q", c.pattern, path, got, file.Problems)
 			}
 		}
 		for _, path := range strings.Fields(c.misses) {
-			if got := file.Owners(path); got != nil {
+			if got := ownersIn(file, path); got != nil {
 				t.Errorf("%s gives %s to %q", c.pattern, path, got)
 			}
 		}
@@ -45,7 +50,7 @@ func TestTheLastGoodLineWins(t *testing.T) {
 	for path, want := range map[string]string{
 		"x": "@all", "apps/a": "@a", "apps/a\nb": "@a", "apps/github/a": "", "my docs/a": "d@example.com",
 	} {
-		if got := strings.Join(file.Owners(path), " "); got != want {
+		if got := strings.Join(ownersIn(file, path), " "); got != want {
 			t.Errorf("%q: got %q, want %q", path, got, want)
 		}
 	}
@@ -55,10 +60,22 @@ func TestTheLastGoodLineWins(t *testing.T) {
 }
 
 func ownership(text string, me Person, files ...diff.File) Ownership {
-	return Ownership{ReadAt: time.Now(), Me: me, Groups: Parse("CODEOWNERS", text).Groups(&diff.Set{Files: files})}
+	groups, _ := Parse("CODEOWNERS", text).Groups(&diff.Set{Files: files})
+	return Ownership{ReadAt: time.Now(), Me: me, Groups: groups}
 }
 
 func changed(path string) diff.File { return diff.File{Path: path, OldPath: path} }
+
+func TestTooMuchToWorkOutIsNotTakenForUnowned(t *testing.T) {
+	set := &diff.Set{Files: []diff.File{changed("a"), changed("b")}}
+	if groups, isWhole := Parse("CODEOWNERS", "* @a").groupsWithin(set, 1); isWhole || len(groups[0].Paths) != 1 {
+		t.Errorf("got %v, and whole is %v", groups, isWhole)
+	}
+	long := Parse("CODEOWNERS", strings.Repeat("!\n", mostRules)+"* @a")
+	if _, isWhole := long.Groups(set); isWhole || long.IsEmpty() {
+		t.Error("a file of too many lines was taken as read")
+	}
+}
 
 func TestTeamsThatWereNotReadAreNotKnown(t *testing.T) {
 	for _, c := range []struct {
@@ -108,8 +125,8 @@ func FuzzALineNeverSpoilsTheOthers(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line, path string) {
 		file := Parse("CODEOWNERS", line+"\n/last @z\n")
-		file.Owners(path)
-		if got := file.Owners("last"); !slices.Equal(got, []string{"@z"}) {
+		ownersIn(file, path)
+		if got := ownersIn(file, "last"); !slices.Equal(got, []string{"@z"}) {
 			t.Errorf("got %q", got)
 		}
 	})

@@ -102,7 +102,12 @@ func (s *Service) readOwners(ctx context.Context, b pr.Brief, baseTip diff.OID) 
 		ownership.Partial = true
 		ownership.Gaps = []string{fmt.Sprintf("the list of files is cut after %d", len(set.Files))}
 	}
-	ownership.Groups = file.Groups(set)
+	groups, isWhole := file.Groups(set)
+	ownership.Groups = groups
+	if !isWhole {
+		ownership.Partial = true
+		ownership.Gaps = append(ownership.Gaps, "CODEOWNERS has too many lines to be held against every file")
+	}
 	ownership.Me, err = s.me(ctx, ownership.Groups)
 	if err != nil {
 		return lacks("your teams", err)
