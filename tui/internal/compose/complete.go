@@ -97,7 +97,8 @@ func (e *editor) noticeWord() {
 // match keeps the matches up to the chosen one where they are.
 func (c *completer) match() {
 	kept := c.matches[:c.chosen+1]
-	fresh := slices.DeleteFunc(pr.MatchCompletions(c.word, slices.Concat(c.own, c.found)), func(match pr.Completion) bool {
+	all := pr.MatchCompletions(c.word, slices.Concat(c.own, c.found))
+	fresh := slices.DeleteFunc(all, func(match pr.Completion) bool {
 		return slices.ContainsFunc(kept, func(other pr.Completion) bool { return other.Text == match.Text })
 	})
 	c.matches = slices.Concat(kept, fresh)

@@ -9,7 +9,8 @@ import (
 )
 
 func TestAnOwnersApprovalIsGreenOnlyWhileItSpeaksOfTheHead(t *testing.T) {
-	for freshness, mark := range map[pr.Freshness]string{pr.Current: "✓", pr.Rebased: "✓", pr.Changed: "!", pr.Unknown: "!"} {
+	marks := map[pr.Freshness]string{pr.Current: "✓", pr.Rebased: "✓", pr.Changed: "!", pr.Unknown: "!"}
+	for freshness, mark := range marks {
 		review := pr.Review{Author: "ann", Verdict: pr.Approved}
 		review.Freshness = freshness
 		d := &pr.Detail{Pull: pr.Pull{Brief: pr.Brief{State: pr.Open}, Reviews: []pr.Review{review}}}
