@@ -84,16 +84,27 @@ func TestAFileIsFoundOnlyInACheckoutOfItsCommit(t *testing.T) {
 	}
 }
 
+func TestTheWorkingDirectoryIsNotTakenForTheClone(t *testing.T) {
+	clone, _ := clonedPull(t)
+	write(t, clone, "new.py", "")
+	t.Chdir(clone)
+	if found := FindCheckedOut("", headOf(t, clone), "new.py"); found != "" {
+		t.Errorf("found %q", found)
+	}
+}
+
 func TestOnlyAPlainFileInsideTheCheckoutIsOpened(t *testing.T) {
 	clone, _ := clonedPull(t)
 	outside := t.TempDir()
 	write(t, outside, "other", "")
 	write(t, filepath.Dir(clone), "beside", "")
 	write(t, clone, "a:3", "")
+	write(t, clone, "a\nb", "")
 	testrig.Must(t, os.Mkdir(filepath.Join(clone, "folder"), 0o700))
 	testrig.Must(t, os.Symlink(outside, filepath.Join(clone, "linked")))
 	testrig.Must(t, os.Symlink(filepath.Join(outside, "other"), filepath.Join(clone, "link")))
-	for _, path := range []string{"link", "linked/other", "../beside", ".git/config", "a:3", "folder", "missing"} {
+	paths := []string{"link", "linked/other", "../beside", ".git/config", "a:3", "a\nb", "folder", "missing"}
+	for _, path := range paths {
 		if found := FindCheckedOut(clone, headOf(t, clone), path); found != "" {
 			t.Errorf("%s leads to %s", path, found)
 		}
