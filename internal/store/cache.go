@@ -12,7 +12,7 @@ import (
 
 const (
 	// cacheVersion must rise whenever a cached type changes shape or meaning.
-	cacheVersion = 8
+	cacheVersion = 9
 	// Each row is one part of a value. The size and the checksum are those of the whole value.
 	cacheSchema = `
 		CREATE TABLE entries (

@@ -29,6 +29,16 @@ func TestARenameLeavesItsExample(t *testing.T) {
 	}
 }
 
+func TestDataIsNotLeftToRead(t *testing.T) {
+	set := &diff.Set{Files: []diff.File{
+		{Path: "input.pb", Patch: "@@ -0,0 +1,2 @@\n+\x08\n+\x10\n", Added: 2, New: diff.Entry{ID: "a", Mode: diff.Regular}},
+		{Path: "make.py", Patch: "@@ -0,0 +1 @@\n+a = 1\n", Added: 1, New: diff.Entry{ID: "b", Mode: diff.Regular}},
+	}}
+	if got := Condense(set, Sources{}).Reading; got != (diff.Reading{Changed: 1, Shown: 1}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestARuleForOneVersionCoversNoOther(t *testing.T) {
 	pins := func(torch, python string) tree {
 		return tree{"a.cfg": lines("cpu = "+torch, "gpu = "+torch, "rocm = "+torch, "python = "+python)}

@@ -38,12 +38,12 @@ func newWork(set *diff.Set, sources Sources) *work {
 		source := &set.Files[i]
 		budget -= len(source.Patch)
 		if !isText(source) || budget < 0 {
-			w.unparsed += source.Added + source.Deleted
+			w.unparsed += source.ChangedLines()
 			continue
 		}
 		hunks, err := diff.Parse(source.Patch)
 		if err != nil || len(hunks) == 0 {
-			w.unparsed += source.Added + source.Deleted
+			w.unparsed += source.ChangedLines()
 			continue
 		}
 		w.files = append(w.files, &file{File: source, hunks: hunksOf(hunks)})

@@ -61,6 +61,15 @@ func (f *File) Kind() Kind {
 	return Text
 }
 
+// ChangedLines counts the added and removed lines that there are to read. Git counts lines in data too,
+// by the bytes that happen to be newlines.
+func (f *File) ChangedLines() int {
+	if f.Kind() == Data {
+		return 0
+	}
+	return f.Added + f.Deleted
+}
+
 func (f *File) hasExtension(extensions []string) bool {
 	return slices.Contains(extensions, f.extension())
 }

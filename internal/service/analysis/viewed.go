@@ -134,7 +134,7 @@ func (s *Service) Unviewed(ctx context.Context, d *pr.Detail) Unviewed {
 		mayBeOnItsWay := record.Head == d.Head && record.NotedAt.Add(markDelay).After(d.ReadAt)
 		if !d.Viewed[f.Path] && !mayBeOnItsWay {
 			count.Files++
-			count.Lines += f.Added + f.Deleted
+			count.Lines += f.ChangedLines()
 		}
 	}
 	return count

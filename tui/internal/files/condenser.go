@@ -215,7 +215,8 @@ func (c *condenser) storeProgress() {
 func (c *condenser) reading() diff.Reading {
 	var reading diff.Reading
 	for _, f := range c.layout.doc.all {
-		reading.Changed += f.Added + f.Deleted
+		added, deleted := f.size()
+		reading.Changed += added + deleted
 		if !c.viewed.has(f) || !f.isOwnNew {
 			reading.Shown += f.linesToRead()
 		}

@@ -67,6 +67,14 @@ func (f *file) showsText() bool { return f.rich == nil || f.isRaw }
 // isBinary is also true of data that git takes for text.
 func (f *file) isBinary() bool { return f.Binary || f.kind == diff.Data }
 
+// size gives the added and removed lines. A binary file has none, whatever git counts.
+func (f *file) size() (added, deleted int) {
+	if f.isBinary() {
+		return 0, 0
+	}
+	return f.Added, f.Deleted
+}
+
 func (f *file) view() view {
 	if f.showsText() {
 		return &f.text

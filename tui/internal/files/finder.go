@@ -97,6 +97,9 @@ func (f *finder) pickFile(isViewed func(*file) bool) {
 	items := make([]dialog.Item, len(doc.all))
 	for i, file := range doc.all {
 		size := fmt.Sprintf("+%d −%d", file.Added, file.Deleted)
+		if file.isBinary() {
+			size = "binary"
+		}
 		items[i] = dialog.Item{Text: file.Path, Detail: size, Marked: isViewed(file)}
 	}
 	dialog.Pick(f.host, "Go to file", items, func(i int) {

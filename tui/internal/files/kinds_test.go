@@ -99,6 +99,13 @@ func TestDataFoldsAsBinaryAndOpensAsBytes(t *testing.T) {
 	r.Shows("X<0xD9><0xBC><0xFB>")
 }
 
+func TestDataHasNoLinesToCount(t *testing.T) {
+	r := openFiles(t, withFile("data/input.pb", "\x08\n\x10\n\x01\n"), withFile("data/make.py", "a = 1\nb = 2\n"))
+	r.Shows("viewed · +2 −0")
+	r.Press(keys.FindFile)
+	r.Hides("+3 −0")
+}
+
 func TestCodeThatPassesForDataIsNotFoldedOverAFinding(t *testing.T) {
 	r := openFiles(t, withFile("env.fish", "\x08\x03\x10\x01\nset x\u202ey\n"))
 	r.Shows("x<U+202E>y")

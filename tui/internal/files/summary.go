@@ -43,8 +43,9 @@ func (r *renderer) tally(files []*file) tally {
 	}
 	sum := tally{files: len(files)}
 	for _, f := range files {
-		sum.added += f.Added
-		sum.deleted += f.Deleted
+		added, deleted := f.size()
+		sum.added += added
+		sum.deleted += deleted
 		sum.threads += r.discussion.threadCounts[f.Path]
 		sum.openThreads += r.discussion.openThreadCounts[f.Path]
 		sum.drafts += drafts[f.Path]

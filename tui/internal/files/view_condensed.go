@@ -158,7 +158,8 @@ func (f *file) linesToRead() int {
 	if f.text.folds != nil {
 		return f.text.folds.shown.Shown
 	}
-	return f.Added + f.Deleted
+	added, deleted := f.size()
+	return added + deleted
 }
 
 // isBlockRow reports whether a fold's row is the first of a block that moved or was indented.
