@@ -6,7 +6,7 @@ repos: []
 # A tab for each. `search` is GitHub's search text, plus revq's own qualifiers:
 #   hidden:danger|warning   stale:any|mine|rebased|changed   waiting:>3d
 #   ci:failing|running|waiting|passing|none|flaky   merge:ready|conflict|blocked
-#   turn:me|done   newcomer:yes
+#   turn:me|done   newcomer:yes|no   codeowner:me   risk:any|workflow|install|dependency|pickle|agent|binary
 # Dates can be relative (updated:>-7d). A query may have its own repos, sort and columns.
 queries: []
 
@@ -27,7 +27,7 @@ queries: []
 
 # The pull request is in $REVQ_REPO, $REVQ_NUMBER, $REVQ_BRANCH and so on.
 # commands:
-#   - key: T
+#   - key: Q
 #     name: diff in delta
 #     run: revq diff "$REVQ_REPO#$REVQ_NUMBER" | delta --paging always
 

@@ -6,6 +6,8 @@ repos:
   - vllm-project/vllm
 
 queries:
+  - name: Your turn
+    search: turn:me
   - name: Only rebased # select them with space, and approve again
     search: reviewed-by:@me stale:mine stale:rebased
   - name: Changed since
@@ -13,6 +15,9 @@ queries:
   - name: Needs my review
     search: review-requested:@me -is:draft
     sort: waiting
+  - name: My files # the shortest read first
+    search: codeowner:me -is:draft
+    sort: reading
   - name: Ready to land
     search: involves:@me merge:ready ci:passing
   - name: Red releases
@@ -28,7 +33,7 @@ repo_paths:
   '*/*': ~/src/{repo}
 
 commands:
-  - key: T
+  - key: Q
     name: diff since my review, in delta
     run: revq diff --since-review "$REVQ_REPO#$REVQ_NUMBER" | delta --paging always
 
