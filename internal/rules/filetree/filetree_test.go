@@ -79,6 +79,13 @@ func TestAShortNameUsesItsRoom(t *testing.T) {
 	}
 }
 
+func TestAnEllipsisNeverStandsForWhatWouldFit(t *testing.T) {
+	root := treeOf("test_mvn_epsilon_expanded_ver17/a", "test_mvn_epsilon_expanded_ver18/a", "test_mvn_x/a", "test_z/a")
+	if got := root.Children[0].ShortName(within(24)); got != "test_mvn_epsilon_…ver17/" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func randomPaths(random *rand.Rand) []string {
 	parts := []string{"alpha_", "beta_", "gamma/", "delta/", "é-"}
 	var paths []string

@@ -101,6 +101,10 @@ func refill(words []word, fits func(string) bool) string {
 		dropped.WriteString(w.text)
 	}
 	before, after := joinWords(words[:first]), joinWords(words[first:])
+	// A longer word that was dropped later may have made room for all of these.
+	if whole := before + dropped.String() + strings.TrimPrefix(after, ellipsis); fits(whole) {
+		return whole
+	}
 	best := before + after
 	for end := range dropped.String() {
 		longer := before + dropped.String()[:end] + after

@@ -62,7 +62,7 @@ func (a *Actions) withStrangers(p part, d *pr.Detail) part {
 // withRisks adds what the pull request can run.
 func (p part) withRisks(report risk.Report) part {
 	if lines := present.Risks(report); len(lines) > 0 {
-		p.what += "; can run: " + ui.JoinWith("; ", lines...).String()
+		p.risks = "; can run: " + ui.JoinWith("; ", lines...).String()
 	}
 	return p
 }

@@ -2,7 +2,9 @@ package actions_test
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"revq/internal/rules/pr"
@@ -46,6 +48,28 @@ func TestOpenedBumpsAreApprovedAndMergedTogether(t *testing.T) {
 	u.wroteTo()
 	u.Press(keys.ForceYes)
 	u.wroteTo("APPROVED #2", "merge #2", "merge #3")
+}
+
+func TestEachOfSeveralIsReportedAsItEnds(t *testing.T) {
+	u := newUser(t)
+	for number := 2; number <= 4; number++ {
+		u.bump(number)
+		u.open(number)
+	}
+	u.act(keys.Merge, u.selected(2, 3, 4)...)
+	var midway string
+	look := func(_ Request, forward func() (*http.Response, error)) (*http.Response, error) {
+		midway = u.Text()
+		return forward()
+	}
+	u.Network.Break(On("pulls/3/merge", 1, look))
+	u.Press(keys.ForceYes)
+	for _, want := range []string{"✓ a/b#2 done: approve", "● a/b#3 is being sent", "○ a/b#4 waits"} {
+		if !strings.Contains(midway, want) {
+			t.Errorf("%q is not in:\n%s", want, midway)
+		}
+	}
+	u.Shows("✓ a/b#4 done: ")
 }
 
 func TestOpenedBumpsCanBeOnlyApproved(t *testing.T) {

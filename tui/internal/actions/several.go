@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"revq/internal/rules/pr"
 	"revq/tui/internal/dialog"
@@ -16,7 +17,8 @@ import (
 // part is one pull request's share of an action on several.
 type part struct {
 	what       string
-	outcome    string // said in its place once it is done, if that differs
+	risks      string // what it can run, which matters only until it is confirmed
+	outcome    string // said once it is done, if it has words of its own for that
 	needsForce bool
 	send       func(context.Context) error
 }
@@ -29,17 +31,37 @@ type batch struct {
 	failures []error // why one that was sent has failed
 }
 
+// lines says of each part what would be done.
 func (b batch) lines() []ui.Line {
+	return b.eachLine(func(i int, name string) ui.Line {
+		return ui.Text(ui.Good, "✓ "+name).Add(ui.Plain, " "+b.parts[i].what+b.parts[i].risks)
+	})
+}
+
+// progress says how the parts before the given one have ended. That one is being sent, and the rest wait.
+func (b batch) progress(current int) []ui.Line {
+	return b.eachLine(func(i int, name string) ui.Line {
+		switch {
+		case i > current:
+			return ui.Text(ui.Faint, "○ "+name+" waits")
+		case i == current:
+			return ui.Text(ui.Accent, "● "+name).Add(ui.Plain, " is being sent…")
+		case b.failures[i] != nil:
+			return ui.Text(ui.Bad, "✗ "+name).Add(ui.Plain, " "+b.failures[i].Error())
+		}
+		return ui.Text(ui.Good, "✓ "+name).Add(ui.Plain, " "+cmp.Or(b.parts[i].outcome, "done: "+b.parts[i].what))
+	})
+}
+
+// eachLine describes the parts that are not left out, and says why the others are.
+func (b batch) eachLine(describe func(i int, name string) ui.Line) []ui.Line {
 	lines := make([]ui.Line, len(b.parts))
 	for i, target := range b.targets {
 		name := target.Pull.Ref.String()
-		switch {
-		case b.problems[i] != nil:
+		if b.problems[i] != nil {
 			lines[i] = ui.Text(ui.Warn, "− "+name).Add(ui.Plain, " left out: "+b.problems[i].Error())
-		case b.failures[i] != nil:
-			lines[i] = ui.Text(ui.Bad, "✗ "+name).Add(ui.Plain, " "+b.failures[i].Error())
-		default:
-			lines[i] = ui.Text(ui.Good, "✓ "+name).Add(ui.Plain, " "+b.parts[i].what)
+		} else {
+			lines[i] = describe(i, name)
 		}
 	}
 	return lines
@@ -58,21 +80,23 @@ func (b batch) offer() dialog.Offer {
 	return offer
 }
 
-func (b batch) send(ctx context.Context) (string, error) {
+// send tells its progress before each part, and after the last.
+func (b batch) send(ctx context.Context, tell func([]ui.Line)) (string, error) {
 	var failures []string
 	sent := 0
 	for i, p := range b.parts {
 		if b.problems[i] != nil {
 			continue
 		}
+		tell(b.progress(i))
 		if err := p.send(ctx); err != nil {
 			b.failures[i] = err
 			failures = append(failures, fmt.Sprintf("%s: %v", b.targets[i].Pull.Ref, err))
 			continue
 		}
-		b.parts[i].what = cmp.Or(p.outcome, p.what)
 		sent++
 	}
+	tell(b.progress(len(b.parts)))
 	said := fmt.Sprintf("Done for %d of %d.", sent, len(b.parts))
 	if len(failures) > 0 { // the user may have closed the page
 		return "", errors.New(said + " " + strings.Join(failures, "; "))
@@ -105,8 +129,10 @@ func (a *Actions) prepareEach(
 func (a *Actions) reportingEach(
 	title string, targets []ui.Target, prepare func(context.Context) (b batch, message string, err error),
 ) dialog.Question {
-	var outcomes []ui.Line // filled by Send, and shown once it has ended
-	shown := []ui.Line{ui.Text(ui.Faint, "Sending…")}
+	// Send writes this from its own goroutine. Each write passes the outbox, whose news draws a frame.
+	var progress atomic.Pointer[[]ui.Line]
+	tell := func(lines []ui.Line) { progress.Store(&lines) }
+	tell([]ui.Line{ui.Text(ui.Faint, "Sending…")})
 	return dialog.Question{
 		Title: title + ": " + pr.Plural(len(targets), "pull request"),
 		Prepare: func(ctx context.Context, _ dialog.Options) (dialog.Offer, error) {
@@ -116,24 +142,17 @@ func (a *Actions) reportingEach(
 			}
 			offer := b.offer()
 			offer.Message = message
-			offer.Send = func(ctx context.Context, _ string) (string, error) {
-				said, err := b.send(ctx)
-				outcomes = b.lines()
-				return said, err
-			}
+			offer.Send = func(ctx context.Context, _ string) (string, error) { return b.send(ctx, tell) }
 			return offer, nil
 		},
 		Confirmed: func() {
 			dialog.Show(a.Host, title, func(width int) (lines []ui.Line) {
-				for _, outcome := range shown {
-					lines = append(lines, outcome.Wrap(width)...)
+				for _, row := range dialog.RowsOf(*progress.Load()...) {
+					lines = append(lines, ui.Hang(row.Lead, row.Text, width)...)
 				}
 				return lines
 			})
 		},
-		OnResult: func(said string, err error) {
-			shown = outcomes
-			a.report(targets...)(said, err)
-		},
+		OnResult: a.report(targets...),
 	}
 }

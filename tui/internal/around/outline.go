@@ -143,8 +143,15 @@ func drawChange(change *outline.Change, width int) ui.Line {
 	}
 	right = right.ClipMiddle(width / 3)
 	kind := statusSigns[change.Status].Add(ui.Faint, fmt.Sprintf("%-9s", change.Kind))
-	name := ui.Join(ui.Code(ui.Faint, change.Scope), ui.Code(ui.Plain, change.Name))
-	return ui.Spread(ui.Join(kind, name.ClipMiddle(width-kind.Width()-right.Width()-1)), right, width)
+	return ui.Spread(ui.Join(kind, scopedName(change, width-kind.Width()-right.Width()-1)), right, width)
+}
+
+// scopedName cuts the scope, which many rows share, before it cuts the name.
+func scopedName(change *outline.Change, width int) ui.Line {
+	const leastScope = 8
+	name := ui.Code(ui.Plain, change.Name)
+	scope := ui.Code(ui.Faint, change.Scope).ClipMiddle(max(width-name.Width(), min(leastScope, width/2)))
+	return ui.Join(scope, name.ClipMiddle(width-scope.Width()))
 }
 
 // changeAt finds the change that a line is in, or gives -1. Of two, it takes the later, which is the inner one.

@@ -40,6 +40,14 @@ func TestTheCursorStartsOnTheFailure(t *testing.T) {
 	host.IsOn("unit")
 }
 
+func TestTheCursorStartsOnAFailureWhoseLogCanBeRead(t *testing.T) {
+	s := NewScene(t, "a/b")
+	s.Pull.Run(fakehub.Job{Name: "a-status-with-no-log", State: "FAILURE"})
+	s.Pull.Run(fakehub.Job{Workflow: "CI", Name: "unit", State: "FAILURE", Log: failedLog})
+	host, _ := openTab(t, s)
+	host.IsOn("unit")
+}
+
 func TestEnterFoldsAWorkflow(t *testing.T) {
 	host, _ := openChecks(t)
 	host.Shows("lint")

@@ -79,9 +79,19 @@ func (t *Tab) arrange() {
 		if wasAtTop { // a new cause comes into view, and not above it
 			t.pager.Top = ui.Position{}
 		}
-	} else if !had && len(t.rows) > 1 && t.rows[0].isHeading() {
-		t.pager.Cursor.Item = 1
+	} else if !had {
+		t.pager.Cursor.Item = t.firstRow()
 	}
+}
+
+// firstRow is where the cursor starts: on a failure whose log can say what failed, or else on the first job.
+func (t *Tab) firstRow() int {
+	isJob := func(r row) bool { return !r.isHeading() }
+	tellsWhy := func(r row) bool { return isJob(r) && r.job.State == ci.Failing && t.hasLog(r.job) }
+	if at := slices.IndexFunc(t.rows, tellsWhy); at >= 0 {
+		return at
+	}
+	return max(slices.IndexFunc(t.rows, isJob), 0)
 }
 
 func (t *Tab) causeOf(job ci.Job) groupKey {

@@ -18,7 +18,7 @@ func (c *confirmation) Hints() (hints []ui.Hint) {
 		hints = ui.Hints(keys.Yes)
 	}
 	if c.takesMessage() && c.refusal == nil {
-		hints = append(hints, ui.Hint{Action: keys.Message})
+		hints = append(hints, c.messageHint())
 	}
 	if len(c.offer.Choices) > 1 {
 		hints = append(hints, ui.Hint{Action: keys.NextChoice})
@@ -30,6 +30,13 @@ func (c *confirmation) Hints() (hints []ui.Hint) {
 		hints = append(hints, ui.Hint{Action: keys.GoToPlace})
 	}
 	return append(hints, ui.Hint{Action: keys.Cancel})
+}
+
+func (c *confirmation) messageHint() ui.Hint {
+	if c.offer.Message != "" {
+		return ui.Hint{Action: keys.Message, Word: "edit the message"}
+	}
+	return ui.Hint{Action: keys.Message}
 }
 
 func (c *confirmation) rows() []Row {

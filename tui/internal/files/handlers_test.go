@@ -55,6 +55,15 @@ func TestNoFileIsMarkedWhileTheDiffIsLoading(t *testing.T) {
 	r.Wrote()
 }
 
+func TestTheFooterDoesNotOfferTheDiffThatIsLoading(t *testing.T) {
+	s := NewScene(t, "a/b")
+	tab := files.New(uitest.New(t), optionsOf(s))
+	tab.Show(s.Detail())
+	if hints := tab.Hints(); len(hints) > 0 {
+		t.Errorf("it offers %v", hints)
+	}
+}
+
 func TestNoRangeIsChosenBeforeThePullRequestHasCome(t *testing.T) {
 	tab := files.New(uitest.New(t), optionsOf(NewScene(t, "a/b")))
 	for _, action := range []keys.Action{keys.SinceReview, keys.ChooseRange, keys.NextHidden} {

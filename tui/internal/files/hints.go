@@ -10,6 +10,9 @@ import (
 
 // Hints implements pull.Tab.
 func (t *Tab) Hints() []ui.Hint {
+	if t.loader.isLoading && t.loader.span.isAll() {
+		return nil
+	}
 	if t.layout.isEmpty() {
 		return []ui.Hint{
 			{Action: keys.Approve},

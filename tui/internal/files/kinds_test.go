@@ -101,9 +101,9 @@ func TestDataFoldsAsBinaryAndOpensAsBytes(t *testing.T) {
 
 func TestDataHasNoLinesToCount(t *testing.T) {
 	r := openFiles(t, withFile("data/input.pb", "\x08\n\x10\n\x01\n"), withFile("data/make.py", "a = 1\nb = 2\n"))
-	r.Shows("viewed · +2 −0")
+	r.Shows("viewed · +5 −0") // with the three of a.py
 	r.Press(keys.FindFile)
-	r.Hides("+3 −0")
+	r.Shows("data/input.pb  binary")
 }
 
 func TestCodeThatPassesForDataIsNotFoldedOverAFinding(t *testing.T) {

@@ -95,7 +95,8 @@ func (s *Screen) drawNotice(width int) ui.Line {
 		parts = append(parts, ui.Text(ui.Accent, t.query.Search))
 	}
 	add(t.filter != "", ui.Faint, "%d shown", len(t.shown))
-	add(len(s.chosen) > 0, ui.Accent, "%d selected", len(s.chosen))
+	chosen := len(s.chosenTargets()) // without those that have left the query, as a merge makes them
+	add(chosen > 0, ui.Accent, "%d selected", chosen)
 	if t.order.departed != "" {
 		parts = append(parts, ui.Text(ui.Faint, t.selected().Ref.String()+" has left this list"))
 	}

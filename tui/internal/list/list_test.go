@@ -30,6 +30,7 @@ func (k *refresher) SetFocus(focus inbox.Focus) {
 // user has an inbox of Apples, Bread and Cheese, in that order, and a second query with no rows.
 type user struct {
 	*uitest.Host
+	rig       *Rig
 	screen    *list.Screen
 	refresher *refresher
 	opened    []string
@@ -56,7 +57,7 @@ func openInbox(t *testing.T, arrangeBread ...func(*fakehub.Pull)) *user {
 	}
 	rig.Read("a/b", 2)
 
-	u := &user{Host: uitest.New(t)}
+	u := &user{Host: uitest.New(t), rig: rig}
 	u.refresher = &refresher{Refresher: rig.Inbox.NewRefresher(nil, time.Hour), host: u.Host}
 	options := list.Options{
 		Inbox:   u.refresher,
@@ -124,6 +125,16 @@ func TestSelectedRowsAreTheTargets(t *testing.T) {
 	if targets := u.screen.Targets(); len(targets) != 2 || targets[1].Pull.Title != "Bread" {
 		t.Errorf("the targets are %+v", targets)
 	}
+}
+
+func TestARowThatHasLeftIsNotCountedAsSelected(t *testing.T) {
+	var bread *fakehub.Pull
+	u := openInbox(t, func(p *fakehub.Pull) { bread = p })
+	u.Press(keys.Select, keys.Select)
+	bread.Close()
+	u.rig.Read("a/b", 2)
+	u.screen.Changed(inbox.Change{})
+	u.Shows("1 selected")
 }
 
 func TestAnEmptyQuerySaysWhyNothingOpens(t *testing.T) {

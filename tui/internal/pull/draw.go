@@ -79,7 +79,7 @@ func (s *Screen) banner() string {
 	refresh := s.host.Key(keys.Refresh)
 	switch {
 	case s.newer != nil && s.newer.Head == s.shown.Detail.Head:
-		return fmt.Sprintf("The base is now %s, which changes the diff; %s moves on.", s.newer.Base, refresh)
+		return fmt.Sprintf("The base is now %s, which may change the diff; %s moves on.", s.newer.Base, refresh)
 	case s.newer != nil:
 		const pushed = "Pushed to: the head is now %s. You are on %s; %s moves on."
 		return fmt.Sprintf(pushed, s.newer.Head.Short(), s.shown.Detail.Head.Short(), refresh)

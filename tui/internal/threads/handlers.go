@@ -20,9 +20,8 @@ func (t *Tab) Handlers() ui.Handlers {
 	if t.selected() == nil {
 		return nil
 	}
-	reply := func() { t.Board.Reply(t.pane.subjects()[0]) }
 	return slices.Concat(t.moveHandlers(), t.pane.pager.Handlers(), t.Board.Handlers(t.pane.subjects), ui.Handlers{
-		ui.On(keys.Comment, reply).Unless(t.detail.Writable),
+		ui.On(keys.Comment, t.reply).Unless(t.detail.Writable),
 		t.Board.ApplyHandler(t.selected()),
 		ui.On(keys.Open, t.goToCode),
 		ui.On(keys.Select, func() { t.pane.isWhole = !t.pane.isWhole }),
@@ -35,6 +34,14 @@ func (t *Tab) Handlers() ui.Handlers {
 		ui.On(keys.PrevMatch, func() { t.search(t.at+backward, backward) }),
 		ui.On(keys.Refresh, t.codes.forgetFailures),
 	})
+}
+
+// reply keeps the last words in view, since the editor takes half of the pane.
+func (t *Tab) reply() {
+	if !t.pane.hasFocus {
+		t.pane.pager.Cursor = t.pane.end()
+	}
+	t.Board.Reply(t.pane.subjects()[0])
 }
 
 // moveHandlers come before the pane's own, which leaves it the keys that turn pages.

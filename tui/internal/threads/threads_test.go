@@ -237,3 +237,16 @@ func TestOnASmallScreenTheCodeLeavesRoomForTheAnswer(t *testing.T) {
 		t.Errorf("it shows %s", text)
 	}
 }
+
+func TestAReplyBringsTheLastCommentIntoView(t *testing.T) {
+	s := asked(t)
+	s.Pull.Answer("why two", "ann", strings.Repeat("Because.\n\n", 10))
+	s.Pull.Answer("why two", "dev", "the last word")
+	r := open(t, s)
+	r.tab.Layout(80, 12)
+	r.tab.Handlers().Dispatch(r.Host, keys.Press{Action: keys.Comment})
+	r.tab.Layout(80, 12)
+	if text := fmt.Sprint(r.tab.Draw(80, 12)); !strings.Contains(text, "the last word") {
+		t.Errorf("it shows %s", text)
+	}
+}
