@@ -62,7 +62,7 @@ func describeFolds(item condense.Item) string {
 		label = "ODD ONE OUT, " + label
 	}
 	// A line that several rules edit is counted under one of them.
-	folded := when(item.Lines > 0 && !item.IsOdd, condense.Count(item.Lines, "line")+" folded")
+	folded := when(item.Lines > 0 && !item.IsOdd, pr.PluralWithCommas(item.Lines, "line")+" folded")
 	facts := []string{item.Text}
 	for _, fact := range []string{item.Detail, item.Caveat, folded} {
 		if fact != "" {
@@ -76,7 +76,7 @@ func describeFolds(item condense.Item) string {
 func (s *session) printBlocks(folds *condense.Diff, item condense.Item) {
 	for _, id := range item.Folds {
 		fold := folds.Fold(id)
-		s.out.line(fmt.Sprintf("#   %s, %s: %s", fold.At, condense.Count(fold.Length, "line"), fold.Claim(false)))
+		s.out.line(fmt.Sprintf("#   %s, %s: %s", fold.At, pr.PluralWithCommas(fold.Length, "line"), fold.Claim(false)))
 	}
 }
 

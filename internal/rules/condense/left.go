@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 )
 
 // Left gives what is left to read of the diff that was condensed, as a diff from the intermediate text
@@ -50,7 +51,7 @@ func (d *Diff) LeftOut(whole *diff.Set) (names []string) {
 		if paths := byPattern[pattern]; len(paths) == 1 {
 			names = append(names, paths[0])
 		} else {
-			names = append(names, Count(len(paths), "file")+" like "+pattern)
+			names = append(names, pr.PluralWithCommas(len(paths), "file")+" like "+pattern)
 		}
 	}
 	return names

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"revq/internal/rules/pr"
 )
 
 // Item is a line of an overview: one rule, or several folds that are told together.
@@ -77,7 +79,7 @@ func (d *Diff) describe(item *Item) {
 	switch item.Kind {
 	case Substitution:
 		item.Text = first.Rule.String()
-		item.Detail = Count(first.Places, "line") + " in " + Count(first.Files, "file")
+		item.Detail = pr.PluralWithCommas(first.Places, "line") + " in " + pr.PluralWithCommas(first.Files, "file")
 		if first.Skipped.Count > 0 {
 			item.Caveat = first.Skipped.String()
 		} else if first.Rule.hasLikePlaces() {
@@ -85,8 +87,8 @@ func (d *Diff) describe(item *Item) {
 		}
 	case Repeat:
 		item.Text = cmp.Or(first.Text, "a blank line")
-		item.Detail = fmt.Sprintf("%s, %s in %s", Count(first.Length, "line"), Count(first.Places, "time"),
-			Count(first.Files, "file"))
+		item.Detail = fmt.Sprintf("%s, %s in %s", pr.PluralWithCommas(first.Length, "line"), pr.PluralWithCommas(first.Places, "time"),
+			pr.PluralWithCommas(first.Files, "file"))
 	case Copy:
 		item.Text = first.From.Path + " → " + nameBeside(first.From.Path, d.filesOf(item))
 		if first.IsSourceEdited {
@@ -120,10 +122,10 @@ func (d *Diff) describeBlocks(item *Item) {
 		edits += d.Fold(id).Edits
 	}
 	if len(item.Folds) > 1 {
-		item.Detail = Count(len(item.Folds), "block")
+		item.Detail = pr.PluralWithCommas(len(item.Folds), "block")
 	}
 	if edits > 0 {
-		item.Caveat = Count(edits, "edit") + " inside"
+		item.Caveat = pr.PluralWithCommas(edits, "edit") + " inside"
 	}
 }
 
@@ -136,5 +138,5 @@ func (d *Diff) filesOf(item *Item) string {
 	if len(paths) == 1 {
 		return d.Fold(item.Folds[0]).At.Path
 	}
-	return Count(len(paths), "file")
+	return pr.PluralWithCommas(len(paths), "file")
 }

@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/dustin/go-humanize"
+	"revq/internal/rules/pr"
 )
 
 func (k Kind) String() string {
@@ -26,14 +26,6 @@ func (k Kind) String() string {
 		return "read"
 	}
 	return "generated"
-}
-
-// Count writes a number with its noun.
-func Count(number int, noun string) string {
-	if number == 1 {
-		return "1 " + noun
-	}
-	return humanize.Comma(int64(number)) + " " + noun + "s"
 }
 
 func (p Place) String() string {
@@ -97,9 +89,9 @@ func widthOf(indent string) string {
 	case 0:
 		return fmt.Sprint(len(indent))
 	case len(indent):
-		return Count(tabs, "tab")
+		return pr.PluralWithCommas(tabs, "tab")
 	}
-	return Count(tabs, "tab") + " and " + Count(len(indent)-tabs, "space")
+	return pr.PluralWithCommas(tabs, "tab") + " and " + pr.PluralWithCommas(len(indent)-tabs, "space")
 }
 
 func (s Skipped) String() string {
@@ -114,7 +106,7 @@ func (s Skipped) String() string {
 	case 1:
 		return "skips 1 like place" + scope + ", " + s.First.String()
 	}
-	return "skips " + Count(s.Count, "like place") + scope + ", first " + s.First.String()
+	return "skips " + pr.PluralWithCommas(s.Count, "like place") + scope + ", first " + s.First.String()
 }
 
 // Claim says what a fold holds, at one of its places. IsOld is for the place that moved lines left.
@@ -148,7 +140,7 @@ func editsIn(edits int) string {
 	if edits == 0 {
 		return ""
 	}
-	return "with " + Count(edits, "edit")
+	return "with " + pr.PluralWithCommas(edits, "edit")
 }
 
 // joinWords joins the parts that are not empty.

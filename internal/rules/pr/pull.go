@@ -255,14 +255,6 @@ func (b Brief) CheckHead(shown diff.OID) error {
 	return nil
 }
 
-// Plural writes a count with its noun.
-func Plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
 // Age writes a length of time in its largest unit.
 func Age(d time.Duration) string {
 	const day = 24 * time.Hour

@@ -149,10 +149,10 @@ func (u Unviewed) String() string {
 		return "what you have viewed is not known, since the diff could not be read"
 	case u.IsCut:
 		return fmt.Sprintf("not viewed: at least %s and %s",
-			condense.Count(u.Files, "file"), condense.Count(u.Lines, "line"))
+			pr.PluralWithCommas(u.Files, "file"), pr.PluralWithCommas(u.Lines, "line"))
 	case u.Files == 0:
 		return "you have viewed every file"
 	}
 	return fmt.Sprintf("not viewed: %d of %s, with %s",
-		u.Files, condense.Count(u.AllFiles, "file"), condense.Count(u.Lines, "changed line"))
+		u.Files, pr.PluralWithCommas(u.AllFiles, "file"), pr.PluralWithCommas(u.Lines, "changed line"))
 }

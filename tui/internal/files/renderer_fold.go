@@ -4,8 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"revq/internal/rules/condense"
 	"revq/internal/rules/diff"
+	"revq/internal/rules/pr"
 	"revq/tui/internal/keys"
 	"revq/tui/internal/ui"
 )
@@ -34,16 +37,16 @@ func (r *renderer) fold(f *file, s *section) ui.Line {
 	case mark.isOpen:
 		line = line.Add(foldStyle, first.Claim(mark.pieces[0].IsOld))
 	case mark.isSequel && (first.IsBlock() || first.Kind == condense.Copy || first.Kind == condense.Read):
-		line = line.Add(ui.Faint, condense.Count(count, "more line")+" "+sequelWords(first))
+		line = line.Add(ui.Faint, pr.PluralWithCommas(count, "more line")+" "+sequelWords(first))
 	case first.IsBlock():
-		line = line.Add(foldStyle, condense.Count(first.Length, "line")+" "+first.Claim(mark.pieces[0].IsOld))
+		line = line.Add(foldStyle, pr.PluralWithCommas(first.Length, "line")+" "+first.Claim(mark.pieces[0].IsOld))
 		line = ui.Join(line.Add(ui.Faint, " · "), ui.Code(ui.Faint, first.Text))
 	default:
 		all := make([]*condense.Fold, len(mark.pieces))
 		for i, piece := range mark.pieces {
 			all[i] = folds.Fold(piece.Fold)
 		}
-		line = ui.Join(line.Add(foldStyle, condense.Count(count, "line")+": "), ui.Code(ui.Faint, claimsOf(all, false)))
+		line = ui.Join(line.Add(foldStyle, pr.PluralWithCommas(count, "line")+": "), ui.Code(ui.Faint, claimsOf(all, false)))
 	}
 	return line.Clip(r.layout.width - 2)
 }
@@ -100,7 +103,7 @@ func (r *renderer) overview(index int) []ui.Line {
 		for _, item := range rest {
 			lines += item.Lines
 		}
-		more := ui.Text(ui.Faint, " ▸ "+condense.Count(len(rest), "more rule"))
+		more := ui.Text(ui.Faint, " ▸ "+pr.PluralWithCommas(len(rest), "more rule"))
 		return []ui.Line{ui.Spread(more, foldedCount(lines), width)}
 	}
 	return overviewItem(doc.overview[index], doc.folds, width)
@@ -123,7 +126,7 @@ func foldedCount(lines int) ui.Line {
 	if lines == 0 {
 		return ui.Line{}
 	}
-	return ui.Text(ui.Faint, "  "+strings.TrimSuffix(condense.Count(lines, "folded"), "s"))
+	return ui.Text(ui.Faint, "  "+humanize.Comma(int64(lines))+" folded")
 }
 
 // overviewItem has one line if that fits, and otherwise puts the details below.

@@ -3,7 +3,6 @@ package present
 import (
 	"github.com/dustin/go-humanize"
 
-	"revq/internal/rules/condense"
 	"revq/internal/rules/diff"
 	"revq/internal/rules/pr"
 	"revq/tui/internal/ui"
@@ -34,7 +33,7 @@ func reading(r *diff.Reading) []ui.Line {
 	case r == nil || r.Changed == 0:
 		return nil
 	case r.Shown >= r.Changed:
-		return []ui.Line{ui.Text(ui.Plain, condense.Count(r.Changed, "changed line"))}
+		return []ui.Line{ui.Text(ui.Plain, pr.PluralWithCommas(r.Changed, "changed line"))}
 	case r.IsRough:
 		return []ui.Line{ui.Text(ui.Merged, r.String()).Add(ui.Faint, ", roughly")}
 	}
