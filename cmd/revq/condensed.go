@@ -50,10 +50,10 @@ func (s *session) printCondensed(ctx context.Context, d *pr.Detail, set *diff.Se
 			s.out.line("# can run, and has folded lines: ", file.Path)
 		}
 	}
-	for _, pattern := range folds.LeftOut(set) {
+	for _, pattern := range folds.Omitted(set) {
 		s.out.line("# nothing left to read in ", pattern)
 	}
-	return s.printDiff(folds.Left(set), set)
+	return s.printDiff(folds.Remaining(set), set)
 }
 
 func describeFolds(item condense.Item) string {

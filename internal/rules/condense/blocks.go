@@ -19,18 +19,18 @@ type BlockKind uint8
 const (
 	Title BlockKind = iota // of some lines that do not follow those before
 	Code
-	Shut // folded lines, behind one row
-	Open // the row above the lines of a piece that has been opened
+	Collapsed // folded lines, behind one row
+	Open      // the row above the lines of a piece that has been opened
 )
 
 // Block is a part of a file as it is drawn.
 type Block struct {
 	Kind BlockKind
-	// Lines are those of Code, where one that is still folded stands as context. Of Shut, they are
+	// Lines are those of Code, where one that is still folded stands as context. Of Collapsed, they are
 	// what it hides. A Title and an Open have the line that follows them.
 	Lines   []Line
 	Hidden  []Line  // of Code: the old forms of its folded lines
-	Pieces  []Piece // of Shut and Open
+	Pieces  []Piece // of Collapsed and Open
 	Section string  // of a Title
 }
 
@@ -266,7 +266,7 @@ func (c *cutter) draw(line *Line) {
 func (c *cutter) hide(line *Line) {
 	piece := c.diff.PieceOf(line)
 	if len(c.blocks) == 0 || !c.mayJoin(c.last(), piece) {
-		c.blocks = append(c.blocks, Block{Kind: Shut})
+		c.blocks = append(c.blocks, Block{Kind: Collapsed})
 	}
 	row := c.last()
 	row.Lines = append(row.Lines, *line)
@@ -277,7 +277,7 @@ func (c *cutter) hide(line *Line) {
 
 func (c *cutter) mayJoin(row *Block, piece Piece) bool {
 	const mostPieces = 20
-	if row.Kind != Shut {
+	if row.Kind != Collapsed {
 		return false
 	}
 	if slices.Contains(row.Pieces, piece) {
@@ -287,8 +287,8 @@ func (c *cutter) mayJoin(row *Block, piece Piece) bool {
 	return !hasBlock && len(row.Pieces) < mostPieces
 }
 
-// Whole gives a file as one hunk, with all its unchanged lines, taken from its new side.
-func (f *File) Whole(head string) *File {
+// Expand gives a file as one hunk, with all its unchanged lines, taken from its new side.
+func (f *File) Expand(head string) *File {
 	var lines []Line
 	unchanged := diff.Align(head, head)
 	next, offset := 1, 0 // the next line of the new side, and how far the old side's numbers are ahead

@@ -67,7 +67,7 @@ func TestASmallRuleAmongTheFilesOfALargeOneIsNotFolded(t *testing.T) {
 	}
 	c := changeOf(tasks(40, "headline_text", always("label")), tasks(40, "headline", target))
 	d := c.condense(t)
-	if got := strings.Count(strings.Join(c.left(d), "\n"), "+target: category"); got != 4 {
+	if got := strings.Count(strings.Join(c.remaining(d), "\n"), "+target: category"); got != 4 {
 		t.Errorf("%d of the 4 changes of target are shown", got)
 	}
 	first := d.Overview()[0]
@@ -191,7 +191,7 @@ func TestALineThatPassesAFoldedOneIsShown(t *testing.T) {
 		tree{"a.cc": lines("use(a,b);", "check(x);")},
 		tree{"a.cc": lines(" check(y);", "use(a, b);")},
 	)
-	left := c.condense(t).Left(c.set).Files[0].Patch
+	left := c.condense(t).Remaining(c.set).Files[0].Patch
 	if want := "@@ -1,2 +1,2 @@\n+ check(y);\n use(a, b);\n-check(x);\n"; left != want {
 		t.Errorf("left to read:\n%swant:\n%s", left, want)
 	}
@@ -212,7 +212,7 @@ func TestANewFileIsShownAgainstTheOneThatItCopies(t *testing.T) {
 		"models/alpaca/modeling.py -class Llama:", "models/alpaca/modeling.py +class Alpaca:",
 		"models/vicuna/modeling.py -    heads = 32", "models/vicuna/modeling.py +    heads = 48",
 	)
-	if got := d.Left(c.set).Files[0].Git(); !strings.Contains(got, "\ncopy from models/llama/modeling.py\n") {
+	if got := d.Remaining(c.set).Files[0].Git(); !strings.Contains(got, "\ncopy from models/llama/modeling.py\n") {
 		t.Errorf("git's format is\n%s", got)
 	}
 }
@@ -234,14 +234,14 @@ func TestCandidatesStayWithinTheirLimits(t *testing.T) {
 	c := changeOf(base, head)
 	fetched := map[diff.OID]bool{}
 	for path, candidates := range c.sources.Candidates {
-		if len(candidates) > MostCandidatesEach || candidates[0].Path != strings.Replace(path, "new", "old", 1) {
+		if len(candidates) > mostCandidatesEach || candidates[0].Path != strings.Replace(path, "new", "old", 1) {
 			t.Errorf("%s has the candidates %v", path, candidates)
 		}
 		for _, candidate := range candidates {
 			fetched[candidate.ID] = true
 		}
 	}
-	if len(c.sources.Candidates) != 60 || len(fetched) > MostCandidates {
+	if len(c.sources.Candidates) != 60 || len(fetched) > mostCandidates {
 		t.Errorf("%d files have %d candidates", len(c.sources.Candidates), len(fetched))
 	}
 }
@@ -300,11 +300,11 @@ func TestRevealLeavesTheDiffAsItWas(t *testing.T) {
 	c := changeOf(tasks(5, "headline_text", always("label")), tasks(5, "headline", always("label")))
 	d := c.condense(t)
 	revealed := d.Reveal(func(path string, line diff.Line) bool { return path == "task_03.yaml" && line.New == 2 })
-	if !slices.Contains(c.left(revealed), "task_03.yaml -text: '{{headline_text}} in 3'") {
-		t.Errorf("the old line is not shown with the new: %q", c.left(revealed))
+	if !slices.Contains(c.remaining(revealed), "task_03.yaml -text: '{{headline_text}} in 3'") {
+		t.Errorf("the old line is not shown with the new: %q", c.remaining(revealed))
 	}
-	if len(c.left(d)) != 2 || d.Fold(1).Lines != 8 || revealed.Fold(1).Lines != 6 {
-		t.Errorf("the first diff now leaves %q", c.left(d))
+	if len(c.remaining(d)) != 2 || d.Fold(1).Lines != 8 || revealed.Fold(1).Lines != 6 {
+		t.Errorf("the first diff now leaves %q", c.remaining(d))
 	}
 }
 

@@ -71,7 +71,7 @@ func (c change) condense(t testing.TB) *Diff {
 	t.Helper()
 	d := Condense(c.set, c.sources)
 	shown := 0
-	for _, f := range d.Left(c.set).Files {
+	for _, f := range d.Remaining(c.set).Files {
 		if _, err := diff.Parse(f.Patch); err != nil {
 			t.Fatalf("what is left of %s is no patch: %v\n%s", f.Path, err, f.Patch)
 		}
@@ -107,7 +107,7 @@ func checkHasEveryLine(t testing.TB, d *Diff, f *File, source diff.File) {
 	inBlocks := map[diff.Line]int{}
 	for _, block := range d.Blocks(f, View{Context: diff.Context}) {
 		for _, line := range slices.Concat(block.Lines, block.Hidden) {
-			if line.IsShown() && block.Kind == Shut {
+			if line.IsShown() && block.Kind == Collapsed {
 				t.Fatalf("%s: a row hides %+v", source.Path, line)
 			}
 			if block.Kind != Title {
@@ -127,9 +127,9 @@ func checkHasEveryLine(t testing.TB, d *Diff, f *File, source diff.File) {
 	}
 }
 
-// left lists the added and removed lines that are left to read, as "path +text".
-func (c change) left(d *Diff) (lines []string) {
-	for _, f := range d.Left(c.set).Files {
+// remaining lists the added and removed lines that are left to read, as "path +text".
+func (c change) remaining(d *Diff) (lines []string) {
+	for _, f := range d.Remaining(c.set).Files {
 		for line := range strings.SplitSeq(f.Patch, "\n") {
 			if strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") {
 				lines = append(lines, f.Path+" "+line)
@@ -142,7 +142,7 @@ func (c change) left(d *Diff) (lines []string) {
 func (c change) wantLeft(t *testing.T, want ...string) *Diff {
 	t.Helper()
 	d := c.condense(t)
-	if got := c.left(d); !slices.Equal(got, want) {
+	if got := c.remaining(d); !slices.Equal(got, want) {
 		t.Errorf("left to read:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 	return d

@@ -208,7 +208,7 @@ func TestAnEditThatIsSlippedIntoAFoldIsAlwaysShown(t *testing.T) {
 			path, telltales := s.slipIn(t, clean, kind)
 			tried++
 			c := s.made()
-			left := c.left(c.condense(t))
+			left := c.remaining(c.condense(t))
 			isShown := slices.ContainsFunc(left, func(line string) bool {
 				return slices.ContainsFunc(telltales, func(sign string) bool {
 					return line == sign || slices.Contains(lineName.FindAllString(line, -1), sign)

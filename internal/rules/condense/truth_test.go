@@ -13,7 +13,7 @@ import (
 
 func (c change) wantShown(t *testing.T, want ...string) {
 	t.Helper()
-	left := c.left(c.condense(t))
+	left := c.remaining(c.condense(t))
 	for _, line := range want {
 		if !slices.Contains(left, line) {
 			t.Errorf("%q is hidden, and left to read is:\n%s", line, strings.Join(left, "\n"))
@@ -73,7 +73,7 @@ func TestAShiftInsideAStringIsShown(t *testing.T) {
 			moved.wantShown(t, path+" +    Think before you answer.")
 			inPlace := changeOf(tree{path: code}, tree{path: "wrap:\n" + indent(code, "    ")})
 			inPlace.wantShown(t, path+" +    Think before you answer.")
-			if left := inPlace.left(Condense(inPlace.set, Sources{})); !slices.Contains(left, path+" +    Give only the letter.") {
+			if left := inPlace.remaining(Condense(inPlace.set, Sources{})); !slices.Contains(left, path+" +    Give only the letter.") {
 				t.Errorf("with only the patch, left to read is %q", left)
 			}
 		})
@@ -119,7 +119,7 @@ func TestACopySaysThatItsSourceHasChangedSince(t *testing.T) {
 func TestACopyOfANewFileKeepsItsOwnMode(t *testing.T) {
 	c := changeOf(tree{}, many(2, "%d.py", always(model("Llama", 32))))
 	c.set.Files[1].New.Mode = diff.Executable
-	if got := c.condense(t).Left(c.set).Files[1].Git(); !strings.Contains(got, "new mode 100755") {
+	if got := c.condense(t).Remaining(c.set).Files[1].Git(); !strings.Contains(got, "new mode 100755") {
 		t.Errorf("git's format is\n%s", got)
 	}
 }
@@ -130,7 +130,7 @@ func TestTheFilesThatAreLeftOutAreNamed(t *testing.T) {
 	head["vendor/policy.yaml"] = "mode: loose\n"
 	c := changeOf(base, head)
 	want := []string{"3 files like *.yaml", "vendor/policy.yaml"}
-	if got := c.condense(t).LeftOut(c.set); !slices.Equal(got, want) {
+	if got := c.condense(t).Omitted(c.set); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -12,9 +12,9 @@ import (
 
 // What one diff may have fetched for it, beyond its patches.
 const (
-	MostWholeFiles     = 300
-	MostCandidates     = 200
-	MostCandidatesEach = 10
+	mostWholeFiles     = 300
+	mostCandidates     = 200
+	mostCandidatesEach = 10
 	largestCandidate   = 500_000 // bytes
 )
 
@@ -25,7 +25,7 @@ func WantedBlobs(set *diff.Set, sources Sources) []diff.OID {
 		return f.New.Exists() && !isNew(f) && f.Patch != "" && isText(f) && f.Bulk() == ""
 	})
 	var ids []diff.OID
-	for _, f := range changed[:min(len(changed), MostWholeFiles)] {
+	for _, f := range changed[:min(len(changed), mostWholeFiles)] {
 		ids = append(ids, f.New.ID)
 	}
 	for i := range set.Files {
@@ -68,7 +68,7 @@ func MayCopy(set *diff.Set) bool { return len(largestFirst(set, mayCopy)) > 0 }
 // new file gets its best guess before any gets its second, until the limit for the diff is reached.
 func Candidates(set *diff.Set, base []diff.TreeFile) map[string][]diff.TreeFile {
 	newFiles := largestFirst(set, mayCopy)
-	newFiles = newFiles[:min(len(newFiles), MostCandidates/2)]
+	newFiles = newFiles[:min(len(newFiles), mostCandidates/2)]
 	byExtension := map[string][]named{}
 	for _, f := range newFiles {
 		byExtension[path.Ext(f.Path)] = nil
@@ -88,9 +88,9 @@ func Candidates(set *diff.Set, base []diff.TreeFile) map[string][]diff.TreeFile 
 	}
 	candidates := map[string][]diff.TreeFile{}
 	fetched := map[diff.OID]bool{}
-	for rank := range MostCandidatesEach {
+	for rank := range mostCandidatesEach {
 		for i, f := range newFiles {
-			if rank < len(ranked[i]) && (len(fetched) < MostCandidates || fetched[ranked[i][rank].ID]) {
+			if rank < len(ranked[i]) && (len(fetched) < mostCandidates || fetched[ranked[i][rank].ID]) {
 				fetched[ranked[i][rank].ID] = true
 				candidates[f.Path] = append(candidates[f.Path], ranked[i][rank])
 			}
@@ -135,8 +135,8 @@ func (n named) best(others []named) []diff.TreeFile {
 		for at > 0 && scores[at-1] < score {
 			at--
 		}
-		if at < MostCandidatesEach {
-			kept := min(len(scores)+1, MostCandidatesEach)
+		if at < mostCandidatesEach {
+			kept := min(len(scores)+1, mostCandidatesEach)
 			scores = slices.Insert(scores, at, score)[:kept]
 			files = slices.Insert(files, at, other.TreeFile)[:kept]
 		}

@@ -35,8 +35,8 @@ func (p Place) String() string {
 	return fmt.Sprintf("%s:%d", p.Path, p.Line)
 }
 
-// SeenFrom writes a place for someone who is in a file.
-func (p Place) SeenFrom(file string) string {
+// relativeTo writes a place for someone who is in a file.
+func (p Place) relativeTo(file string) string {
 	if p.Path == file {
 		return fmt.Sprintf("line %d", p.Line)
 	}
@@ -123,9 +123,9 @@ func (f *Fold) Claim(isOld bool) string {
 		return "the same as in " + f.From.Path
 	case Moved:
 		if isOld {
-			return joinWords("moved to "+f.At.SeenFrom(f.From.Path), editsIn(f.Edits))
+			return joinWords("moved to "+f.At.relativeTo(f.From.Path), editsIn(f.Edits))
 		}
-		return joinWords("moved from "+f.From.SeenFrom(f.At.Path), f.Shift.String())
+		return joinWords("moved from "+f.From.relativeTo(f.At.Path), f.Shift.String())
 	case Indented:
 		return "only " + f.Shift.String()
 	case Layout:

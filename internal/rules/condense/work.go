@@ -27,13 +27,13 @@ type file struct {
 	isClosed bool
 }
 
-// MostBytes is how much of a diff is looked at. The files past that are not folded.
-const MostBytes = 32 << 20
+// mostBytes is how much of a diff is looked at. The files past that are not folded.
+const mostBytes = 32 << 20
 
 func newWork(set *diff.Set, sources Sources) *work {
 	sources.Own = cmp.Or(sources.Own, set)
 	w := &work{sources: sources}
-	budget := MostBytes
+	budget := mostBytes
 	for i := range set.Files {
 		source := &set.Files[i]
 		budget -= len(source.Patch)

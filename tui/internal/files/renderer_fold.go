@@ -46,7 +46,7 @@ func (r *renderer) fold(f *file, s *section) ui.Line {
 		for i, piece := range mark.pieces {
 			all[i] = folds.Fold(piece.Fold)
 		}
-		line = ui.Join(line.Add(foldStyle, pr.PluralWithCommas(count, "line")+": "), ui.Code(ui.Faint, claimsOf(all, false)))
+		line = ui.Join(line.Add(foldStyle, pr.PluralWithCommas(count, "line")+": "), ui.Code(ui.Faint, claimsOf(all)))
 	}
 	return line.Clip(r.layout.width - 2)
 }
@@ -72,10 +72,10 @@ func sequelWords(fold *condense.Fold) string {
 }
 
 // claimsOf says what some folds claim, each once.
-func claimsOf(folds []*condense.Fold, isOld bool) string {
+func claimsOf(folds []*condense.Fold) string {
 	var claims []string
 	for _, fold := range folds {
-		if claim := fold.Claim(isOld); !slices.Contains(claims, claim) {
+		if claim := fold.Claim(false); !slices.Contains(claims, claim) {
 			claims = append(claims, claim)
 		}
 	}

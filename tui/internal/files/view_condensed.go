@@ -26,7 +26,7 @@ func newFileFolds(d *condense.Diff, found *condense.File) *fileFolds {
 		return ff
 	}
 	if folds := d.FoldsOf(found); !slices.ContainsFunc(folds, (*condense.Fold).IsBlock) {
-		ff.wholeClaim = claimsOf(folds, false)
+		ff.wholeClaim = claimsOf(folds)
 	}
 	return ff
 }
@@ -43,7 +43,7 @@ type foldMark struct {
 func (ff *fileFolds) sections(content *string, extraContext int) []*section {
 	file := ff.shown
 	if content != nil && extraContext > 0 {
-		file = file.Whole(*content)
+		file = file.Expand(*content)
 	}
 	isTold := map[condense.Piece]bool{}
 	var sections []*section

@@ -10,9 +10,9 @@ import (
 	"revq/internal/rules/pr"
 )
 
-// Left gives what is left to read of the diff that was condensed, as a diff from the intermediate text
+// Remaining gives what is left to read of the diff that was condensed, as a diff from the intermediate text
 // to the head. A file is left out if the folds account for all of it, and it only changes its lines.
-func (d *Diff) Left(whole *diff.Set) *diff.Set {
+func (d *Diff) Remaining(whole *diff.Set) *diff.Set {
 	left := *whole
 	left.Files = nil
 	sources := map[string]*Fold{}
@@ -26,7 +26,7 @@ func (d *Diff) Left(whole *diff.Set) *diff.Set {
 			continue
 		}
 		if condensed := d.Files[f.Path]; condensed != nil {
-			f = condensed.left(f, sources[f.Path])
+			f = condensed.remaining(f, sources[f.Path])
 		}
 		left.Files = append(left.Files, f)
 	}
@@ -38,8 +38,8 @@ func (d *Diff) leavesOut(f *diff.File) bool {
 	return condensed != nil && condensed.Shown == 0 && ChangesOnlyLines(f)
 }
 
-// LeftOut names the files that Left leaves out. Those of one kind in one folder are counted together.
-func (d *Diff) LeftOut(whole *diff.Set) (names []string) {
+// Omitted names the files that Remaining leaves out. Those of one kind in one folder are counted together.
+func (d *Diff) Omitted(whole *diff.Set) (names []string) {
 	byPattern := map[string][]string{}
 	for i := range whole.Files {
 		if f := &whole.Files[i]; d.leavesOut(f) {
@@ -63,8 +63,8 @@ func ChangesOnlyLines(f *diff.File) bool {
 	return f.Old.Exists() && f.New.Exists() && !f.Renamed() && !f.ModeChanged()
 }
 
-func (f *File) left(file diff.File, copied *Fold) diff.File {
-	hunks := f.LeftHunks()
+func (f *File) remaining(file diff.File, copied *Fold) diff.File {
+	hunks := f.remainingHunks()
 	file.Patch = diff.Format(hunks)
 	file.Added, file.Deleted = diff.Count(hunks)
 	// The intermediate text is no object of git's, so it has no id.
@@ -80,8 +80,8 @@ func (f *File) left(file diff.File, copied *Fold) diff.File {
 	return file
 }
 
-// LeftHunks are the hunks from the intermediate text to the head.
-func (f *File) LeftHunks() []diff.Hunk {
+// remainingHunks are the hunks from the intermediate text to the head.
+func (f *File) remainingHunks() []diff.Hunk {
 	var hunks []diff.Hunk
 	surplus := 0 // of the intermediate text's lines over the head's, so far
 	for _, hunk := range f.Hunks {
