@@ -87,8 +87,8 @@ func (d *Diff) describe(item *Item) {
 		}
 	case Repeat:
 		item.Text = cmp.Or(first.Text, "a blank line")
-		item.Detail = fmt.Sprintf("%s, %s in %s", pr.PluralWithCommas(first.Length, "line"), pr.PluralWithCommas(first.Places, "time"),
-			pr.PluralWithCommas(first.Files, "file"))
+		item.Detail = fmt.Sprintf("%s, %s in %s", pr.PluralWithCommas(first.Length, "line"),
+			pr.PluralWithCommas(first.Places, "time"), pr.PluralWithCommas(first.Files, "file"))
 	case Copy:
 		item.Text = first.From.Path + " → " + nameBeside(first.From.Path, d.filesOf(item))
 		if first.IsSourceEdited {

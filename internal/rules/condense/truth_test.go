@@ -73,7 +73,8 @@ func TestAShiftInsideAStringIsShown(t *testing.T) {
 			moved.wantShown(t, path+" +    Think before you answer.")
 			inPlace := changeOf(tree{path: code}, tree{path: "wrap:\n" + indent(code, "    ")})
 			inPlace.wantShown(t, path+" +    Think before you answer.")
-			if left := inPlace.remaining(Condense(inPlace.set, Sources{})); !slices.Contains(left, path+" +    Give only the letter.") {
+			left := inPlace.remaining(Condense(inPlace.set, Sources{}))
+			if !slices.Contains(left, path+" +    Give only the letter.") {
 				t.Errorf("with only the patch, left to read is %q", left)
 			}
 		})
