@@ -92,7 +92,7 @@ func matchTeam(text string) (codeowners.Owner, error) {
 func parseLine(line string) (rule, error) {
 	pattern := patternOfLine.FindString(line)
 	if unsupported.MatchString(pattern) {
-		return rule{}, errors.New(`CODEOWNERS has no !, [ ] or \# in its patterns`)
+		return rule{}, errors.New(`GitHub allows no !, [ ] or \# in a pattern`)
 	}
 	rest := line[len(pattern):]
 	pattern = spellOut(pattern)

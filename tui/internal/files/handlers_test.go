@@ -1,12 +1,14 @@
 package files_test
 
 import (
+	"slices"
 	"testing"
 
 	"revq/internal/support/fakehub"
 	. "revq/internal/support/testrig"
 	"revq/tui/internal/files"
 	"revq/tui/internal/keys"
+	"revq/tui/internal/ui"
 	"revq/tui/internal/uitest"
 )
 
@@ -60,6 +62,14 @@ func TestTheFooterDoesNotOfferTheDiffThatIsLoading(t *testing.T) {
 	tab := files.New(uitest.New(t), optionsOf(s))
 	tab.Show(s.Detail())
 	if hints := tab.Hints(); len(hints) > 0 {
+		t.Errorf("it offers %v", hints)
+	}
+}
+
+func TestSideBySideTheFooterOffersTheUnifiedView(t *testing.T) {
+	r := openFiles(t)
+	r.Press(keys.SideBySide)
+	if hints := r.tab.Hints(); !slices.Contains(hints, ui.Hint{Action: keys.SideBySide, Word: "unified"}) {
 		t.Errorf("it offers %v", hints)
 	}
 }

@@ -47,9 +47,18 @@ func (t *Tab) Hints() []ui.Hint {
 	if t.tree.isShown() {
 		intoTree = keys.FocusTree
 	}
-	general := ui.Hints(keys.Approve, keys.Reject, intoTree, keys.Search, keys.SinceReview, keys.SideBySide)
+	general := ui.Hints(keys.Approve, keys.Reject, intoTree, keys.Search, keys.SinceReview)
+	general = append(general, t.sidesHint())
 	around := ui.Hints(keys.MoreContext, keys.Outline, keys.Blame, keys.AnyFile, keys.FindName, keys.OpenInEditor)
 	return slices.Concat(hints, general, around)
+}
+
+// sidesHint names the view that its key leads to.
+func (t *Tab) sidesHint() ui.Hint {
+	if t.ViewPrefs.sideBySide {
+		return ui.Hint{Action: keys.SideBySide, Word: "unified"}
+	}
+	return ui.Hint{Action: keys.SideBySide}
 }
 
 func (t *Tab) hintsAtCursor() []ui.Hint {
