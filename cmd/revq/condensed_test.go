@@ -34,7 +34,7 @@ func TestViewAndAnApprovalCountWhatIsLeftToRead(t *testing.T) {
 
 func TestTheInboxLearnsWhatIsLeftToRead(t *testing.T) {
 	u := demoUser(t)
-	s := u.open().sees("85 of 451 lines to read, roughly").press("d").sees("27 of 451 lines to read")
+	s := u.open().sees("85 of 451 lines to read, before copies").press("d").sees("27 of 451 lines to read")
 	s.press("]v").sees("1 of 66 files viewed").press("a").sees("not viewed: 65 of 66 files, with 387 changed lines")
 	s.press("nq").sees(`Diff +22 of 451 lines to read *\n`)
 }

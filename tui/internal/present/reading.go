@@ -35,7 +35,7 @@ func reading(r *diff.Reading) []ui.Line {
 	case r.Shown >= r.Changed:
 		return []ui.Line{ui.Text(ui.Plain, pr.PluralWithCommas(r.Changed, "changed line"))}
 	case r.IsRough:
-		return []ui.Line{ui.Text(ui.Merged, r.String()).Add(ui.Faint, ", roughly")}
+		return []ui.Line{ui.Text(ui.Merged, r.String()).Add(ui.Faint, ", before copies and layout")}
 	}
 	return []ui.Line{ui.Text(ui.Merged, r.String())}
 }
