@@ -73,7 +73,8 @@ func TestAMentionedIssueOpens(t *testing.T) {
 func TestRivalsAreClosedOneByOne(t *testing.T) {
 	d, rig := openAmong(t, 1)
 	d.types("#").shows(t, "from cy · also closes").shows(t, `#3 .*\+1`).types("\x18").shows(t, "in favour of #1")
-	d.types("e").shows(t, "Your message to each(?s).*in favour").types(" Sorry.\x13").shows(t, "Sorry.(?s).*y send  e edit the message")
+	d.types("e").shows(t, "Your message to each(?s).*in favour").types(" Sorry.\x13")
+	d.shows(t, "Sorry.(?s).*y send  e edit the message")
 	refuse := testrig.Answer(422, `{"message": "Not now"}`)
 	rig.Network.Break(testrig.On("PATCH /repos/acme/lib/pulls/2", 1, refuse))
 	d.types("y").shows(t, "✗ acme/lib#2 .*Not now(?s).*✓ acme/lib#3 closed")

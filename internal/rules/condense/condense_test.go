@@ -30,9 +30,10 @@ func TestARenameLeavesItsExample(t *testing.T) {
 }
 
 func TestDataIsNotLeftToRead(t *testing.T) {
+	added := diff.Entry{ID: "a", Mode: diff.Regular}
 	set := &diff.Set{Files: []diff.File{
-		{Path: "input.pb", Patch: "@@ -0,0 +1,2 @@\n+\x08\n+\x10\n", Added: 2, New: diff.Entry{ID: "a", Mode: diff.Regular}},
-		{Path: "make.py", Patch: "@@ -0,0 +1 @@\n+a = 1\n", Added: 1, New: diff.Entry{ID: "b", Mode: diff.Regular}},
+		{Path: "input.pb", Patch: "@@ -0,0 +1,2 @@\n+\x08\n+\x10\n", Added: 2, New: added},
+		{Path: "make.py", Patch: "@@ -0,0 +1 @@\n+a = 1\n", Added: 1, New: added},
 	}}
 	if got := Condense(set, Sources{}).Reading; got != (diff.Reading{Changed: 1, Shown: 1}) {
 		t.Errorf("got %v", got)
