@@ -206,3 +206,21 @@ func TestAFastClockHidesNoRevert(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestEnrichingWritesNothingToTheDetailsThatAreOnScreen(t *testing.T) {
+	s := NewScene(t, "a/b")
+	s.Pull.Review("amy", "APPROVED", "", fakehub.Place{Path: "a.py", Line: 1, Body: "why?"})
+	shown, err := s.Pulls.Refresh(t.Context(), s.Ref)
+	Must(t, err)
+	// Each is false of this pull request, so a write would turn it back.
+	marks := []*bool{&shown.Events[0].Bot, &shown.Threads[0].Comments[0].Bot, &shown.Reviews[0].CoAuthor}
+	for _, mark := range marks {
+		*mark = true
+	}
+	s.Pulls.Enrich(t.Context(), shown)
+	for i, mark := range marks {
+		if !*mark {
+			t.Errorf("mark %d was written to", i)
+		}
+	}
+}
