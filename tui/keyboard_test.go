@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"math/rand/v2"
 	"net/http"
 	"regexp"
@@ -238,4 +239,20 @@ func TestTheResultsOfSeveralNeverCoverAnEditor(t *testing.T) {
 	if slices.ContainsFunc(rig.Hub.Writes(), func(w fakehub.Write) bool { return w.Number != 1 }) {
 		t.Errorf("GitHub received %+v", rig.Hub.Writes())
 	}
+}
+
+func TestAConfirmationWaitsForWhatWasSavedBeforeIt(t *testing.T) {
+	d, rig := openTune(t)
+	d.types("d").shows(t, "why x")
+	slowDisk := make(chan struct{})
+	release := sync.OnceFunc(func() { close(slowDisk) })
+	t.Cleanup(release)
+	d.Save(func(context.Context) func() {
+		<-slowDisk
+		return nil
+	})
+	d.types("va")
+	rig.Read("fleet/b", 1) // this gives a read that does not wait the time to end
+	release()
+	d.shows(t, "you have viewed every file")
 }

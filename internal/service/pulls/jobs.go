@@ -78,10 +78,9 @@ func (s *Service) addHistory(ctx context.Context, fresh *pr.Detail) *pr.Detail {
 	return s.saveCopy(d)
 }
 
-// saveCopy first copies all that addDerived writes to, since a screen may be drawing the original.
+// saveCopy first copies what addDerived writes into, since a screen may be drawing the original.
 func (s *Service) saveCopy(d pr.Detail) *pr.Detail {
 	d.Viewed = maps.Clone(d.Viewed)
-	d.Reviews = slices.Clone(d.Reviews)
 	d.Events = slices.Clone(d.Events)
 	d.Threads = slices.Clone(d.Threads)
 	for i := range d.Threads {

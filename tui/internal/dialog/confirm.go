@@ -103,7 +103,7 @@ func (c *confirmation) prepare() {
 	round := c.round
 	options := c.options
 	read := func(ctx context.Context) (Offer, error) { return c.Prepare(ctx, options) }
-	ui.Load(c.host, read, func(offer Offer, err error) {
+	ui.LoadAfterSaves(c.host, read, func(offer Offer, err error) {
 		if round != c.round {
 			return
 		}

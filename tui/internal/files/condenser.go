@@ -199,15 +199,31 @@ func (c *condenser) storeProgress() {
 	}
 	brief := c.discussion.detail.Brief
 	isViewed := c.viewed.byPath()
-	reading := c.reading()
-	c.host.Save(func(ctx context.Context) func() {
-		if doc.isOwn && !doc.isCut {
-			c.Pulls.StoreReading(ctx, brief, reading)
-		}
+	c.host.Save(func(context.Context) func() {
 		if err := c.Analysis.RecordViewed(brief, doc.own, isViewed); err != nil {
 			return func() { c.host.Fail(fmt.Errorf("what you have viewed will not outlast a push: %w", err)) }
 		}
 		return nil
+	})
+	if doc.isOwn && !doc.isCut {
+		c.storeReading(doc, brief)
+	}
+}
+
+// storeReading scans apart from the saves, which must not wait for GitHub.
+func (c *condenser) storeReading(doc *document, brief pr.Brief) {
+	c.host.Go(func(ctx context.Context) func() {
+		c.Pulls.InspectRow(ctx, brief)
+		return func() {
+			if doc != c.layout.doc {
+				return
+			}
+			reading := c.reading()
+			c.host.Save(func(context.Context) func() {
+				c.Pulls.StoreReading(brief, reading)
+				return nil
+			})
+		}
 	})
 }
 

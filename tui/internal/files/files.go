@@ -36,7 +36,8 @@ import (
 type Pulls interface {
 	Login() string
 	Refresh(context.Context, pr.Ref) (*pr.Detail, error)
-	StoreReading(context.Context, pr.Brief, diff.Reading)
+	InspectRow(context.Context, pr.Brief) analysis.Inspection
+	StoreReading(pr.Brief, diff.Reading)
 }
 
 // Content gives diffs and whole files.

@@ -121,6 +121,13 @@ func Load[T any](host Host, read func(context.Context) (T, error), done func(T, 
 	})
 }
 
+// LoadAfterSaves is Load for a read that must see what the keys before it have saved.
+func LoadAfterSaves[T any](host Host, read func(context.Context) (T, error), done func(T, error)) {
+	host.Save(func(context.Context) func() {
+		return func() { Load(host, read, done) }
+	})
+}
+
 // Do writes something. It shows the error, or calls done.
 func Do(host Host, write func(context.Context) error, done func()) {
 	host.Write(func(ctx context.Context) func() {
