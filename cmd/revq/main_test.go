@@ -129,16 +129,22 @@ const (
 	ctrlE  = "\x05"
 )
 
+// committing are the keys that revq may decline in a burst.
+const committing = "yYvX" + enter + ctrlS
+
+// press waits before each key that may commit, since a slow binary reads keys in a bunch and takes
+// that for a paste.
 func (s screen) press(keys string) screen {
-	// A slow binary reads keys in a bunch, and takes that for a paste. The last key is often one that
-	// commits, so under the race detector it waits until the others have surely been read.
-	last := len(keys) - 1
-	if len(buildFlags()) > 0 && last >= 0 && strings.Contains("yY"+enter+ctrlS, keys[last:]) {
-		s.Type(keys[:last])
-		time.Sleep(400 * time.Millisecond)
-		keys = keys[last:]
+	pause := 200 * time.Millisecond
+	if len(buildFlags()) > 0 {
+		pause *= 3 // for the race detector
 	}
-	s.Type(keys)
+	for _, key := range termtest.Keys(keys) {
+		if strings.Contains(committing, key) {
+			time.Sleep(pause)
+		}
+		s.Type(key)
+	}
 	return s
 }
 

@@ -87,10 +87,13 @@ func (t *Terminal) Send(keys string) time.Time {
 // oneKey is a bracketed paste, an escape sequence, or a character.
 var oneKey = regexp.MustCompile(`(?s)\x1b\[200~.*?\x1b\[201~|\x1b\[[0-?]*[@-~]|.`)
 
+// Keys cuts a text into what a terminal would send for each key.
+func Keys(text string) []string { return oneKey.FindAllString(text, -1) }
+
 // Type presses one key at a time, far enough apart that revq does not take them for a paste.
 func (t *Terminal) Type(keys string) {
 	const gap = 70 * time.Millisecond
-	for _, key := range oneKey.FindAllString(keys, -1) {
+	for _, key := range Keys(keys) {
 		time.Sleep(gap)
 		t.awaitOutputAfter(t.Send(key))
 	}
