@@ -134,6 +134,8 @@ func (l *Log) diagnose(gaps []string) *ci.Diagnosis {
 			diagnosis.Lines = append(diagnosis.Lines, strings.ToValidUTF8(line[:min(len(line), longestLine)], ""))
 		}
 	}
+	// A log may end on the mark that closes a group, which is left out.
+	diagnosis.ErrorAt = max(min(diagnosis.ErrorAt, len(diagnosis.Lines)-1), 0)
 	isListed := map[string]bool{}
 	for _, part := range l.Parts {
 		diagnosis.IsCut = diagnosis.IsCut || part.IsCut

@@ -213,3 +213,7 @@ func TestAnOriginThatIsNotNamedLeadsToTheBrowser(t *testing.T) {
 	st.Press(keys.Open)
 	st.hasAsked(t, fakehub.CIOrigin+"/o/p/builds/1")
 }
+
+func TestALogThatEndsWithAGroupShowsWhereItEnded(t *testing.T) {
+	tellOfLog(t, "").Shows("this is where it ended")
+}
