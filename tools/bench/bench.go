@@ -74,7 +74,7 @@ func (b *bench) run() {
 func (b *bench) opening(home string) {
 	t := start(b.revq(home))
 	defer t.Kill()
-	for _, tab := range [][3]string{{"open the selected pull request", "\r", "opened this"}, {"open its diff", "d", "@@ -"}, {"open its checks", "i", `https?://`}} {
+	for _, tab := range [][3]string{{"open the selected pull request", "\r", "opened this"}, {"open its diff", "d", "@@ -"}, {"open its checks", "i", ` lint +\d`}} {
 		report(tab[0], median(*runs, func() time.Duration {
 			t.Send("j")
 			time.Sleep(1500 * time.Millisecond) // a glance at the preview
